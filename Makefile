@@ -1,0 +1,161 @@
+# SPDX-License-Identifier: MIT
+#
+#   make           pfmon and libpmu
+#   make module    perfmon.ko, for the kernel in KDIR
+#   make demo      count a sample workload
+#   make test      every test, on this machine and on the stock kernels
+#   make stress    the guest tests on the debug kernel
+#   make bench     costs, beside perf_event's
+#   make lint      the static checks; "make format" applies the coding style
+#   make clean
+#
+# O=DIR (or PERFMON_BUILD in the environment) chooses the build directory, and
+# V=1 shows the commands. Sources are found by wildcard.
+
+ifneq ($(origin O),command line)
+O := $(or $(PERFMON_BUILD),build)
+endif
+export PERFMON_BUILD := $(abspath $(O))
+
+# Kbuild has its own meaning for O=, so sub-makes must not inherit it.
+MAKEOVERRIDES :=
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+ifeq ($(origin AR),default)
+AR := $(CROSS_COMPILE)ar
+endif
+CFLAGS ?= -O2 -g
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-unused-parameter -Werror
+ALL_CFLAGS = -std=gnu11 -D_GNU_SOURCE -pthread $(WARNINGS) -Iinclude $(DIR_CFLAGS) \
+	     $(CPPFLAGS) $(CFLAGS)
+ALL_LDFLAGS = -pthread -Wl,--as-needed $(CFLAGS) $(LDFLAGS)
+
+ifneq ($(V),1)
+Q := @
+say = @printf '  %-7s %s\n' $(1) $(2)
+endif
+
+sources_under = $(sort $(wildcard $(1)/*.c) \
+		       $(foreach dir,$(wildcard $(1)/*/),$(call sources_under,$(dir:/=))))
+objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
+
+# $(call link,FLAGS AND LIBRARIES)
+define link
+$(call say,LD,$@)
+$(Q)mkdir -p $(@D)
+$(Q)$(CC) $(ALL_LDFLAGS) -o $@ $(filter %.o %.a %.so,$^) $(1) $(LDLIBS)
+endef
+
+.PHONY: all
+all: $(O)/pfmon $(O)/libpmu.so $(O)/libpmu.a
+
+# libpmu. It opens libpfm4 at run time, and so does not link it.
+
+LIBPMU_SONAME := libpmu.so.1
+LIBPMU_SOURCES := $(call sources_under,libpmu)
+LIBPMU_LDFLAGS := -shared -Wl,-soname,$(LIBPMU_SONAME) -Wl,--version-script,libpmu/libpmu.map \
+		  -Wl,--no-undefined -Wl,--no-undefined-version
+LIBPMU_LIBS := -lcap -ldl -lm
+
+$(O)/obj/libpmu/%: DIR_CFLAGS := -Ilibpmu -fPIC
+
+$(O)/libpmu.a: $(call objects,$(LIBPMU_SOURCES))
+
+$(O)/$(LIBPMU_SONAME): $(call objects,$(LIBPMU_SOURCES)) libpmu/libpmu.map
+	$(call link,$(LIBPMU_LDFLAGS) $(LIBPMU_LIBS))
+
+$(O)/libpmu.so: $(O)/$(LIBPMU_SONAME)
+	$(Q)ln -sf $(<F) $@
+
+# pfmon
+
+PFMON_SOURCES := $(call sources_under,pfmon)
+
+$(O)/obj/pfmon/%: DIR_CFLAGS := -Ipfmon
+
+$(O)/pfmon: $(call objects,$(PFMON_SOURCES)) $(O)/libpmu.a
+	$(call link,$(LIBPMU_LIBS))
+
+# The module. Kbuild writes beside its sources, so it gets a mirror made of symbolic links.
+
+MIRROR := $(abspath $(O))/module
+
+# $(call kbuild,DIRECTORY)
+define kbuild
+$(Q)test -f $(KDIR)/Makefile || \
+	{ echo "no kernel headers in $(KDIR): install them, or set KDIR" >&2; exit 1; }
+$(Q)mkdir -p $(MIRROR)/$(1)
+$(Q)ln -sfn $(CURDIR)/include $(MIRROR)/include
+$(Q)find $(MIRROR)/$(1) -xtype l -delete
+$(Q)cp -rsf $(CURDIR)/$(1)/. $(MIRROR)/$(1)
++$(Q)$(MAKE) -C $(KDIR) M=$(MIRROR)/$(1) V=$(or $(V),0) $(KBUILD_ARGS) modules
+endef
+
+.PHONY: module
+module:
+	$(call kbuild,kernel)
+	$(Q)cp -p $(MIRROR)/kernel/perfmon.ko $(O)/
+
+include tests/build.mk
+
+# Commands that set up whatever they need
+
+.PHONY: demo test stress bench lint format clean
+demo:
+	$(Q)scripts/demo
+
+test:
+	$(Q)scripts/setup build test guest
+	$(Q)tests/run
+
+stress:
+	$(Q)scripts/setup build test guest debug-kernel
+	$(Q)tests/run --kernel debug
+
+bench:
+	$(Q)scripts/setup build guest
+	$(Q)tests/bench/run
+
+lint:
+	$(Q)scripts/setup build test guest lint
+	$(Q)scripts/lint
+
+format:
+	$(Q)scripts/setup lint
+	$(Q)scripts/lint --format
+
+clean:
+	$(Q)$(RM) -r $(addprefix $(O)/,flags obj module guest tests pfmon libpmu.* *.ko)
+
+# Rules for every directory
+
+$(O)/obj/%.o: %.c $(O)/flags
+	$(call say,CC,$<)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(O)/%.a:
+	$(call say,AR,$@)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(RM) $@
+	$(Q)$(AR) rcs $@ $^
+
+# Rewritten only when the compiler or its flags change, which rebuilds everything.
+$(O)/flags: export FLAGS := $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LDLIBS)
+$(O)/flags: FORCE
+	$(Q)mkdir -p $(@D)
+	$(Q)echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" >$@
+
+# For scripts/lint: the flags that compile one source.
+$(O)/obj/%.cflags: FORCE
+	@echo $(ALL_CFLAGS)
+
+.PHONY: FORCE
+.DELETE_ON_ERROR:
+
+-include $(patsubst %.o,%.d,$(call objects,$(LIBPMU_SOURCES) $(PFMON_SOURCES) $(TEST_SOURCES)))

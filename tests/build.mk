@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: MIT
+#
+# Test programs, workloads and benchmarks. tests/DIR/NAME.c becomes $(O)/tests/DIR/NAME.
+
+TEST_SOURCES := $(filter-out tests/module/kmod/%,$(call sources_under,tests))
+
+programs = $(patsubst %.c,$(O)/%,$(wildcard $(1)))
+
+# $(call helpers,DIRECTORY): the objects that every program in it is linked with.
+helpers = $(call objects,$(filter-out $(1)/test_% $(1)/bench_%, \
+				      $(wildcard $(1)/*.c tests/support/*.c)))
+
+UNIT_TESTS := $(call programs,tests/unit/test_*.c)
+API_TESTS := $(call programs,tests/api/test_*.c)
+MODULE_TESTS := $(call programs,tests/module/test_*.c tests/stress/test_*.c)
+WORKLOADS := $(call programs,tests/workloads/*.c)
+BENCHMARKS := $(call programs,tests/bench/bench_*.c)
+
+API_LDFLAGS := -Wl,-rpath,'$$ORIGIN/../..'
+
+$(O)/obj/tests/%: DIR_CFLAGS := -Itests
+$(O)/obj/tests/unit/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon
+
+$(O)/obj/pfmon.a: $(call objects,$(filter-out pfmon/main.c,$(PFMON_SOURCES)))
+
+$(UNIT_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(O)/obj/pfmon.a $(O)/libpmu.a
+	$(call link,-lcmocka $(LIBPMU_LIBS))
+
+$(API_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/api) $(O)/libpmu.so
+	$(call link,$(API_LDFLAGS) -lcmocka -lm)
+
+# The stress tests drive the module too, and share its tests' helpers.
+$(MODULE_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/module)
+	$(call link,-lcmocka -lm)
+
+$(WORKLOADS): $(O)/%: $(O)/obj/%.o
+	$(call link,-lm)
+
+$(BENCHMARKS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) $(O)/libpmu.a
+	$(call link,-lcmocka $(LIBPMU_LIBS))
+
+.PHONY: test-programs workloads benchmarks test-module
+test-programs: $(UNIT_TESTS) $(API_TESTS) $(MODULE_TESTS)
+workloads: $(WORKLOADS)
+benchmarks: $(BENCHMARKS)
+
+test-module:
+	$(call kbuild,tests/module/kmod)
+	$(Q)cp -p $(MIRROR)/tests/module/kmod/perfmon_test.ko $(O)/
