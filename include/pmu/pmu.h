@@ -1,0 +1,250 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * libpmu: counts that can be trusted, or the reason why not.
+ *
+ *	struct pmu_session *session;
+ *	struct pmu_count counts[2];
+ *
+ *	pmu_session_open(&session, "instructions,cycles", NULL);
+ *	pmu_session_start(session);
+ *	work();
+ *	pmu_session_stop(session);
+ *	pmu_session_read(session, counts, 2);
+ *	pmu_session_close(session);
+ *
+ * Calls that can fail return 0 or -errno, and pmu_error_message() then says
+ * why.  The library never prints and never exits.
+ *
+ * Structures that the caller fills in open with their size; zero is the
+ * default for every other field.  Structures that the library returns by
+ * pointer belong to it, live as long as the object they came from, and may
+ * gain fields at their end.
+ */
+#ifndef PMU_PMU_H
+#define PMU_PMU_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's version, such as "1.0.0". */
+const char *pmu_version(void);
+
+/*
+ * The cause of the calling thread's latest failure and, where there is one,
+ * the fix.  Valid until that thread's next call into the library.
+ */
+const char *pmu_error_message(void);
+
+/* Counts */
+
+/* From best to worst. */
+enum pmu_status {
+	PMU_STATUS_EXACT, /* nothing was missed or scaled */
+	PMU_STATUS_ESTIMATED, /* multiplexed and scaled */
+	PMU_STATUS_PARTIAL, /* known to miss something */
+	PMU_STATUS_UNAVAILABLE, /* there is no value */
+};
+
+/* Why a count is not exact.  New reasons are added at the end. */
+enum pmu_reason {
+	PMU_REASON_NONE,
+	PMU_REASON_MULTIPLEXED, /* it took turns with other events */
+	PMU_REASON_NEVER_RAN, /* its turn never came */
+	PMU_REASON_CORE_TYPE, /* some core types lack the event */
+	PMU_REASON_EVICTED, /* another user took its counter */
+	PMU_REASON_HOTPLUG, /* a CPU went away or came back */
+	PMU_REASON_LOST_THREADS, /* some threads could not be followed */
+	PMU_REASON_KERNEL_LEVEL, /* counting in the kernel was not permitted */
+	PMU_REASON_NOT_PERMITTED,
+	PMU_REASON_NO_PMU, /* the machine exposes no PMU */
+	PMU_REASON_FALSE_PMU, /* its counters open and never move */
+	PMU_REASON_UNSUPPORTED, /* the machine lacks the event */
+	PMU_REASON_NO_COUNTER, /* none was free */
+};
+
+struct pmu_count {
+	uint64_t value; /* 0 if unavailable */
+	uint64_t raw; /* what was counted, before any scaling */
+	uint64_t enabled_ns; /* how long it should have counted */
+	uint64_t running_ns; /* how long it did */
+	uint32_t status; /* enum pmu_status */
+	uint32_t reason; /* enum pmu_reason */
+	uint64_t reserved[3];
+};
+
+/* Short, stable codes such as "exact" and "core-type".  NULL if there is none. */
+const char *pmu_status_name(enum pmu_status status);
+const char *pmu_reason_name(enum pmu_reason reason);
+
+/* Events */
+
+#define PMU_LEVEL_USER (1U << 0)
+#define PMU_LEVEL_KERNEL (1U << 1)
+
+struct pmu_event {
+	const char *name; /* in a session, exactly as it was given */
+	const char *source; /* "generic", "software", or the name of a PMU or table */
+	const char *description; /* NULL if there is none */
+	const char *unit; /* NULL for a plain count */
+	double scale; /* a value times this is in that unit */
+	uint32_t levels; /* PMU_LEVEL_*: in a session, those that are counted */
+};
+
+/*
+ * Calls @visit for each event that the caller can count on this machine, until
+ * it returns something other than 0, which is then the result.  @event is valid
+ * during that call only.
+ */
+int pmu_event_for_each(int (*visit)(const struct pmu_event *event, void *data), void *data);
+
+/* The machine */
+
+enum pmu_backend {
+	PMU_BACKEND_AUTO, /* $PMU_BACKEND, or else the module where it works */
+	PMU_BACKEND_PERFMON,
+	PMU_BACKEND_PERF_EVENT,
+};
+
+/* "auto", "perfmon" or "perf_event".  NULL if there is none. */
+const char *pmu_backend_name(enum pmu_backend backend);
+
+/* In a mask of counters, bit n is general counter n and bit 32 + n is fixed counter n. */
+#define PMU_COUNTER_FIXED 32
+
+struct pmu_core_type {
+	const char *name; /* such as "armv8_cortex_a72" or "cpu_atom" */
+	const char *cpus; /* its online CPUs, such as "0-3,8" */
+	uint64_t implemented; /* its counters */
+	uint64_t available; /* those that were free when it was examined */
+};
+
+struct pmu_machine;
+
+/* Examines the machine as @backend sees it.  Free it with pmu_machine_close(). */
+int pmu_machine_open(struct pmu_machine **machine, enum pmu_backend backend);
+void pmu_machine_close(struct pmu_machine *machine);
+
+/* The back end that a session would use; never PMU_BACKEND_AUTO. */
+enum pmu_backend pmu_machine_backend(const struct pmu_machine *machine);
+
+/* Why @backend cannot count hardware events here, and the fix.  NULL if it can. */
+const char *pmu_machine_obstacle(const struct pmu_machine *machine, enum pmu_backend backend);
+
+const char *pmu_machine_cpu_model(const struct pmu_machine *machine);
+
+/* NULL past the last one.  A machine with no PMU has none. */
+const struct pmu_core_type *pmu_machine_core_type(const struct pmu_machine *machine, size_t index);
+
+/* Sessions */
+
+/* Follow new threads and children, and keep their counts when they exit. */
+#define PMU_SESSION_INHERIT (1U << 0)
+/* Start at the target's next exec, with no call to pmu_session_start(). */
+#define PMU_SESSION_START_ON_EXEC (1U << 1)
+/* Count whatever runs on `cpus`, instead of a thread. */
+#define PMU_SESSION_SYSTEM_WIDE (1U << 2)
+/* A known event that cannot be counted here reads as unavailable, instead of failing the open. */
+#define PMU_SESSION_BEST_EFFORT (1U << 3)
+
+struct pmu_options {
+	size_t size; /* sizeof(struct pmu_options) */
+	uint32_t flags; /* PMU_SESSION_* */
+	uint32_t backend; /* enum pmu_backend */
+	/*
+	 * PMU_LEVEL_*, for events that name none.  By default core hardware
+	 * events count at user level, and all others at both levels.
+	 */
+	uint32_t levels;
+	pid_t pid; /* the thread to count; by default the caller */
+	const char *cpus; /* such as "0,2-3"; by default every online CPU */
+};
+
+struct pmu_session;
+
+/*
+ * Prepares to count @events, a comma-separated list, and leaves the session
+ * stopped.  With NULL @options it counts the calling thread alone.
+ *
+ * -ENOENT      an unknown event
+ * -EOPNOTSUPP  this machine cannot count an event
+ * -EBUSY       too few counters are free
+ * -EACCES      not permitted
+ * -ENODEV      the back end that was asked for is absent
+ * -ESRCH       no such thread
+ * -ENXIO       no such CPU, or it is offline
+ * -EINVAL      a malformed list or option
+ */
+int pmu_session_open(struct pmu_session **session, const char *events,
+		     const struct pmu_options *options);
+
+/* Gives the counters back.  NULL is ignored. */
+void pmu_session_close(struct pmu_session *session);
+
+/* These two do not reset the counts, and may be repeated. */
+int pmu_session_start(struct pmu_session *session);
+int pmu_session_stop(struct pmu_session *session);
+
+/* Zeroes counts and times, those of exited children too. */
+int pmu_session_reset(struct pmu_session *session);
+
+/*
+ * The totals, in the order of the event list; also while running.
+ * -ENOSPC if @nr_counts is less than the number of events.
+ */
+int pmu_session_read(struct pmu_session *session, struct pmu_count *counts, size_t nr_counts);
+
+/* The back end that the session chose; never PMU_BACKEND_AUTO. */
+enum pmu_backend pmu_session_backend(const struct pmu_session *session);
+
+size_t pmu_session_nr_events(const struct pmu_session *session);
+
+/* NULL past the last one. */
+const struct pmu_event *pmu_session_event(const struct pmu_session *session, size_t index);
+
+/* Snapshots: one reading of a session, in full detail */
+
+/* As a row or a core type: the sum of them all. */
+#define PMU_TOTAL ((size_t)-1)
+
+/* A part of a session that is counted apart: a CPU, or a thread with all that it passed on. */
+struct pmu_row {
+	int cpu; /* -1 for a thread */
+	pid_t pid; /* -1 for a CPU */
+	pid_t tid; /* -1 for a CPU */
+};
+
+struct pmu_snapshot;
+
+/* Free it with pmu_snapshot_free(), before closing @session. */
+int pmu_snapshot_take(struct pmu_snapshot **snapshot, struct pmu_session *session);
+void pmu_snapshot_free(struct pmu_snapshot *snapshot);
+
+/* NULL past the last one. */
+const struct pmu_row *pmu_snapshot_row(const struct pmu_snapshot *snapshot, size_t row);
+
+/* The name of a core type by which counts are split.  NULL past the last one. */
+const char *pmu_snapshot_core_type(const struct pmu_snapshot *snapshot, size_t core_type);
+
+/*
+ * -ERANGE if there is no such row, event or core type, and -ENODATA if the
+ * event is not counted there, as with a software event and a core type.
+ */
+int pmu_snapshot_count(const struct pmu_snapshot *snapshot, size_t row, size_t event,
+		       size_t core_type, struct pmu_count *count);
+
+/*
+ * A sentence on why a count is not exact, or NULL if it is.  Valid until the
+ * next call of this function on @snapshot.
+ */
+const char *pmu_snapshot_detail(struct pmu_snapshot *snapshot, size_t row, size_t event);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PMU_PMU_H */

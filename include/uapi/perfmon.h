@@ -1,0 +1,231 @@
+/* SPDX-License-Identifier: GPL-2.0 WITH Linux-syscall-note */
+/*
+ * The interface of /dev/perfmon.
+ *
+ * Each open() makes a context: a virtual PMU whose PMCs say what to count and
+ * whose PMDs hold 64-bit counts.  Write its PMCs, load it on a thread or a
+ * CPU, start it, and read its PMDs at any time and from any CPU.  The last
+ * close() unloads it.
+ *
+ * Registers: number n is general counter n, and PERFMON_FIXED + n is fixed
+ * counter n.  Masks use the same numbers as bits.  General counters are
+ * virtual and interchangeable, so a counter that someone else holds always
+ * clears the highest bit of a mask.
+ *
+ * Sets: registers belong to a numbered set.  A context with several sets
+ * counts with one at a time, in turn.
+ *
+ * Core types: CPUs with different PMUs have different core types, numbered
+ * from 0.  A `core_types` field is a mask of them, in which 0 means all.
+ *
+ * Growth: every structure states its size.  The kernel takes missing fields
+ * as zero, and accepts fields that it does not know if they are zero (E2BIG
+ * if not).  Unknown flags and reserved fields that are not zero give EINVAL.
+ * A call that fails changes nothing.
+ */
+#ifndef _UAPI_PERFMON_H
+#define _UAPI_PERFMON_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+#define PERFMON_DEVICE "/dev/perfmon"
+
+/* Changes only if a program built for the old value could not run. */
+#define PERFMON_ABI_VERSION 1
+
+#define PERFMON_FIXED 32
+#define PERFMON_NAME_SIZE 32
+
+/**
+ * struct perfmon_info - what this module offers
+ * @size: in: the size of this structure
+ * @flags: in: 0
+ * @abi_version: the module's PERFMON_ABI_VERSION
+ * @nr_core_types: core types seen so far; 0 if the machine has no usable PMU
+ * @max_sets: set numbers are below this
+ * @max_entries: the longest vector
+ * @driver: the name of the PMU driver
+ */
+struct perfmon_info {
+	__u32 size;
+	__u32 flags;
+	__u32 abi_version;
+	__u32 nr_core_types;
+	__u32 max_sets;
+	__u32 max_entries;
+	char driver[PERFMON_NAME_SIZE];
+};
+
+/* What a `target` field names. */
+#define PERFMON_TARGET_THREAD 0 /* a tid in the caller's pid namespace; 0 is the caller */
+#define PERFMON_TARGET_CPU 1
+
+/**
+ * struct perfmon_pmu - the counters that a target could have now
+ * @size: in: the size of this structure
+ * @flags: in: 0
+ * @target_kind: in: PERFMON_TARGET_*
+ * @target: in: the thread or CPU
+ * @implemented: the CPU's counters; for a thread, those that every CPU has
+ * @available: those that a new context could use; for a thread, on every CPU
+ *	and beside the contexts that it already carries.  This is a snapshot:
+ *	loading is the real test.
+ * @core_type: the CPU's core type; 0 for a thread
+ * @perf_type: the CPU's PMU as a perf_event_attr.type; 0 for a thread
+ * @model: the name of the CPU's PMU; empty for a thread
+ */
+struct perfmon_pmu {
+	__u32 size;
+	__u32 flags;
+	__u32 target_kind;
+	__s32 target;
+	__u64 implemented;
+	__u64 available;
+	__u32 core_type;
+	__u32 perf_type;
+	char model[PERFMON_NAME_SIZE];
+};
+
+/**
+ * struct perfmon_vector - an array of struct perfmon_pmc or struct perfmon_pmd
+ * @size: the size of this structure
+ * @flags: 0
+ * @entries: the address of the array
+ * @entry_size: the size of one entry
+ * @nr_entries: from 1 to perfmon_info.max_entries (E2BIG above that)
+ */
+struct perfmon_vector {
+	__u32 size;
+	__u32 flags;
+	__u64 entries;
+	__u32 entry_size;
+	__u32 nr_entries;
+};
+
+#define PERFMON_LEVEL_USER (1U << 0)
+#define PERFMON_LEVEL_KERNEL (1U << 1)
+
+/**
+ * struct perfmon_pmc - what one counter counts
+ * @set: the set's number
+ * @reg: the register's number
+ * @core_types: where this encoding applies.  Write the register once for each
+ *	encoding; on a core type that has none it does not count.
+ * @levels: PERFMON_LEVEL_*, at least one
+ * @flags: 0
+ * @event: the event's number, with no filter or enable bits.  A fixed counter
+ *	takes only its own event.
+ * @reserved: 0
+ */
+struct perfmon_pmc {
+	__u16 set;
+	__u16 reg;
+	__u32 core_types;
+	__u32 levels;
+	__u32 flags;
+	__u64 event;
+	__u64 reserved;
+};
+
+/* Why a context has ever missed events.  The bits stay set. */
+#define PERFMON_LOSS_EVICTED (1U << 0) /* another user of the PMU took a counter */
+#define PERFMON_LOSS_HOTPLUG (1U << 1) /* a CPU was going away or coming back */
+#define PERFMON_LOSS_INHERIT (1U << 2) /* no memory to follow a new thread */
+#define PERFMON_LOSS_SETUID (1U << 3) /* a thread gained privileges at exec */
+
+/**
+ * struct perfmon_pmd - one count, summed over threads and over @core_types
+ * @set: in: the set's number
+ * @reg: in: a register whose PMC has been written
+ * @core_types: in: the core types to sum
+ * @flags: in: 0
+ * @supported: those of @core_types on which this counter counts
+ * @value: the count.  This is the only result that a write takes; it goes to
+ *	the lowest of @core_types, and the others become 0.
+ * @enabled_ns: time on a CPU while started
+ * @running_ns: the part of that in which this set had its turn, on a
+ *	@supported core type
+ * @lost_ns: at most this much of @running_ns passed without the counter
+ * @lost_threads: threads that should have been followed and were not
+ * @losses: PERFMON_LOSS_*
+ *
+ * Times and @lost_threads only grow, so the difference of two reads describes
+ * the interval between them.  @value missed nothing if @running_ns equals
+ * @enabled_ns, and @lost_ns and @lost_threads are 0.  A write must leave all
+ * results but @value at 0.
+ */
+struct perfmon_pmd {
+	__u16 set;
+	__u16 reg;
+	__u32 core_types;
+	__u32 flags;
+	__u32 supported;
+	__u64 value;
+	__u64 enabled_ns;
+	__u64 running_ns;
+	__u64 lost_ns;
+	__u32 lost_threads;
+	__u32 losses;
+};
+
+/* Follow new threads and children.  Their counts survive their exit. */
+#define PERFMON_LOAD_INHERIT (1U << 0)
+/* Start each thread at its next exec, before its first user instruction. */
+#define PERFMON_LOAD_START_ON_EXEC (1U << 1)
+
+/**
+ * struct perfmon_load - where a context counts
+ * @size: the size of this structure
+ * @flags: PERFMON_LOAD_*; they apply to threads only
+ * @target_kind: PERFMON_TARGET_*
+ * @target: the thread or CPU
+ * @switch_ns: the length of a set's turn, in the target's own running time;
+ *	0 for the default
+ */
+struct perfmon_load {
+	__u32 size;
+	__u32 flags;
+	__u32 target_kind;
+	__s32 target;
+	__u64 switch_ns;
+};
+
+/*
+ * The numbers carry no structure size, so that structures can grow.  Besides
+ * EFAULT, ENOMEM, E2BIG and EINVAL, the calls fail as follows.
+ *
+ * GET_PMU     ESRCH       no such thread
+ *             ENXIO       no such CPU, or it is offline
+ *             ENODEV      no usable PMU there
+ * WRITE_PMCS  EBUSY       the context is loaded
+ *             ERANGE      no such register, set or core type
+ *             EOPNOTSUPP  none of the core types counts that event on that register
+ * WRITE_PMDS,
+ * READ_PMDS   ENOENT      that register's PMC was never written
+ *             ERANGE      no such core type
+ * LOAD        ESRCH, ENXIO, ENODEV as above
+ *             EEXIST      the context is already loaded
+ *             ENODATA     no PMC was written
+ *             EPERM       a kernel thread
+ *             EBUSY       too few counters are free
+ * START, STOP,
+ * UNLOAD      ENOTCONN    the context is not loaded
+ *
+ * A context is loaded stopped.  Starting and stopping do not reset it, and may
+ * be repeated.  It stays loaded when its threads have exited, but gives its
+ * counters back.  After UNLOAD its PMDs keep their values, and it can be
+ * programmed and loaded again.  START, STOP and UNLOAD take 0 as their argument.
+ */
+#define PERFMON_IOC_TYPE 0xE7
+#define PERFMON_IOC_GET_INFO _IO(PERFMON_IOC_TYPE, 0) /* struct perfmon_info */
+#define PERFMON_IOC_GET_PMU _IO(PERFMON_IOC_TYPE, 1) /* struct perfmon_pmu */
+#define PERFMON_IOC_WRITE_PMCS _IO(PERFMON_IOC_TYPE, 2) /* struct perfmon_vector */
+#define PERFMON_IOC_WRITE_PMDS _IO(PERFMON_IOC_TYPE, 3) /* struct perfmon_vector */
+#define PERFMON_IOC_READ_PMDS _IO(PERFMON_IOC_TYPE, 4) /* struct perfmon_vector */
+#define PERFMON_IOC_LOAD _IO(PERFMON_IOC_TYPE, 5) /* struct perfmon_load */
+#define PERFMON_IOC_UNLOAD _IO(PERFMON_IOC_TYPE, 6)
+#define PERFMON_IOC_START _IO(PERFMON_IOC_TYPE, 7)
+#define PERFMON_IOC_STOP _IO(PERFMON_IOC_TYPE, 8)
+
+#endif /* _UAPI_PERFMON_H */
