@@ -22,7 +22,7 @@ arch_select_arm64() {
 	kernel_image=arch/arm64/boot/Image
 	kernel_console=ttyAMA0
 	# In loading order. They carry the command's output to the host.
-	transport_modules=(virtio virtio_ring virtio_mmio virtio_console)
+	transport_modules=(virtio_ring virtio virtio_mmio virtio_console)
 
 	qemu=qemu-system-aarch64
 	qemu_machine=virt,gic-version=3
