@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: MIT
+#include <assert.h>
+#include <getopt.h>
+#include <limits.h>
+#include <string.h>
+
+#include "base/message.h"
+#include "cmd/options.h"
+
+#define MAX_OPTIONS 96
+#define HELP_COLUMN 30
+
+/* getopt_long() returns this plus the row for a long option, and the letter for a short one. */
+#define FIRST_ROW (UCHAR_MAX + 1)
+
+#define for_each_option(spec, table) \
+	for (const struct option_spec *spec = (table); (spec)->name; (spec)++)
+
+static int argument_kind(const struct option_spec *spec)
+{
+	if (!*spec->value)
+		return no_argument;
+	return *spec->value == '[' ? optional_argument : required_argument;
+}
+
+static bool is_long(const char *word)
+{
+	return !strncmp(word, "--", 2);
+}
+
+/* Whether @word, as in "--name" or "--name=value", spells a beginning of the option's name. */
+static bool begins(const char *word, const struct option_spec *spec)
+{
+	return is_long(word) && !strncmp(word + 2, spec->name, strcspn(word + 2, "="));
+}
+
+static bool spells_out(const char *word, const struct option_spec *spec)
+{
+	return begins(word, spec) && strcspn(word + 2, "=") == strlen(spec->name);
+}
+
+static void list_letters(char *letters, const struct option_spec *table)
+{
+	/* Stop at the first non-option, and tell a missing value from an unknown option. */
+	letters = stpcpy(letters, "+:");
+	for_each_option(spec, table) {
+		for (const char *letter = spec->letters; *letter; letter++) {
+			*letters++ = *letter;
+			letters = mempcpy(letters, "::", argument_kind(spec));
+		}
+	}
+	*letters = '\0';
+}
+
+/* getopt_long() abbreviates all that it is shown, so it is shown only what @word may mean. */
+static void list_names(struct option *names, const struct option_spec *table, const char *word)
+{
+	for_each_option(spec, table) {
+		int row = (int)(spec - table);
+
+		assert(row < MAX_OPTIONS);
+		if (spec->spelling == ABBREVIABLE || spells_out(word, spec))
+			*names++ = (struct option){ spec->name, argument_kind(spec), NULL,
+						    FIRST_ROW + row };
+	}
+	*names = (struct option){ 0 };
+}
+
+static int next_key(const struct option_spec *table, int argc, char **argv)
+{
+	struct option names[MAX_OPTIONS + 1];
+	char letters[4 * UCHAR_MAX];
+
+	list_names(names, table, argv[optind]);
+	list_letters(letters, table);
+	return getopt_long(argc, argv, letters, names, NULL);
+}
+
+/* NULL if @key is getopt_long()'s report of a mistake. */
+static const struct option_spec *find_key(const struct option_spec *table, int key)
+{
+	if (key >= FIRST_ROW)
+		return &table[key - FIRST_ROW];
+	for_each_option(spec, table)
+		if (strchr(spec->letters, key))
+			return spec;
+	return NULL;
+}
+
+static int refuse_name(const struct option_spec *table, const char *word)
+{
+	char meant[256] = "";
+
+	for_each_option(spec, table) {
+		size_t used = strlen(meant);
+
+		if (begins(word, spec))
+			snprintf(meant + used, sizeof(meant) - used, "%s--%s", used ? " or " : "",
+				 spec->name);
+	}
+	if (*meant)
+		return fail(-EINVAL, "option '%s' is cut too short; write %s", word, meant);
+	return fail(-EINVAL, "unknown option '%s'; see pfmon --help", word);
+}
+
+static int refuse(const struct option_spec *table, int key, const char *word)
+{
+	if (key == ':')
+		return fail(-EINVAL, "option '%s' needs a value; see pfmon --help", word);
+	if (!is_long(word))
+		return fail(-EINVAL, "unknown option '-%c'; see pfmon --help", optopt);
+	if (optopt)
+		return fail(-EINVAL, "option '--%s' takes no value", table[optopt - FIRST_ROW].name);
+	return refuse_name(table, word);
+}
+
+int options_parse(const struct option_spec *table, int argc, char **argv, struct request *request)
+{
+	optind = 1;
+	while (optind < argc) {
+		const char *word = argv[optind];
+		const struct option_spec *spec;
+		int key = next_key(table, argc, argv);
+		int err;
+
+		if (key == -1)
+			break;
+		spec = find_key(table, key);
+		err = spec ? spec->apply(request, optarg) : refuse(table, key, word);
+		if (err)
+			return err;
+	}
+	return optind;
+}
+
+void options_print_help(FILE *out, const struct option_spec *table)
+{
+	for_each_option(spec, table) {
+		int column = fprintf(out, "%s", *spec->letters ? "  " : "      ");
+
+		for (const char *letter = spec->letters; *letter; letter++)
+			column += fprintf(out, "-%c, ", *letter);
+		column += fprintf(out, "--%s%s", spec->name, spec->value);
+		fprintf(out, "%*s  %s\n", column < HELP_COLUMN ? HELP_COLUMN - column : 0, "",
+			spec->help);
+	}
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* Parsing and help, both from one table of options. */
+#ifndef PFMON_CMD_OPTIONS_H
+#define PFMON_CMD_OPTIONS_H
+
+#include <stdio.h>
+
+#include "cmd/request.h"
+
+/*
+ * Only abbreviable options take part in matching abbreviations, so adding any
+ * other cannot make a script's abbreviation ambiguous.
+ */
+enum spelling {
+	IN_FULL,
+	ABBREVIABLE
+};
+
+/* A table ends with a row that has no name. */
+struct option_spec {
+	const char *name;
+	const char *letters; /* its short forms; "" if it has none */
+	const char *value;   /* for the help: "=WHAT", "[=WHAT]" if optional, "" if it takes none */
+	enum spelling spelling;
+	int (*apply)(struct request *request, const char *value);
+	const char *help;
+};
+
+/* Applies options up to the first word that is none.  Returns its index, or -errno. */
+int options_parse(const struct option_spec *table, int argc, char **argv, struct request *request);
+
+void options_print_help(FILE *out, const struct option_spec *table);
+
+#endif /* PFMON_CMD_OPTIONS_H */

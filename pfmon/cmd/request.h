@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* What a command line asks for.  Every counting front end's options fill in one of these. */
+#ifndef PFMON_CMD_REQUEST_H
+#define PFMON_CMD_REQUEST_H
+
+#include "count/config.h"
+#include "format/format.h"
+
+/* A question to answer instead of counting. */
+enum query {
+	QUERY_NONE,
+	QUERY_EVENTS,
+	QUERY_INFO,
+	QUERY_VERSION,
+	QUERY_HELP
+};
+
+struct request {
+	struct count_config config;
+	const struct format *format;
+	const char *outfile; /* as for output_open() */
+	enum query query;
+	const char *pattern; /* for QUERY_EVENTS */
+};
+
+#endif /* PFMON_CMD_REQUEST_H */

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* The values that options take, whichever front end spells the options. */
+#ifndef PFMON_CMD_VALUES_H
+#define PFMON_CMD_VALUES_H
+
+#include <stdint.h>
+
+#include <pmu/pmu.h>
+
+#include "format/format.h"
+
+/* A positive number of seconds, which may be a fraction. */
+int value_parse_seconds(const char *text, uint64_t *ns);
+
+int value_parse_backend(const char *text, enum pmu_backend *backend);
+int value_parse_format(const char *text, const struct format **format);
+
+#endif /* PFMON_CMD_VALUES_H */

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/* The outcome of a measurement, worked out in full, so that a format has only to print it. */
+#ifndef PFMON_COUNT_RESULT_H
+#define PFMON_COUNT_RESULT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <pmu/pmu.h>
+
+#include "base/identity.h"
+
+/* A number in its event's unit.  A double cannot hold every count, so whole ones stay apart. */
+struct quantity {
+	enum {
+		QUANTITY_NONE,
+		QUANTITY_WHOLE,
+		QUANTITY_REAL
+	} kind;
+	uint64_t whole;
+	double real;
+};
+
+/* The part of a count that was made on one core type. */
+struct result_share {
+	char *core_type;
+	struct quantity value;
+};
+
+struct result_row {
+	const char *event;
+	const char *unit;   /* NULL for a plain count */
+	const char *levels; /* "u", "k" or "uk" */
+	struct quantity value;
+	struct pmu_count count;
+	char *detail;	      /* NULL if it is exact */
+	double coverage;      /* the fraction of the time that it was counted */
+	struct pmu_row where; /* -1 for whatever it is summed over */
+	struct result_share *shares;
+	size_t nr_shares;
+};
+
+struct result {
+	enum pmu_backend backend;
+	int exit_status;
+	int signal; /* the one that killed the command, or 0 */
+	uint64_t elapsed_ns;
+	struct result_row *rows;
+	size_t nr_rows;
+	char *note; /* why default events were left out; NULL if none was */
+
+	/* Filled by result_describe_host(). */
+	struct identity identity;
+	char *cpu_model;
+};
+
+/* Examining the machine takes time, so this is only for the formats that show it. */
+int result_describe_host(struct result *result);
+
+void result_free(struct result *result);
+
+#endif /* PFMON_COUNT_RESULT_H */

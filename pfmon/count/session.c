@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: MIT
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/message.h"
+#include "count/session.h"
+
+#define DEFAULT_EVENTS \
+	"cycles,instructions,branches,branch-misses,task-clock,page-faults,context-switches"
+
+/* The largest that a kernel can be configured for. */
+#define MAX_CPUS 8192
+
+int session_check(int err)
+{
+	return err ? fail(err, "%s", pmu_error_message()) : 0;
+}
+
+/* Lists the CPUs of pfmon's affinity mask.  The caller frees @list. */
+static int list_own_cpus(char **list)
+{
+	cpu_set_t mask[MAX_CPUS / CPU_SETSIZE];
+	size_t size;
+	FILE *out;
+
+	if (sched_getaffinity(0, sizeof(mask), mask))
+		return fail_errno("cannot read the affinity mask");
+	out = open_memstream(list, &size);
+	if (!out)
+		return fail_no_memory();
+	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+		if (CPU_ISSET_S(cpu, sizeof(mask), mask))
+			fprintf(out, "%s%d", ftell(out) ? "," : "", cpu);
+	return fclose(out) ? fail_no_memory() : 0;
+}
+
+static int open_events(struct pmu_session **session, const struct count_config *config,
+		       struct pmu_options options)
+{
+	options.size = sizeof(options);
+	options.backend = config->backend;
+	options.levels = config->levels;
+	if (!config->events)
+		options.flags |= PMU_SESSION_BEST_EFFORT;
+	return session_check(pmu_session_open(session, config->events ?: DEFAULT_EVENTS, &options));
+}
+
+static int open_on_cpus(struct pmu_session **session, const struct count_config *config)
+{
+	struct pmu_options options = { .flags = PMU_SESSION_SYSTEM_WIDE };
+	char *own_cpus = NULL;
+	int err;
+
+	err = config->cpus ? 0 : list_own_cpus(&own_cpus);
+	options.cpus = config->cpus ?: own_cpus;
+	if (!err)
+		err = open_events(session, config, options);
+	free(own_cpus);
+	return err;
+}
+
+static int open_on_tree(struct pmu_session **session, const struct count_config *config, pid_t pid)
+{
+	struct pmu_options options = {
+		.flags = PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC,
+		.pid = pid,
+	};
+
+	return open_events(session, config, options);
+}
+
+int session_open(struct pmu_session **session, const struct count_config *config, pid_t pid)
+{
+	if (config->system_wide)
+		return open_on_cpus(session, config);
+	return open_on_tree(session, config, pid);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* The ways to print a result.  Write errors are left in the stream, for output_close(). */
+#ifndef PFMON_FORMAT_FORMAT_H
+#define PFMON_FORMAT_FORMAT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "count/result.h"
+
+struct format {
+	const char *name;
+	bool shows_host; /* it needs result_describe_host() */
+	void (*print)(FILE *out, const struct result *result);
+};
+
+extern const struct format format_text;
+extern const struct format format_json;
+
+#endif /* PFMON_FORMAT_FORMAT_H */

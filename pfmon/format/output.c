@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/identity.h"
+#include "base/message.h"
+#include "format/output.h"
+
+static int expand_field(FILE *name, char letter, const char *pattern)
+{
+	struct identity identity;
+
+	identity_get(&identity);
+	switch (letter) {
+	case 'p':
+		fprintf(name, "%d", getpid());
+		return 0;
+	case 'h':
+		fputs(identity.system.nodename, name);
+		return 0;
+	case 'r':
+		/* With a default, the ranks of an unknown launcher would overwrite each other. */
+		if (identity.rank < 0)
+			return fail(-EINVAL,
+				    "'%s': no MPI launcher has set a rank for %%r; use %%p",
+				    pattern);
+		fprintf(name, "%d", identity.rank);
+		return 0;
+	case '%':
+		fputc('%', name);
+		return 0;
+	default:
+		return fail(-EINVAL, "'%s': a file name may hold %%p, %%h, %%r and %%%% only",
+			    pattern);
+	}
+}
+
+static int expand_name(struct output *output, const char *pattern)
+{
+	size_t size;
+	FILE *name = open_memstream(&output->name, &size);
+	int err = 0;
+
+	if (!name)
+		return fail_no_memory();
+	for (const char *c = pattern; !err && *c; c++) {
+		if (*c == '%')
+			err = expand_field(name, *++c, pattern);
+		else
+			fputc(*c, name);
+	}
+	return fclose(name) ? fail_no_memory() : err;
+}
+
+static int open_file(struct output *output, const char *pattern)
+{
+	int err = expand_name(output, pattern);
+
+	if (err)
+		return err;
+	output->stream = fopen(output->name, "we");
+	return output->stream ? 0 : fail(-EIO, "cannot write to '%s': %m", output->name);
+}
+
+/* A copy can be closed, and so checked, like any file. */
+static int open_standard(struct output *output, int fd)
+{
+	int copy;
+
+	output->name = strdup(fd == STDOUT_FILENO ? "standard output" : "standard error");
+	if (!output->name)
+		return fail_no_memory();
+	copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	if (copy < 0)
+		return fail(-EIO, "cannot write to %s: %m", output->name);
+	output->stream = fdopen(copy, "w");
+	if (output->stream)
+		return 0;
+	close(copy);
+	return fail(-EBADF, "%s is not open for writing; use -o FILE", output->name);
+}
+
+int output_open(struct output *output, const char *pattern, int standard_fd)
+{
+	int err;
+
+	*output = (struct output){ 0 };
+	if (!pattern)
+		err = open_standard(output, standard_fd);
+	else if (!strcmp(pattern, "-"))
+		err = open_standard(output, STDOUT_FILENO);
+	else
+		err = open_file(output, pattern);
+	if (err)
+		free(output->name);
+	return err;
+}
+
+int output_close(struct output *output)
+{
+	bool failed = ferror(output->stream);
+	int err = 0;
+
+	if (fclose(output->stream) || failed)
+		err = fail(-EIO, "cannot write the results to %s: %m", output->name);
+	free(output->name);
+	return err;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* Where results go. */
+#ifndef PFMON_FORMAT_OUTPUT_H
+#define PFMON_FORMAT_OUTPUT_H
+
+#include <stdio.h>
+
+struct output {
+	FILE *stream; /* buffered, and hidden from the command */
+	char *name;
+};
+
+/*
+ * @pattern is a file name in which %p, %h, %r and %% are the pid, the host, the
+ * MPI rank and '%'.  "-" is standard output, and NULL is @standard_fd.
+ */
+int output_open(struct output *output, const char *pattern, int standard_fd);
+
+/* Fails if anything could not be written. */
+int output_close(struct output *output);
+
+#endif /* PFMON_FORMAT_OUTPUT_H */

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* The measured command: forked, held while its counters are set up, then released to exec. */
+#ifndef PFMON_LAUNCH_LAUNCH_H
+#define PFMON_LAUNCH_LAUNCH_H
+
+#include <stdbool.h>
+#include <sys/signalfd.h>
+#include <sys/types.h>
+
+#include "launch/signals.h"
+
+/* All zeroes when there is no command. */
+struct launch {
+	const char *name;
+	pid_t pid;	 /* 0 once it has ended */
+	int gate;	 /* the socket that the child waits on; 0 once it is released */
+	int exit_status; /* as a shell gives it */
+	int signal;	 /* the one that killed it, or 0 */
+};
+
+/* Forks a child that runs @argv when released, and never if pfmon dies first. */
+int launch_hold(struct launch *launch, char *const *argv, const struct signal_state *inherited);
+
+/* Returns 0 once the command runs, or else the exit status that says why it cannot. */
+int launch_release(struct launch *launch);
+
+void launch_kill(const struct launch *launch, int signal);
+
+/* Passes on a signal that pfmon received, unless the command got it too. */
+void launch_forward(const struct launch *launch, const struct signalfd_siginfo *info);
+
+/* Whether the command has ended.  Does not wait. */
+bool launch_reap(struct launch *launch);
+
+/* Kills the child if it is still there. */
+void launch_close(struct launch *launch);
+
+#endif /* PFMON_LAUNCH_LAUNCH_H */

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: MIT
+#include <stddef.h>
+#include <sys/signalfd.h>
+
+#include "base/message.h"
+#include "launch/signals.h"
+
+void signals_save(struct signal_state *inherited)
+{
+	/* While SIGCHLD is ignored, the kernel throws exit statuses away. */
+	const struct sigaction by_default = { .sa_handler = SIG_DFL };
+
+	sigprocmask(SIG_BLOCK, NULL, &inherited->mask);
+	sigaction(SIGCHLD, &by_default, &inherited->sigchld);
+}
+
+void signals_restore(const struct signal_state *inherited)
+{
+	sigaction(SIGCHLD, &inherited->sigchld, NULL);
+	sigprocmask(SIG_SETMASK, &inherited->mask, NULL);
+}
+
+static void fill_diverted(sigset_t *set, bool for_command)
+{
+	sigemptyset(set);
+	sigaddset(set, SIGINT);
+	sigaddset(set, SIGTERM);
+	if (!for_command)
+		return;
+	sigaddset(set, SIGCHLD);
+	sigaddset(set, SIGHUP);
+	sigaddset(set, SIGQUIT);
+	sigaddset(set, SIGUSR1);
+	sigaddset(set, SIGUSR2);
+}
+
+int signals_divert(bool for_command)
+{
+	sigset_t set;
+	int fd;
+
+	fill_diverted(&set, for_command);
+	fd = signalfd(-1, &set, SFD_CLOEXEC);
+	if (fd < 0)
+		return fail_errno("cannot watch for signals");
+
+	/* A failed write is to be reported: death by these would look like the command's. */
+	sigaddset(&set, SIGPIPE);
+	sigaddset(&set, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &set, NULL);
+	return fd;
+}
