@@ -63,7 +63,8 @@ stock_kernel_keep_modules() {
 	for name in "${transport_modules[@]}"; do
 		# A module that is not there is built in.
 		file=$(find . -name "$name.ko" -o -name "$name.ko.xz")
-		[[ -z $file ]] || xz -dcf "$file" >"$1/modules/$((number++))-$name.ko"
+		[[ -z $file ]] || xz -dcf "$file" >"$1/modules/$number-$name.ko"
+		number=$((number + 1))
 	done
 }
 
