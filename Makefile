@@ -130,7 +130,7 @@ format:
 	$(Q)scripts/lint --format
 
 clean:
-	$(Q)$(RM) -r $(addprefix $(O)/,flags obj module guest tests pfmon libpmu.* *.ko)
+	$(Q)$(RM) -r $(addprefix $(O)/,flags obj module guest demo lint tests pfmon libpmu.* *.ko)
 
 # Rules for every directory
 

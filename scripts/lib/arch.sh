@@ -24,7 +24,7 @@ arch_select_arm64() {
 	# In loading order. They carry the command's output to the host.
 	transport_modules=(virtio_ring virtio virtio_mmio virtio_console)
 
-	qemu=qemu-system-aarch64
+	qemu="qemu-system-aarch64"
 	qemu_machine=virt,gic-version=3
 	qemu_default_cpu=cortex-a72
 	# The architected algorithm for pointer authentication is very slow to emulate.

@@ -54,6 +54,10 @@ quietly() {
 	die "$what failed"
 }
 
+project_make() {
+	make --no-print-directory -C "$top" -j"$(nproc)" "$@"
+}
+
 # with_lock FILE COMMAND...: runs the command in a subshell, once nobody else holds the file.
 with_lock() {
 	mkdir -p "$(dirname "$1")"

@@ -30,8 +30,7 @@ kernel_entry() {
 
 # kernel_make ENTRY DIRECTORY ARGUMENT...: runs the project's Makefile against that kernel.
 kernel_make() {
-	make -C "$top" -j"$(nproc)" O="$2" KDIR="$1/build" \
-		ARCH="$kernel_arch" CROSS_COMPILE="$triplet-" "${@:3}"
+	project_make O="$2" KDIR="$1/build" ARCH="$kernel_arch" CROSS_COMPILE="$triplet-" "${@:3}"
 }
 
 # Debian's kernels

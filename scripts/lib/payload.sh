@@ -6,7 +6,7 @@
 
 # payload_make ARGUMENT...: user space, compiled against the base system in $base_dir.
 payload_make() {
-	quietly "building for the guest" make -C "$top" -j"$(nproc)" O="$guest_build" \
+	quietly "building for the guest" project_make O="$guest_build" \
 		CC="$triplet-gcc" AR="$triplet-ar" \
 		CPPFLAGS="-isystem $base_dir/sysroot/include" LDFLAGS="-L$base_dir/sysroot/lib" "$@"
 }

@@ -4,7 +4,6 @@
 #
 # tests/run and tap.sh notice every kind of failure. Each test runs a copy of
 # them on a made-up test file.
-# shellcheck disable=SC2016 # The made-up file expands its own variables.
 . "$(dirname "$0")/../tap.sh"
 
 top=$(realpath "$(dirname "$0")/../..")

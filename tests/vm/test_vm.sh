@@ -3,7 +3,6 @@
 # Machines: host
 #
 # scripts/vm keeps its promises. Every other guest test relies on them.
-# shellcheck disable=SC2016 # The guest's shell expands the commands.
 . "$(dirname "$0")/../tap.sh"
 
 vm=$(realpath "$(dirname "$0")/../../scripts/vm")
