@@ -13,9 +13,6 @@
 /* getopt_long() returns this plus the row for a long option, and the letter for a short one. */
 #define FIRST_ROW (UCHAR_MAX + 1)
 
-#define for_each_option(spec, table) \
-	for (const struct option_spec *spec = (table); (spec)->name; (spec)++)
-
 static int argument_kind(const struct option_spec *spec)
 {
 	if (!*spec->value)
@@ -43,7 +40,7 @@ static void list_letters(char *letters, const struct option_spec *table)
 {
 	/* Stop at the first non-option, and tell a missing value from an unknown option. */
 	letters = stpcpy(letters, "+:");
-	for_each_option(spec, table) {
+	for (const struct option_spec *spec = table; spec->name; spec++) {
 		for (const char *letter = spec->letters; *letter; letter++) {
 			*letters++ = *letter;
 			letters = mempcpy(letters, "::", argument_kind(spec));
@@ -55,7 +52,7 @@ static void list_letters(char *letters, const struct option_spec *table)
 /* getopt_long() abbreviates all that it is shown, so it is shown only what @word may mean. */
 static void list_names(struct option *names, const struct option_spec *table, const char *word)
 {
-	for_each_option(spec, table) {
+	for (const struct option_spec *spec = table; spec->name; spec++) {
 		int row = (int)(spec - table);
 
 		assert(row < MAX_OPTIONS);
@@ -81,7 +78,7 @@ static const struct option_spec *find_key(const struct option_spec *table, int k
 {
 	if (key >= FIRST_ROW)
 		return &table[key - FIRST_ROW];
-	for_each_option(spec, table)
+	for (const struct option_spec *spec = table; spec->name; spec++)
 		if (strchr(spec->letters, key))
 			return spec;
 	return NULL;
@@ -91,7 +88,7 @@ static int refuse_name(const struct option_spec *table, const char *word)
 {
 	char meant[256] = "";
 
-	for_each_option(spec, table) {
+	for (const struct option_spec *spec = table; spec->name; spec++) {
 		size_t used = strlen(meant);
 
 		if (begins(word, spec))
@@ -110,7 +107,8 @@ static int refuse(const struct option_spec *table, int key, const char *word)
 	if (!is_long(word))
 		return fail(-EINVAL, "unknown option '-%c'; see pfmon --help", optopt);
 	if (optopt)
-		return fail(-EINVAL, "option '--%s' takes no value", table[optopt - FIRST_ROW].name);
+		return fail(-EINVAL, "option '--%s' takes no value",
+			    table[optopt - FIRST_ROW].name);
 	return refuse_name(table, word);
 }
 
@@ -135,7 +133,7 @@ int options_parse(const struct option_spec *table, int argc, char **argv, struct
 
 void options_print_help(FILE *out, const struct option_spec *table)
 {
-	for_each_option(spec, table) {
+	for (const struct option_spec *spec = table; spec->name; spec++) {
 		int column = fprintf(out, "%s", *spec->letters ? "  " : "      ");
 
 		for (const char *letter = spec->letters; *letter; letter++)
