@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Everything that depends on the kernel's version or configuration. */
+#ifndef PERFMON_COMPAT_H
+#define PERFMON_COMPAT_H
+
+#include <linux/version.h>
+
+#if !defined(CONFIG_PERF_EVENTS) || !defined(CONFIG_TRACEPOINTS) || !defined(CONFIG_SMP)
+#error "perfmon needs a kernel with CONFIG_PERF_EVENTS, CONFIG_TRACEPOINTS and CONFIG_SMP"
+#endif
+
+#ifndef CONFIG_PREEMPT_NOTIFIERS
+#error "perfmon needs a kernel with CONFIG_PREEMPT_NOTIFIERS, which CONFIG_KVM selects"
+#endif
+
+#ifdef CONFIG_PREEMPT_RT
+#error "perfmon allocates in tracepoint probes, which a PREEMPT_RT kernel forbids"
+#endif
+
+#ifdef CONFIG_ARM64
+#include <linux/perf/arm_pmu.h>
+
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0)
+#include <linux/perf/arm_pmuv3.h>
+
+/* The architectural number of the counter that an active event is on. */
+static inline unsigned int arm_event_counter(const struct perf_event *event)
+{
+	return event->hw.idx;
+}
+
+static inline unsigned int arm_pmu_nr_general(const struct arm_pmu *pmu)
+{
+	return bitmap_weight(pmu->cntr_mask, ARMV8_PMU_MAX_GENERAL_COUNTERS);
+}
+#else
+/* Index 0 is the cycle counter, number 31, and index n + 1 is counter n. */
+static inline unsigned int arm_event_counter(const struct perf_event *event)
+{
+	return (event->hw.idx - 1) & 31;
+}
+
+static inline unsigned int arm_pmu_nr_general(const struct arm_pmu *pmu)
+{
+	return pmu->num_events - 1;
+}
+#endif
+#endif /* CONFIG_ARM64 */
+
+#endif

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A context's life: programming, loading, starting, and the comings and goings of its members. */
+#include <linux/slab.h>
+#include <linux/smp.h>
+
+#include "context.h"
+
+#define DEFAULT_TURN_NS (2 * NSEC_PER_MSEC)
+#define MIN_TURN_NS	(100 * NSEC_PER_USEC)
+#define MAX_TURN_NS	(KTIME_MAX / 4)
+
+static void release_if_idle(struct work_struct *work)
+{
+	struct perfmon_context *context = container_of(work, struct perfmon_context, idle_work);
+
+	mutex_lock(&context->mutex);
+	/* Only a member, or the holder of the mutex, can add a member. */
+	if (context->target && context->target->release_counters && list_empty(&context->members))
+		context->target->release_counters(context);
+	mutex_unlock(&context->mutex);
+}
+
+struct perfmon_context *perfmon_context_create(void)
+{
+	struct perfmon_context *context = kzalloc(sizeof(*context), GFP_KERNEL_ACCOUNT);
+
+	if (!context)
+		return NULL;
+
+	if (!zalloc_cpumask_var(&context->cpus, GFP_KERNEL_ACCOUNT)) {
+		kfree(context);
+		return NULL;
+	}
+	mutex_init(&context->mutex);
+	raw_spin_lock_init(&context->lock);
+	INIT_LIST_HEAD(&context->members);
+	INIT_WORK(&context->idle_work, release_if_idle);
+	return context;
+}
+
+void perfmon_context_destroy(struct perfmon_context *context)
+{
+	mutex_lock(&context->mutex);
+	perfmon_context_unload(context);
+	mutex_unlock(&context->mutex);
+	cancel_work_sync(&context->idle_work);
+
+	perfmon_program_free(context->program);
+	kvfree(context->retired);
+	free_cpumask_var(context->cpus);
+	mutex_destroy(&context->mutex);
+	kfree(context);
+}
+
+int perfmon_context_write_pmcs(struct perfmon_context *context, const struct perfmon_pmc *pmcs,
+			       unsigned int nr_pmcs)
+{
+	struct perfmon_program *program;
+	u64 *tallies;
+
+	if (context->target)
+		return -EBUSY;
+
+	program = perfmon_program_create(context->program, pmcs, nr_pmcs);
+	if (IS_ERR(program))
+		return PTR_ERR(program);
+
+	tallies = kvcalloc(2 * perfmon_tally_words(program), sizeof(u64), GFP_KERNEL_ACCOUNT);
+	if (!tallies) {
+		perfmon_program_free(program);
+		return -ENOMEM;
+	}
+	if (context->program)
+		perfmon_tally_convert(program, tallies, context->program, context->retired);
+
+	perfmon_program_free(context->program);
+	kvfree(context->retired);
+	context->program = program;
+	context->retired = tallies;
+	context->sum = tallies + perfmon_tally_words(program);
+	return 0;
+}
+
+int perfmon_context_load(struct perfmon_context *context, const struct perfmon_target_ops *target,
+			 const struct perfmon_load *request)
+{
+	int err;
+
+	if (context->target)
+		return -EEXIST;
+	if (!context->program)
+		return -ENODATA;
+
+	context->turn_ns = clamp_t(u64, request->switch_ns ?: DEFAULT_TURN_NS, MIN_TURN_NS,
+				   MAX_TURN_NS);
+	context->next_set = context->program->counters[0].set;
+	context->inherit = request->flags & PERFMON_LOAD_INHERIT;
+	err = target->load(context, request);
+	if (err)
+		return err;
+
+	context->target = target;
+	atomic_inc(target->nr_loaded);
+	return 0;
+}
+
+int perfmon_context_unload(struct perfmon_context *context)
+{
+	const struct perfmon_target_ops *target = context->target;
+
+	if (!target)
+		return -ENOTCONN;
+
+	/* Members leave one by one, but they all stop now, and no more are born. */
+	raw_spin_lock(&context->lock);
+	WRITE_ONCE(context->inherit, false);
+	raw_spin_unlock(&context->lock);
+	perfmon_context_set_started(context, false);
+
+	target->unload(context);
+	if (target->release_counters)
+		target->release_counters(context);
+	context->target = NULL;
+	atomic_dec(target->nr_loaded);
+	return 0;
+}
+
+/*
+ * A member that moves before the IPI arrives does the same work itself, as it
+ * leaves one CPU and enters the next.
+ */
+void perfmon_context_sync(struct perfmon_context *context)
+{
+	struct perfmon_vpmu *vpmu;
+
+	lockdep_assert_held(&context->mutex);
+
+	cpumask_clear(context->cpus);
+	raw_spin_lock(&context->lock);
+	list_for_each_entry(vpmu, &context->members, member) {
+		/* Pairs with the release in perfmon_vpmu_leave(). */
+		int cpu = smp_load_acquire(&vpmu->cpu);
+
+		if (cpu >= 0)
+			__cpumask_set_cpu(cpu, context->cpus);
+	}
+	raw_spin_unlock(&context->lock);
+
+	on_each_cpu_mask(context->cpus, perfmon_vpmu_sync, context, true);
+}
+
+int perfmon_context_set_started(struct perfmon_context *context, bool started)
+{
+	struct perfmon_vpmu *vpmu;
+
+	if (!context->target)
+		return -ENOTCONN;
+
+	raw_spin_lock(&context->lock);
+	list_for_each_entry(vpmu, &context->members, member) {
+		vpmu->start_on_exec = false;
+		WRITE_ONCE(vpmu->started, started);
+	}
+	raw_spin_unlock(&context->lock);
+
+	/* Pairs with the barrier in perfmon_vpmu_enter(). */
+	smp_mb();
+	perfmon_context_sync(context);
+	return 0;
+}
+
+void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu,
+				u64 *tally, u64 slots)
+{
+	lockdep_assert_held(&context->lock);
+
+	vpmu->context = context;
+	vpmu->program = context->program;
+	vpmu->tally = tally;
+	vpmu->cpu = -1;
+	vpmu->turn_ns = context->turn_ns;
+	vpmu->turn_left_ns = context->turn_ns;
+	vpmu->set = context->next_set;
+	perfmon_vpmu_assign_slots(vpmu, slots);
+
+	context->next_set = perfmon_program_next_set(context->program, vpmu->set);
+	list_add_tail(&vpmu->member, &context->members);
+}
+
+void perfmon_context_retire(struct perfmon_vpmu *vpmu)
+{
+	struct perfmon_context *context = vpmu->context;
+
+	raw_spin_lock(&context->lock);
+	perfmon_tally_add(context->program, context->retired, vpmu->tally);
+	context->losses |= vpmu->losses;
+	list_del(&vpmu->member);
+	/* Still under the lock, which is all that keeps the context from being freed. */
+	if (list_empty(&context->members))
+		queue_work(system_unbound_wq, &context->idle_work);
+	raw_spin_unlock(&context->lock);
+}

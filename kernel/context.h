@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERFMON_CONTEXT_H
+#define PERFMON_CONTEXT_H
+
+#include <linux/cpumask.h>
+#include <linux/mutex.h>
+#include <linux/spinlock.h>
+#include <linux/workqueue.h>
+
+#include "vpmu.h"
+
+/* What differs between being loaded on threads and on a CPU.  Called under context->mutex. */
+struct perfmon_target_ops {
+	/* Adds the first member. */
+	int (*load)(struct perfmon_context *context, const struct perfmon_load *request);
+	/* Retires all members. */
+	void (*unload)(struct perfmon_context *context);
+	/* Gives back the counters of a context whose members have all retired.  Optional. */
+	void (*release_counters)(struct perfmon_context *context);
+	/* Fills in what a context could have on request->target. */
+	int (*describe)(struct perfmon_pmu *request);
+	atomic_t *nr_loaded;
+};
+
+/* An open file.  Its virtual PMUs are its members, and none outlives an unload. */
+struct perfmon_context {
+	struct mutex mutex;
+	struct perfmon_program *program; /* NULL until a PMC is written; fixed while loaded */
+	const struct perfmon_target_ops *target; /* NULL unless loaded */
+	s64 turn_ns;
+	u64 thread_slots;   /* those that it has reserved */
+	u64 *sum;	    /* a tally: scratch space for reads */
+	cpumask_var_t cpus; /* scratch space for IPIs */
+	struct work_struct idle_work;
+
+	raw_spinlock_t lock;
+	struct list_head members;
+	bool inherit;
+	unsigned int next_set; /* for the next member, so that short lives sample every set */
+	u64 *retired;	       /* a tally: former members, and what was written to the PMDs */
+	u32 losses;	       /* of former members, and of those that never were */
+	u32 lost_threads;
+};
+
+struct perfmon_context *perfmon_context_create(void);
+void perfmon_context_destroy(struct perfmon_context *context);
+
+/* The ioctls, under context->mutex. */
+int perfmon_context_write_pmcs(struct perfmon_context *context, const struct perfmon_pmc *pmcs,
+			       unsigned int nr_pmcs);
+int perfmon_context_load(struct perfmon_context *context, const struct perfmon_target_ops *target,
+			 const struct perfmon_load *request);
+int perfmon_context_unload(struct perfmon_context *context);
+int perfmon_context_set_started(struct perfmon_context *context, bool started);
+
+/* Under context->mutex: brings the tallies of all running members up to date. */
+void perfmon_context_sync(struct perfmon_context *context);
+
+/* Under context->lock.  @vpmu and @tally are zeroed, and @vpmu is resident nowhere. */
+void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu,
+				u64 *tally, u64 slots);
+
+/*
+ * Keeps the counts of a member that is resident nowhere, and forgets it.
+ * Unless the caller holds context->mutex, the context may be gone on return.
+ */
+void perfmon_context_retire(struct perfmon_vpmu *vpmu);
+
+#endif

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Limits and locking rules that the whole module shares.
+ *
+ * Lock order, outermost first:
+ *
+ *   context->mutex		one ioctl at a time on a context
+ *   cpu_hotplug_lock		held around the hotplug callbacks only
+ *   percpu_lock		the list of CPU contexts
+ *   reserve_lock		banks and their placeholders
+ *   topology_lock		anchors and core types
+ *   (perf's own locks)
+ *
+ *   context->lock		a context's members and retired counts.  Raw, since
+ *				the life-cycle probes take it; never taken in an
+ *				interrupt or while switching; nothing of ours nests
+ *				inside it.
+ *
+ * The switch path takes no lock.  What it touches belongs to the CPU that it
+ * runs on, with interrupts off, and other CPUs act on that state by IPI.
+ */
+#ifndef PERFMON_CORE_H
+#define PERFMON_CORE_H
+
+#include <linux/bits.h>
+#include <linux/bitops.h>
+#include <linux/types.h>
+
+#include <uapi/perfmon.h>
+
+#define PERFMON_VERSION "1.0"
+
+#define PERFMON_MAX_TYPES   8
+#define PERFMON_MAX_SETS    256
+/* Bounds both a vector and the registers of a context. */
+#define PERFMON_MAX_ENTRIES 1024
+
+#define PERFMON_NR_REGS	     (PERFMON_FIXED + 8)
+#define PERFMON_GENERAL_REGS GENMASK_ULL(PERFMON_FIXED - 1, 0)
+
+/* No driver encodes an event as this. */
+#define PERFMON_NO_CONFIG (~0ULL)
+
+static inline unsigned int perfmon_nr_general(u64 mask)
+{
+	return hweight32(mask & PERFMON_GENERAL_REGS);
+}
+
+/* A virtual mask: the lowest @nr_general general counters, and the fixed ones of @fixed. */
+static inline u64 perfmon_mask(int nr_general, u64 fixed)
+{
+	return (nr_general > 0 ? BIT_ULL(nr_general) - 1 : 0) | (fixed & ~PERFMON_GENERAL_REGS);
+}
+
+/* Could the counters of @needed be had, given those of @available? */
+static inline bool perfmon_mask_fits(u64 needed, u64 available)
+{
+	return !(perfmon_mask(perfmon_nr_general(needed), needed) & ~available);
+}
+
+#endif

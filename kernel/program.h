@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERFMON_PROGRAM_H
+#define PERFMON_PROGRAM_H
+
+#include "core.h"
+
+struct perfmon_counter {
+	u16 set;
+	u8 reg;
+	u8 rank; /* @reg, with the set's general registers renumbered from 0 */
+	u64 config[PERFMON_MAX_TYPES]; /* PERFMON_NO_CONFIG where it does not count */
+};
+
+/* A context's PMCs.  It never changes: a write makes a new one. */
+struct perfmon_program {
+	unsigned int nr_types; /* the core types known when it was made */
+	unsigned int nr_sets;  /* one more than the highest; some may be empty */
+	unsigned int nr_counters;
+	unsigned int stride;		   /* the words of a tally that each core type takes */
+	bool multiplexed;		   /* several sets have counters */
+	u64 needed;			   /* the ranks of all sets, as a mask */
+	u16 *set_start;			   /* each set's first counter, and then @nr_counters */
+	struct perfmon_counter counters[]; /* by set, then by register */
+};
+
+/*
+ * A tally is what a program has counted: an array of words, so that tallies
+ * add up word by word.  For each core type it has a struct perfmon_count per
+ * counter, and then each set's running time.
+ */
+struct perfmon_count {
+	u64 value;
+	u64 lost_ns;
+};
+
+static inline size_t perfmon_tally_words(const struct perfmon_program *program)
+{
+	return (size_t)program->nr_types * program->stride;
+}
+
+static inline struct perfmon_count *perfmon_tally_counts(const struct perfmon_program *program,
+							 u64 *tally, unsigned int type)
+{
+	return (struct perfmon_count *)&tally[(size_t)type * program->stride];
+}
+
+static inline u64 *perfmon_tally_times(const struct perfmon_program *program, u64 *tally,
+				       unsigned int type)
+{
+	return (u64 *)&perfmon_tally_counts(program, tally, type)[program->nr_counters];
+}
+
+/* @tally may be growing on another CPU. */
+void perfmon_tally_add(const struct perfmon_program *program, u64 *sum, const u64 *tally);
+
+/* Fills the zeroed tally of @program from that of @old, which it was made from. */
+void perfmon_tally_convert(const struct perfmon_program *program, u64 *tally,
+			   const struct perfmon_program *old, u64 *old_tally);
+
+/* @old, which may be NULL, with @pmcs written to it; or an ERR_PTR(). */
+struct perfmon_program *perfmon_program_create(const struct perfmon_program *old,
+					       const struct perfmon_pmc *pmcs,
+					       unsigned int nr_pmcs);
+void perfmon_program_free(struct perfmon_program *program);
+
+/* The index of a counter, or -ENOENT. */
+int perfmon_program_find(const struct perfmon_program *program, unsigned int set, unsigned int reg);
+
+/* The next set after @set that has counters, going round. */
+unsigned int perfmon_program_next_set(const struct perfmon_program *program, unsigned int set);
+
+/* The mask that a `core_types` field stands for, or -ERANGE. */
+int perfmon_program_core_types(const struct perfmon_program *program, u32 core_types);
+
+#endif

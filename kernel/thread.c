@@ -1,0 +1,383 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Contexts on threads.
+ *
+ * Each monitored thread has a preempt notifier per context.  Whoever unlinks
+ * one retires and frees it: the thread as it exits, or an unload.  The two
+ * cannot meet, because perfmon_task_visit() never catches a thread in a probe.
+ */
+#include <linux/preempt.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+
+#include "reserve.h"
+#include "task.h"
+#include "thread.h"
+#include "topology.h"
+
+struct perfmon_thread {
+	struct preempt_notifier notifier;
+	struct perfmon_vpmu vpmu;
+	struct task_struct *task; /* no reference: it retires before the task is gone */
+	u64 slots;
+	u64 tally[];
+};
+
+static DEFINE_PER_CPU(pid_t, running_thread);
+static atomic_t nr_loaded;
+
+/* Stands in on a core type that was unknown when the PMCs were written: every count is lost. */
+static DEFINE_PER_CPU(struct perfmon_bank, empty_bank) = { .loss = PERFMON_LOSS_HOTPLUG };
+
+static void enter_cpu(struct perfmon_thread *thread)
+{
+	struct perfmon_bank *bank = this_cpu_ptr(&perfmon_thread_bank);
+
+	if (unlikely(bank->type >= thread->vpmu.program->nr_types))
+		bank = this_cpu_ptr(&empty_bank);
+
+	__this_cpu_write(running_thread, current->pid);
+	perfmon_vpmu_enter(&thread->vpmu, bank);
+}
+
+static void leave_cpu(struct perfmon_thread *thread)
+{
+	perfmon_vpmu_leave(&thread->vpmu);
+	__this_cpu_write(running_thread, 0);
+}
+
+/* Unlike switched_out(), this is called with interrupts on. */
+static void switched_in(struct preempt_notifier *notifier, int cpu)
+{
+	unsigned long flags;
+
+	local_irq_save(flags);
+	enter_cpu(container_of(notifier, struct perfmon_thread, notifier));
+	local_irq_restore(flags);
+}
+
+static void switched_out(struct preempt_notifier *notifier, struct task_struct *next)
+{
+	leave_cpu(container_of(notifier, struct perfmon_thread, notifier));
+}
+
+static struct preempt_ops thread_ops = {
+	.sched_in = switched_in,
+	.sched_out = switched_out,
+};
+
+/* The first of our notifiers at or after @link.  KVM has its own on the same list. */
+static struct perfmon_thread *first_thread(struct hlist_node *link)
+{
+	for (; link; link = link->next) {
+		struct preempt_notifier *notifier = hlist_entry(link, typeof(*notifier), link);
+
+		if (notifier->ops == &thread_ops)
+			return container_of(notifier, struct perfmon_thread, notifier);
+	}
+	return NULL;
+}
+
+#define for_each_context_of(thread, task)                                        \
+	for ((thread) = first_thread((task)->preempt_notifiers.first); (thread); \
+	     (thread) = first_thread((thread)->notifier.link.next))
+
+static struct perfmon_thread *alloc_thread(struct perfmon_context *context,
+					   struct task_struct *task, u64 slots, gfp_t gfp)
+{
+	struct perfmon_thread *thread;
+
+	thread = kzalloc(struct_size(thread, tally, perfmon_tally_words(context->program)),
+			 gfp | __GFP_ACCOUNT | __GFP_NOWARN);
+	if (!thread)
+		return NULL;
+
+	preempt_notifier_init(&thread->notifier, &thread_ops);
+	thread->task = task;
+	thread->slots = slots;
+	return thread;
+}
+
+static void retire_thread(struct perfmon_thread *thread)
+{
+	perfmon_context_retire(&thread->vpmu);
+	kfree(thread);
+}
+
+static u64 taken_slots(struct task_struct *task)
+{
+	struct perfmon_thread *thread;
+	u64 slots = 0;
+
+	for_each_context_of(thread, task)
+		slots |= thread->slots;
+
+	return slots;
+}
+
+static int visit_to_look(struct task_struct *task, void *slots)
+{
+	*(u64 *)slots = taken_slots(task);
+	return task->flags & PF_EXITING ? -ESRCH : 0;
+}
+
+static int visit_to_link(struct task_struct *task, void *data)
+{
+	struct perfmon_thread *thread = data;
+
+	/* It may be past its exit probe, and then nobody would unlink this. */
+	if (task->flags & PF_EXITING)
+		return -ESRCH;
+	if (taken_slots(task) & thread->slots)
+		return -EAGAIN;
+
+	hlist_add_head(&thread->notifier.link, &task->preempt_notifiers);
+	if (task == current)
+		enter_cpu(thread);
+	return 0;
+}
+
+/* With interrupts off. */
+static void unlink_thread(struct perfmon_thread *thread)
+{
+	if (thread->task == current)
+		leave_cpu(thread);
+	hlist_del(&thread->notifier.link);
+}
+
+struct unlink_request {
+	const struct perfmon_context *context;
+	struct perfmon_thread *unlinked;
+};
+
+static int visit_to_unlink(struct task_struct *task, void *data)
+{
+	struct unlink_request *request = data;
+	struct perfmon_thread *thread;
+
+	for_each_context_of(thread, task) {
+		if (thread->vpmu.context == request->context) {
+			unlink_thread(thread);
+			request->unlinked = thread;
+			return 0;
+		}
+	}
+	return -ESRCH;
+}
+
+static struct task_struct *get_target(pid_t tid)
+{
+	struct task_struct *task;
+
+	if (!tid)
+		return get_task_struct(current);
+
+	rcu_read_lock();
+	task = get_pid_task(find_vpid(tid), PIDTYPE_PID);
+	rcu_read_unlock();
+
+	return task;
+}
+
+static int link_thread(struct perfmon_context *context, struct task_struct *task, u64 slots,
+		       bool start_on_exec)
+{
+	struct perfmon_thread *thread = alloc_thread(context, task, slots, GFP_KERNEL);
+	int err;
+
+	if (!thread)
+		return -ENOMEM;
+
+	/* A member first: once it is linked, it may fork or exit at any moment. */
+	thread->vpmu.start_on_exec = start_on_exec;
+	raw_spin_lock(&context->lock);
+	perfmon_context_add_member(context, &thread->vpmu, thread->tally, slots);
+	raw_spin_unlock(&context->lock);
+
+	err = perfmon_task_visit(task, visit_to_link, thread);
+	if (err)
+		retire_thread(thread);
+	return err;
+}
+
+/* -EAGAIN if another context took the same slots on this thread meanwhile. */
+static int attach(struct perfmon_context *context, struct task_struct *task, bool start_on_exec)
+{
+	u64 taken, slots;
+	int err;
+
+	err = perfmon_task_visit(task, visit_to_look, &taken);
+	if (err)
+		return err;
+
+	err = perfmon_reserve_thread_slots(context->program->needed, taken, &slots);
+	if (err)
+		return err;
+
+	err = link_thread(context, task, slots, start_on_exec);
+	if (err) {
+		perfmon_release_thread_slots(slots);
+		return err;
+	}
+	context->thread_slots = slots;
+	return 0;
+}
+
+static int thread_load(struct perfmon_context *context, const struct perfmon_load *request)
+{
+	struct task_struct *task;
+	int err;
+
+	if (request->flags & ~(PERFMON_LOAD_INHERIT | PERFMON_LOAD_START_ON_EXEC))
+		return -EINVAL;
+	if (!perfmon_common_counters())
+		return -ENODEV;
+
+	task = get_target(request->target);
+	if (!task)
+		return -ESRCH;
+
+	err = task->flags & PF_KTHREAD ? -EPERM : -EAGAIN;
+	while (err == -EAGAIN)
+		err = attach(context, task, request->flags & PERFMON_LOAD_START_ON_EXEC);
+
+	put_task_struct(task);
+	return err;
+}
+
+static struct task_struct *get_first_member(struct perfmon_context *context)
+{
+	struct perfmon_thread *thread;
+	struct task_struct *task;
+
+	raw_spin_lock(&context->lock);
+	thread = list_first_entry_or_null(&context->members, struct perfmon_thread, vpmu.member);
+	task = thread ? get_task_struct(thread->task) : NULL;
+	raw_spin_unlock(&context->lock);
+
+	return task;
+}
+
+static void thread_unload(struct perfmon_context *context)
+{
+	struct unlink_request request = { .context = context };
+	struct task_struct *task;
+
+	while ((task = get_first_member(context))) {
+		if (!perfmon_task_visit(task, visit_to_unlink, &request))
+			retire_thread(request.unlinked);
+		put_task_struct(task);
+		cond_resched();
+	}
+}
+
+static void thread_release_counters(struct perfmon_context *context)
+{
+	if (context->thread_slots)
+		perfmon_release_thread_slots(context->thread_slots);
+	context->thread_slots = 0;
+}
+
+static int thread_describe(struct perfmon_pmu *request)
+{
+	struct task_struct *task = get_target(request->target);
+	u64 taken;
+	int err;
+
+	if (!task)
+		return -ESRCH;
+
+	err = perfmon_task_visit(task, visit_to_look, &taken);
+	put_task_struct(task);
+	if (err)
+		return err;
+
+	request->implemented = perfmon_common_counters();
+	request->available = perfmon_thread_counters(taken);
+	return request->implemented ? 0 : -ENODEV;
+}
+
+const struct perfmon_target_ops perfmon_thread_target = {
+	.load = thread_load,
+	.unload = thread_unload,
+	.release_counters = thread_release_counters,
+	.describe = thread_describe,
+	.nr_loaded = &nr_loaded,
+};
+
+/* The child has never run, and no visit can reach it before it does. */
+static void inherit(struct perfmon_thread *parent, struct task_struct *child)
+{
+	struct perfmon_context *context = parent->vpmu.context;
+	struct perfmon_thread *thread;
+
+	if (!READ_ONCE(context->inherit))
+		return;
+
+	thread = alloc_thread(context, child, parent->slots, GFP_ATOMIC);
+
+	raw_spin_lock(&context->lock);
+	if (!thread) {
+		context->losses |= PERFMON_LOSS_INHERIT;
+		context->lost_threads++;
+	} else if (context->inherit) {
+		thread->vpmu.started = parent->vpmu.started;
+		thread->vpmu.start_on_exec = parent->vpmu.start_on_exec;
+		perfmon_context_add_member(context, &thread->vpmu, thread->tally, thread->slots);
+		hlist_add_head(&thread->notifier.link, &child->preempt_notifiers);
+		thread = NULL;
+	}
+	raw_spin_unlock(&context->lock);
+
+	kfree(thread);
+}
+
+void perfmon_thread_forked(struct task_struct *child)
+{
+	struct perfmon_thread *thread;
+
+	for_each_context_of(thread, current)
+		inherit(thread, child);
+}
+
+static void start_on_exec(struct perfmon_vpmu *vpmu)
+{
+	struct perfmon_context *context = vpmu->context;
+	unsigned long flags;
+
+	raw_spin_lock(&context->lock);
+	if (vpmu->start_on_exec)
+		WRITE_ONCE(vpmu->started, true);
+	vpmu->start_on_exec = false;
+	raw_spin_unlock(&context->lock);
+
+	local_irq_save(flags);
+	perfmon_vpmu_sync(context);
+	local_irq_restore(flags);
+}
+
+void perfmon_thread_execed(void)
+{
+	struct perfmon_thread *thread;
+
+	for_each_context_of(thread, current)
+		start_on_exec(&thread->vpmu);
+}
+
+void perfmon_thread_exited(void)
+{
+	struct perfmon_thread *thread;
+	unsigned long flags;
+
+	while ((thread = first_thread(current->preempt_notifiers.first))) {
+		local_irq_save(flags);
+		unlink_thread(thread);
+		local_irq_restore(flags);
+		retire_thread(thread);
+	}
+}
+
+pid_t perfmon_thread_running(unsigned int cpu)
+{
+	return READ_ONCE(*per_cpu_ptr(&running_thread, cpu));
+}

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Each CPU's core type, and the counters that are free on it. */
+#include <linux/cpumask.h>
+#include <linux/mutex.h>
+#include <linux/percpu.h>
+
+#include "topology.h"
+
+struct cpu_pmu {
+	/* Never enabled: it only leads to the CPU's PMU and to perf's list of its events. */
+	struct perf_event *anchor;
+	int type; /* as perfmon_cpu_core_type() returns it */
+};
+
+static DEFINE_MUTEX(topology_lock);
+static DEFINE_PER_CPU(struct cpu_pmu, cpu_pmus) = { .type = -ENXIO };
+static struct perfmon_core_type core_types[PERFMON_MAX_TYPES];
+static unsigned int nr_core_types;
+
+unsigned int perfmon_nr_core_types(void)
+{
+	/* Pairs with the release in intern_core_type(). */
+	return smp_load_acquire(&nr_core_types);
+}
+
+const struct perfmon_core_type *perfmon_core_type(unsigned int index)
+{
+	return &core_types[index];
+}
+
+int perfmon_cpu_core_type(unsigned int cpu)
+{
+	if (cpu >= nr_cpu_ids || !cpu_possible(cpu))
+		return -ENXIO;
+
+	/* Pairs with the release in perfmon_topology_add_cpu(). */
+	return smp_load_acquire(&per_cpu_ptr(&cpu_pmus, cpu)->type);
+}
+
+static int intern_core_type(const struct perfmon_core_type *type)
+{
+	unsigned int i;
+
+	for (i = 0; i < nr_core_types; i++) {
+		if (!memcmp(&core_types[i], type, sizeof(*type)))
+			return i;
+	}
+	if (i == PERFMON_MAX_TYPES)
+		return -ENODEV;
+
+	core_types[i] = *type;
+	/* The entry is complete before anyone can index it. */
+	smp_store_release(&nr_core_types, i + 1);
+	return i;
+}
+
+static int probe_cpu(unsigned int cpu, struct cpu_pmu *this)
+{
+	/* Perf offers a generic event to each PMU until one takes this CPU. */
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_HARDWARE,
+		.config = PERF_COUNT_HW_CPU_CYCLES,
+		.disabled = 1,
+	};
+	struct perfmon_core_type type = {};
+	struct perf_event *anchor;
+
+	anchor = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+	if (IS_ERR(anchor))
+		return -ENODEV;
+
+	this->anchor = anchor;
+	type.pmu = anchor->pmu;
+	return perfmon_driver.probe(&type) ?: intern_core_type(&type);
+}
+
+void perfmon_topology_add_cpu(unsigned int cpu)
+{
+	struct cpu_pmu *this = per_cpu_ptr(&cpu_pmus, cpu);
+
+	mutex_lock(&topology_lock);
+	/* Whoever sees the index also sees the type. */
+	smp_store_release(&this->type, probe_cpu(cpu, this));
+	mutex_unlock(&topology_lock);
+}
+
+void perfmon_topology_remove_cpu(unsigned int cpu)
+{
+	struct cpu_pmu *this = per_cpu_ptr(&cpu_pmus, cpu);
+
+	mutex_lock(&topology_lock);
+	WRITE_ONCE(this->type, -ENXIO);
+	if (this->anchor)
+		perf_event_release_kernel(this->anchor);
+	this->anchor = NULL;
+	mutex_unlock(&topology_lock);
+}
+
+u64 perfmon_common_counters(void)
+{
+	u64 common = ~0ULL;
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		int type = perfmon_cpu_core_type(cpu);
+
+		if (type != -ENXIO)
+			common &= type < 0 ? 0 : core_types[type].implemented;
+	}
+	return common;
+}
+
+/* Flexible events give way, so only members of a pinned group hold a counter. */
+static bool holds_counter(const struct perf_event *event)
+{
+	const struct perf_event *leader = event->group_leader;
+
+	return leader->attr.pinned && leader->state >= PERF_EVENT_STATE_INACTIVE &&
+	       event->state >= PERF_EVENT_STATE_INACTIVE;
+}
+
+/* Only looks.  A trial allocation would push other people's per-task events off for good. */
+static u64 subtract_holders(u64 implemented, struct perf_event *anchor)
+{
+	int nr_general = perfmon_nr_general(implemented);
+	struct perf_event_context *ctx = anchor->ctx;
+	u64 fixed = implemented;
+	struct perf_event *event;
+
+	raw_spin_lock_irq(&ctx->lock);
+	list_for_each_entry(event, &ctx->event_list, event_entry) {
+		struct perfmon_footprint footprint;
+
+		if (event->pmu != anchor->pmu || !holds_counter(event))
+			continue;
+
+		footprint = perfmon_driver.footprint(event);
+		if (fixed & footprint.fixed)
+			fixed &= ~footprint.fixed;
+		else
+			nr_general -= footprint.nr_general;
+	}
+	raw_spin_unlock_irq(&ctx->lock);
+
+	return perfmon_mask(nr_general, fixed);
+}
+
+u64 perfmon_free_counters(unsigned int cpu)
+{
+	struct cpu_pmu *this = per_cpu_ptr(&cpu_pmus, cpu);
+	u64 free = 0;
+
+	mutex_lock(&topology_lock);
+	if (this->type >= 0)
+		free = subtract_holders(core_types[this->type].implemented, this->anchor);
+	mutex_unlock(&topology_lock);
+
+	return free;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERFMON_TOPOLOGY_H
+#define PERFMON_TOPOLOGY_H
+
+#include "driver.h"
+
+/* Hotplug callbacks, on @cpu.  A CPU without a usable PMU is no error. */
+void perfmon_topology_add_cpu(unsigned int cpu);
+void perfmon_topology_remove_cpu(unsigned int cpu);
+
+/* Core types are only ever added, and never change. */
+unsigned int perfmon_nr_core_types(void);
+const struct perfmon_core_type *perfmon_core_type(unsigned int index);
+
+/* The index of @cpu's core type; -ENXIO if it is offline, and -ENODEV if it has no usable PMU. */
+int perfmon_cpu_core_type(unsigned int cpu);
+
+/* The counters that every online CPU has. */
+u64 perfmon_common_counters(void);
+
+/* The counters of @cpu that no pinned event holds, be it ours or not. */
+u64 perfmon_free_counters(unsigned int cpu);
+
+#endif

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERFMON_VPMU_H
+#define PERFMON_VPMU_H
+
+#include "bank.h"
+#include "program.h"
+
+struct perfmon_context;
+
+/*
+ * A virtual PMU: a context's counts on one thread or one CPU.  It is resident
+ * on a CPU while its thread runs there, and live while it is also started.
+ * Only that CPU changes it, but its tally may be read from anywhere.
+ */
+struct perfmon_vpmu {
+	const struct perfmon_program *program;
+	struct perfmon_context *context; /* only compared, at this level */
+	struct list_head member;	 /* under context->lock */
+	bool started;	    /* written under context->lock, and then acted on by a sync */
+	bool start_on_exec; /* under context->lock */
+	bool live;
+	int cpu; /* where it is resident, or -1 */
+	struct hlist_node resident;
+	struct perfmon_bank *bank; /* while resident */
+	u64 since;		   /* while live: when it was last saved or restored */
+	unsigned int set;
+	u32 losses; /* PERFMON_LOSS_* */
+	s64 turn_ns;
+	s64 turn_left_ns;
+	u64 *tally;
+	u8 slot_of_rank[PERFMON_NR_REGS];
+};
+
+/* The slots of @slots, in order, serve the ranks of the program. */
+void perfmon_vpmu_assign_slots(struct perfmon_vpmu *vpmu, unsigned long slots);
+
+/* These run on the CPU concerned, with interrupts off. */
+void perfmon_vpmu_enter(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank);
+void perfmon_vpmu_leave(struct perfmon_vpmu *vpmu);
+/* Brings the tallies of a context's residents up to date, and acts on `started`. */
+void perfmon_vpmu_sync(void *context);
+/* Bracket a change to @bank's placeholders. */
+void perfmon_vpmu_save_users(const struct perfmon_bank *bank);
+void perfmon_vpmu_restore_users(const struct perfmon_bank *bank);
+
+/* How often a virtual PMU has become live on @cpu. */
+u64 perfmon_vpmu_activations(unsigned int cpu);
+
+void perfmon_vpmu_init(void);
+void perfmon_vpmu_exit(void);
+void perfmon_vpmu_add_cpu(unsigned int cpu);
+
+#endif
