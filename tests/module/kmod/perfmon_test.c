@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * For tests only: each byte written to /dev/sw_incr is one software increment,
+ * at kernel level.  It is the one event that an emulator counts exactly while
+ * several CPUs are busy, and user mode cannot keep access to its register.
+ */
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <asm/sysreg.h>
+
+static ssize_t sw_incr_write(struct file *file, const char __user *data, size_t size, loff_t *pos)
+{
+	size_t i;
+
+	for (i = 0; i < size; i++)
+		write_sysreg(GENMASK(30, 0), pmswinc_el0);
+	isb();
+
+	return size;
+}
+
+static const struct file_operations sw_incr_fops = {
+	.owner = THIS_MODULE,
+	.write = sw_incr_write,
+};
+
+static struct miscdevice sw_incr_device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = "sw_incr",
+	.fops = &sw_incr_fops,
+	.mode = 0222,
+};
+module_misc_device(sw_incr_device);
+
+MODULE_DESCRIPTION("Software increments for perfmon's tests");
+MODULE_LICENSE("GPL");
