@@ -6,6 +6,14 @@
 # shellcheck source=tests/tap.sh
 . "$(dirname "$0")/../tap.sh"
 
+# without_random_addresses ARGUMENT...: starts the test file again that way, because
+# the C library's start-up takes a few instructions more at some addresses.
+without_random_addresses() {
+	addr_no_randomize=0x40000
+	[ $((0x$(cat /proc/self/personality) & addr_no_randomize)) -ne 0 ] ||
+		exec linux64 -R sh "$0" "$@"
+}
+
 # first_count PFMON-ARGUMENT...: prints the first row's value, which must be exact.
 first_count() {
 	run pfmon --format=json -o counts.json "$@"

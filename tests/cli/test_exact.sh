@@ -7,6 +7,7 @@
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
+without_random_addresses "$@"
 
 # expect_exact AMOUNT SHAPE EXPECTED
 expect_exact() {
@@ -93,20 +94,20 @@ test_info_shows_the_counters() {
 
 test_an_event_that_the_cpu_lacks() {
 	for backend in perfmon perf_event; do
-		expect_refusal 'cache-misses' --backend=$backend -e instructions,cache-misses
+		expect_refusal "'cache-misses'.*PMU.* lacks" --backend=$backend -e instructions,cache-misses
 	done
 }
 
 test_no_free_counter() {
 	six=instructions,instructions,instructions,instructions,instructions,instructions
 	for backend in perfmon perf_event; do
-		expect_refusal 'counter' --backend=$backend -e $six,instructions
+		expect_refusal 'too few free counters' --backend=$backend -e $six,instructions
 
 		# These would fit, but for the system-wide session around them.
 		run pfmon -o counts --system-wide -e $six \
 			pfmon --backend=$backend -e instructions touch started
 		expect_status 125
-		expect_match stderr '^pfmon: .*counter'
+		expect_match stderr '^pfmon: .*too few free counters'
 		[ ! -e started ] || fail "the command was started on $backend"
 	done
 }

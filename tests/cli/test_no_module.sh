@@ -7,6 +7,7 @@
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
+without_random_addresses "$@"
 
 test_counting_falls_back_to_perf_event() {
 	expect_eq "$(extra_count instructions 1000000 threads -e instructions)" 4000000
