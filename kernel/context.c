@@ -169,19 +169,14 @@ int perfmon_context_set_started(struct perfmon_context *context, bool started)
 	return 0;
 }
 
-void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu,
-				u64 *tally, u64 slots)
+void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu)
 {
 	lockdep_assert_held(&context->lock);
 
 	vpmu->context = context;
-	vpmu->program = context->program;
-	vpmu->tally = tally;
-	vpmu->cpu = -1;
 	vpmu->turn_ns = context->turn_ns;
 	vpmu->turn_left_ns = context->turn_ns;
 	vpmu->set = context->next_set;
-	perfmon_vpmu_assign_slots(vpmu, slots);
 
 	context->next_set = perfmon_program_next_set(context->program, vpmu->set);
 	list_add_tail(&vpmu->member, &context->members);

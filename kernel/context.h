@@ -56,9 +56,8 @@ int perfmon_context_set_started(struct perfmon_context *context, bool started);
 /* Under context->mutex: brings the tallies of all running members up to date. */
 void perfmon_context_sync(struct perfmon_context *context);
 
-/* Under context->lock.  @vpmu and @tally are zeroed, and @vpmu is resident nowhere. */
-void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu,
-				u64 *tally, u64 slots);
+/* Under context->lock.  @vpmu has just been set up. */
+void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu);
 
 /*
  * Keeps the counts of a member that is resident nowhere, and forgets it.

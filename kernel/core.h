@@ -41,6 +41,11 @@
 /* No driver encodes an event as this. */
 #define PERFMON_NO_CONFIG (~0ULL)
 
+struct perfmon_count {
+	u64 value;
+	u64 lost_ns;
+};
+
 static inline unsigned int perfmon_nr_general(u64 mask)
 {
 	return hweight32(mask & PERFMON_GENERAL_REGS);

@@ -1,18 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * What the core asks of a PMU driver.
- *
- * The module owns no hardware.  It borrows each counter from perf as a pinned
- * per-CPU event, a placeholder, which a driver can read and can point at
- * another event.  A placeholder never stops: perf handles its wraps and moves
- * it around, and the core takes differences of its 64-bit value.
- */
+/* What the core asks of a PMU driver. */
 #ifndef PERFMON_DRIVER_H
 #define PERFMON_DRIVER_H
 
-#include <linux/perf_event.h>
-
-#include "core.h"
+#include "slot.h"
 
 /* CPUs whose descriptions are the same, byte for byte, have the same core type. */
 struct perfmon_core_type {
@@ -37,12 +28,10 @@ struct perfmon_footprint {
  *	type lacks the event, and -EINVAL if no core type may have it.
  * @placeholder_event: the attr.config of an idle placeholder for register @reg
  * @footprint: describes an event of this PMU, under its context's lock
- * @retarget: makes an active placeholder count @config, and leaves perf's copy
- *	of its state such that perf would restore just that.  It stays usable
- *	even on failure.
- * @read: the value of an active placeholder
+ * @restore: perfmon_slots_restore(), with the driver's accessors
+ * @save: perfmon_slots_save(), likewise
  *
- * @retarget and @read run on the placeholder's CPU with interrupts off, and
+ * @restore and @save run on the slots' CPU with interrupts off, and @save
  * possibly under the run queue's lock.
  */
 struct perfmon_driver {
@@ -52,8 +41,8 @@ struct perfmon_driver {
 		      u64 *config);
 	u64 (*placeholder_event)(unsigned int reg);
 	struct perfmon_footprint (*footprint)(const struct perf_event *event);
-	int (*retarget)(struct perf_event *event, u64 config);
-	u64 (*read)(struct perf_event *event);
+	void (*restore)(const struct perfmon_binding *first, const struct perfmon_binding *end);
+	bool (*save)(const struct perfmon_binding *first, const struct perfmon_binding *end);
 };
 
 /* The one in use: a copy, to spare the switch path a load. */

@@ -12,7 +12,7 @@ struct perfmon_percpu {
 	pid_t owner;
 	struct perfmon_vpmu vpmu;
 	struct perfmon_bank bank;
-	u64 tally[];
+	u64 storage[];
 };
 
 /* The hotplug callbacks take it, so a CPU with a resident stays while it is held. */
@@ -57,8 +57,9 @@ static int attach(struct perfmon_context *context, struct perfmon_percpu *percpu
 		return -ENODEV;
 	}
 
+	perfmon_vpmu_set_up(&percpu->vpmu, program, percpu->storage, program->needed);
 	raw_spin_lock(&context->lock);
-	perfmon_context_add_member(context, &percpu->vpmu, percpu->tally, program->needed);
+	perfmon_context_add_member(context, &percpu->vpmu);
 	raw_spin_unlock(&context->lock);
 
 	percpu->owner = task_tgid_nr(current);
@@ -79,7 +80,7 @@ static int percpu_load(struct perfmon_context *context, const struct perfmon_loa
 	if (err < 0)
 		return err;
 
-	percpu = kvzalloc(struct_size(percpu, tally, perfmon_tally_words(context->program)),
+	percpu = kvzalloc(sizeof(*percpu) + perfmon_vpmu_storage(context->program),
 			  GFP_KERNEL_ACCOUNT);
 	if (!percpu)
 		return -ENOMEM;

@@ -28,11 +28,6 @@ struct perfmon_program {
  * add up word by word.  For each core type it has a struct perfmon_count per
  * counter, and then each set's running time.
  */
-struct perfmon_count {
-	u64 value;
-	u64 lost_ns;
-};
-
 static inline size_t perfmon_tally_words(const struct perfmon_program *program)
 {
 	return (size_t)program->nr_types * program->stride;

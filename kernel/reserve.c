@@ -12,6 +12,9 @@
 /* Perf reports neither an eviction nor a counter becoming free, so we look. */
 #define REPAIR_PERIOD (HZ / 4)
 
+/* Of a bank whose CPU has not been seen with a PMU. */
+#define NO_TYPE UINT_MAX
+
 DEFINE_PER_CPU(struct perfmon_bank, perfmon_thread_bank);
 
 /* A bank's CPU cannot go away while this is held and the bank is online. */
@@ -290,6 +293,7 @@ static void add_bank(struct perfmon_bank *bank, unsigned int cpu)
 	unsigned int slot;
 
 	bank->cpu = cpu;
+	bank->type = NO_TYPE;
 	bank->loss = PERFMON_LOSS_HOTPLUG;
 	for (slot = 0; slot < PERFMON_NR_REGS; slot++)
 		bank->slots[slot].config = PERFMON_NO_CONFIG;
@@ -387,11 +391,14 @@ void perfmon_reserve_add_cpu(unsigned int cpu)
 		return;
 
 	mutex_lock(&reserve_lock);
-	/* No user thread runs here yet.  A CPU context keeps to the type that it was made for. */
-	per_cpu_ptr(&perfmon_thread_bank, cpu)->type = type;
 	list_for_each_entry(bank, &banks, node) {
-		/* A slot that stays empty is reported by its users, and repaired later. */
-		if (bank->cpu == cpu && bank->type == type)
+		if (bank->cpu != cpu)
+			continue;
+
+		if (bank->type == NO_TYPE)
+			bank->type = type;
+		/* Its users hold on to the type.  A slot that stays empty is repaired later. */
+		if (bank->type == type)
 			bring_bank_online(bank);
 	}
 	mutex_unlock(&reserve_lock);

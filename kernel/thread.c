@@ -19,8 +19,7 @@ struct perfmon_thread {
 	struct preempt_notifier notifier;
 	struct perfmon_vpmu vpmu;
 	struct task_struct *task; /* no reference: it retires before the task is gone */
-	u64 slots;
-	u64 tally[];
+	u64 storage[];
 };
 
 static DEFINE_PER_CPU(pid_t, running_thread);
@@ -29,7 +28,7 @@ static atomic_t nr_loaded;
 /* Stands in on a core type that was unknown when the PMCs were written: every count is lost. */
 static DEFINE_PER_CPU(struct perfmon_bank, empty_bank) = { .loss = PERFMON_LOSS_HOTPLUG };
 
-static void enter_cpu(struct perfmon_thread *thread)
+static __always_inline void enter_cpu(struct perfmon_thread *thread)
 {
 	struct perfmon_bank *bank = this_cpu_ptr(&perfmon_thread_bank);
 
@@ -87,14 +86,14 @@ static struct perfmon_thread *alloc_thread(struct perfmon_context *context,
 {
 	struct perfmon_thread *thread;
 
-	thread = kzalloc(struct_size(thread, tally, perfmon_tally_words(context->program)),
+	thread = kzalloc(sizeof(*thread) + perfmon_vpmu_storage(context->program),
 			 gfp | __GFP_ACCOUNT | __GFP_NOWARN);
 	if (!thread)
 		return NULL;
 
 	preempt_notifier_init(&thread->notifier, &thread_ops);
 	thread->task = task;
-	thread->slots = slots;
+	perfmon_vpmu_set_up(&thread->vpmu, context->program, thread->storage, slots);
 	return thread;
 }
 
@@ -110,7 +109,7 @@ static u64 taken_slots(struct task_struct *task)
 	u64 slots = 0;
 
 	for_each_context_of(thread, task)
-		slots |= thread->slots;
+		slots |= thread->vpmu.slots;
 
 	return slots;
 }
@@ -128,7 +127,7 @@ static int visit_to_link(struct task_struct *task, void *data)
 	/* It may be past its exit probe, and then nobody would unlink this. */
 	if (task->flags & PF_EXITING)
 		return -ESRCH;
-	if (taken_slots(task) & thread->slots)
+	if (taken_slots(task) & thread->vpmu.slots)
 		return -EAGAIN;
 
 	hlist_add_head(&thread->notifier.link, &task->preempt_notifiers);
@@ -191,7 +190,7 @@ static int link_thread(struct perfmon_context *context, struct task_struct *task
 	/* A member first: once it is linked, it may fork or exit at any moment. */
 	thread->vpmu.start_on_exec = start_on_exec;
 	raw_spin_lock(&context->lock);
-	perfmon_context_add_member(context, &thread->vpmu, thread->tally, slots);
+	perfmon_context_add_member(context, &thread->vpmu);
 	raw_spin_unlock(&context->lock);
 
 	err = perfmon_task_visit(task, visit_to_link, thread);
@@ -314,7 +313,7 @@ static void inherit(struct perfmon_thread *parent, struct task_struct *child)
 	if (!READ_ONCE(context->inherit))
 		return;
 
-	thread = alloc_thread(context, child, parent->slots, GFP_ATOMIC);
+	thread = alloc_thread(context, child, parent->vpmu.slots, GFP_ATOMIC);
 
 	raw_spin_lock(&context->lock);
 	if (!thread) {
@@ -323,7 +322,7 @@ static void inherit(struct perfmon_thread *parent, struct task_struct *child)
 	} else if (context->inherit) {
 		thread->vpmu.started = parent->vpmu.started;
 		thread->vpmu.start_on_exec = parent->vpmu.start_on_exec;
-		perfmon_context_add_member(context, &thread->vpmu, thread->tally, thread->slots);
+		perfmon_context_add_member(context, &thread->vpmu);
 		hlist_add_head(&thread->notifier.link, &child->preempt_notifiers);
 		thread = NULL;
 	}

@@ -9,6 +9,7 @@
 #include <linux/percpu.h>
 #include <linux/sched/clock.h>
 
+#include "driver.h"
 #include "vpmu.h"
 
 /* A turn with less than this to go is not worth another interrupt. */
@@ -26,19 +27,56 @@ static DEFINE_PER_CPU(struct vpmu_cpu, vpmu_cpu);
 #define for_each_resident(vpmu) \
 	hlist_for_each_entry(vpmu, &this_cpu_ptr(&vpmu_cpu)->residents, resident)
 
-void perfmon_vpmu_assign_slots(struct perfmon_vpmu *vpmu, unsigned long slots)
+size_t perfmon_vpmu_storage(const struct perfmon_program *program)
 {
-	unsigned int slot, rank = 0;
+	return perfmon_tally_words(program) * sizeof(u64) +
+	       hweight64(program->needed) * sizeof(struct perfmon_binding);
+}
 
-	for_each_set_bit(slot, &slots, PERFMON_NR_REGS)
-		vpmu->slot_of_rank[slot < PERFMON_FIXED ? rank++ : slot] = slot;
+void perfmon_vpmu_set_up(struct perfmon_vpmu *vpmu, const struct perfmon_program *program,
+			 u64 *storage, u64 slots)
+{
+	vpmu->program = program;
+	vpmu->cpu = -1;
+	vpmu->slots = slots;
+	vpmu->tally = storage;
+	vpmu->bindings = (struct perfmon_binding *)(storage + perfmon_tally_words(program));
+}
+
+static unsigned int slot_of_rank(const struct perfmon_vpmu *vpmu, unsigned int rank)
+{
+	return rank < PERFMON_FIXED ? fns(vpmu->slots, rank) : rank;
+}
+
+/* Only this core type's encodings are bound, so no PMU is given one that it would misread. */
+static noinline void bind(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank)
+{
+	const struct perfmon_program *program = vpmu->program;
+	struct perfmon_count *counts = perfmon_tally_counts(program, vpmu->tally, bank->type);
+	unsigned int i;
+
+	vpmu->bank = bank;
+	vpmu->time = &perfmon_tally_times(program, vpmu->tally, bank->type)[vpmu->set];
+	vpmu->bindings_end = vpmu->bindings;
+	for (i = program->set_start[vpmu->set]; i < program->set_start[vpmu->set + 1]; i++) {
+		const struct perfmon_counter *counter = &program->counters[i];
+
+		if (counter->config[bank->type] == PERFMON_NO_CONFIG)
+			continue;
+
+		*vpmu->bindings_end++ = (struct perfmon_binding){
+			.slot = &bank->slots[slot_of_rank(vpmu, counter->rank)],
+			.config = counter->config[bank->type],
+			.count = &counts[i],
+		};
+	}
 }
 
 /*
  * The timer is left to expire when its thread leaves, and is only ever brought
  * forward: programming it at each switch would cost more than all the rest.
  */
-static void arm_turn_timer(const struct perfmon_vpmu *vpmu)
+static noinline void arm_turn_timer(const struct perfmon_vpmu *vpmu)
 {
 	u64 delay = max_t(s64, vpmu->turn_left_ns, TURN_SLACK_NS);
 	struct vpmu_cpu *this = this_cpu_ptr(&vpmu_cpu);
@@ -50,56 +88,43 @@ static void arm_turn_timer(const struct perfmon_vpmu *vpmu)
 	hrtimer_start(&this->turn_timer, ns_to_ktime(delay), HRTIMER_MODE_REL_PINNED_HARD);
 }
 
-static void restore(struct perfmon_vpmu *vpmu)
+static __always_inline void restore(struct perfmon_vpmu *vpmu)
 {
-	const struct perfmon_program *program = vpmu->program;
-	unsigned int i, end = program->set_start[vpmu->set + 1];
-	struct perfmon_bank *bank = vpmu->bank;
-	unsigned int type = bank->type;
-
 	vpmu->since = local_clock();
-	for (i = program->set_start[vpmu->set]; i < end; i++) {
-		const struct perfmon_counter *counter = &program->counters[i];
-
-		if (likely(counter->config[type] != PERFMON_NO_CONFIG))
-			perfmon_slot_begin(&bank->slots[vpmu->slot_of_rank[counter->rank]],
-					   counter->config[type]);
-	}
-	if (program->multiplexed)
+	perfmon_driver.restore(vpmu->bindings, vpmu->bindings_end);
+	if (vpmu->program->multiplexed)
 		arm_turn_timer(vpmu);
 }
 
-static noinline void note_loss(struct perfmon_vpmu *vpmu, struct perfmon_count *count, u64 ns)
+static noinline void note_losses(struct perfmon_vpmu *vpmu, u64 elapsed)
 {
-	WRITE_ONCE(vpmu->losses, vpmu->losses | vpmu->bank->loss);
-	WRITE_ONCE(count->lost_ns, count->lost_ns + max(ns, 1ULL));
+	const struct perfmon_binding *binding;
+
+	WRITE_ONCE(vpmu->losses, vpmu->losses | READ_ONCE(vpmu->bank->loss));
+	for (binding = vpmu->bindings; binding != vpmu->bindings_end; binding++) {
+		if (perfmon_slot_counts(binding->slot, binding->config))
+			continue;
+
+		/* What it counted before it was evicted is still good. */
+		if (binding->slot->config == binding->config)
+			perfmon_slot_advance(binding, local64_read(&binding->slot->event->count));
+		WRITE_ONCE(binding->count->lost_ns, binding->count->lost_ns + max(elapsed, 1ULL));
+	}
 }
 
 /* Leaves the counters as restore() does, so a live virtual PMU just goes on. */
-static void save(struct perfmon_vpmu *vpmu)
+static __always_inline void save(struct perfmon_vpmu *vpmu)
 {
-	const struct perfmon_program *program = vpmu->program;
-	unsigned int i, end = program->set_start[vpmu->set + 1];
-	struct perfmon_bank *bank = vpmu->bank;
-	unsigned int type = bank->type;
-	struct perfmon_count *counts = perfmon_tally_counts(program, vpmu->tally, type);
-	u64 *time = &perfmon_tally_times(program, vpmu->tally, type)[vpmu->set];
 	u64 elapsed = local_clock() - vpmu->since;
 
-	for (i = program->set_start[vpmu->set]; i < end; i++) {
-		const struct perfmon_counter *counter = &program->counters[i];
-
-		if (likely(counter->config[type] != PERFMON_NO_CONFIG) &&
-		    !perfmon_slot_collect(&bank->slots[vpmu->slot_of_rank[counter->rank]],
-					  counter->config[type], &counts[i].value))
-			note_loss(vpmu, &counts[i], elapsed);
-	}
-	WRITE_ONCE(*time, *time + elapsed);
+	WRITE_ONCE(*vpmu->time, *vpmu->time + elapsed);
 	vpmu->since += elapsed;
 	vpmu->turn_left_ns -= elapsed;
+	if (unlikely(!perfmon_driver.save(vpmu->bindings, vpmu->bindings_end)))
+		note_losses(vpmu, elapsed);
 }
 
-static void activate(struct perfmon_vpmu *vpmu)
+static __always_inline void activate(struct perfmon_vpmu *vpmu)
 {
 	__this_cpu_inc(vpmu_cpu.activations);
 	vpmu->live = true;
@@ -108,7 +133,9 @@ static void activate(struct perfmon_vpmu *vpmu)
 
 void perfmon_vpmu_enter(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank)
 {
-	vpmu->bank = bank;
+	if (unlikely(vpmu->bank != bank))
+		bind(vpmu, bank);
+
 	hlist_add_head(&vpmu->resident, &this_cpu_ptr(&vpmu_cpu)->residents);
 	WRITE_ONCE(vpmu->cpu, smp_processor_id());
 	/*
@@ -176,6 +203,7 @@ static void take_turns(struct perfmon_vpmu *vpmu)
 	}
 	vpmu->set = perfmon_program_next_set(vpmu->program, vpmu->set);
 	vpmu->turn_left_ns = vpmu->turn_ns;
+	bind(vpmu, vpmu->bank);
 	restore(vpmu);
 }
 

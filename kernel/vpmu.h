@@ -21,18 +21,26 @@ struct perfmon_vpmu {
 	bool live;
 	int cpu; /* where it is resident, or -1 */
 	struct hlist_node resident;
-	struct perfmon_bank *bank; /* while resident */
-	u64 since;		   /* while live: when it was last saved or restored */
+	u64 slots; /* in order, they serve the ranks of the program */
+	u64 since; /* while live: when it was last saved or restored */
 	unsigned int set;
 	u32 losses; /* PERFMON_LOSS_* */
 	s64 turn_ns;
 	s64 turn_left_ns;
 	u64 *tally;
-	u8 slot_of_rank[PERFMON_NR_REGS];
+
+	/* Worked out anew when the set or the bank changes. */
+	struct perfmon_bank *bank;
+	u64 *time; /* the set's, in the tally */
+	struct perfmon_binding *bindings, *bindings_end;
 };
 
-/* The slots of @slots, in order, serve the ranks of the program. */
-void perfmon_vpmu_assign_slots(struct perfmon_vpmu *vpmu, unsigned long slots);
+/* The bytes that a virtual PMU needs behind it. */
+size_t perfmon_vpmu_storage(const struct perfmon_program *program);
+
+/* @vpmu and @storage are zeroed. */
+void perfmon_vpmu_set_up(struct perfmon_vpmu *vpmu, const struct perfmon_program *program,
+			 u64 *storage, u64 slots);
 
 /* These run on the CPU concerned, with interrupts off. */
 void perfmon_vpmu_enter(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank);

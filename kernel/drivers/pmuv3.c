@@ -45,7 +45,7 @@ static void pmuv3_write_type(unsigned int counter, u64 config)
 	isb();
 }
 
-static u64 pmuv3_read(struct perf_event *event)
+static __always_inline u64 pmuv3_read(struct perf_event *event)
 {
 	unsigned int counter = arm_event_counter(event);
 	u64 count;
@@ -87,7 +87,7 @@ static int pmuv3_relocate(struct perf_event *event, u64 config)
 	return err;
 }
 
-static int pmuv3_retarget(struct perf_event *event, u64 config)
+static noinline int pmuv3_retarget(struct perf_event *event, u64 config)
 {
 	bool cycles = (config & ARMV8_PMU_EVTYPE_EVENT) == ARMV8_PMUV3_PERFCTR_CPU_CYCLES;
 	unsigned int counter = arm_event_counter(event);
@@ -98,6 +98,16 @@ static int pmuv3_retarget(struct perf_event *event, u64 config)
 	event->hw.config_base = config;
 	pmuv3_write_type(counter, config);
 	return 0;
+}
+
+static void pmuv3_restore(const struct perfmon_binding *first, const struct perfmon_binding *end)
+{
+	perfmon_slots_restore(first, end, pmuv3_read, pmuv3_retarget);
+}
+
+static bool pmuv3_save(const struct perfmon_binding *first, const struct perfmon_binding *end)
+{
+	return perfmon_slots_save(first, end, pmuv3_read);
 }
 
 static int pmuv3_probe(struct perfmon_core_type *type)
@@ -196,6 +206,6 @@ const struct perfmon_driver perfmon_pmuv3_driver = {
 	.encode = pmuv3_encode,
 	.placeholder_event = pmuv3_placeholder_event,
 	.footprint = pmuv3_footprint,
-	.retarget = pmuv3_retarget,
-	.read = pmuv3_read,
+	.restore = pmuv3_restore,
+	.save = pmuv3_save,
 };
