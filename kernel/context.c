@@ -77,6 +77,8 @@ int perfmon_context_write_pmcs(struct perfmon_context *context, const struct per
 	kvfree(context->retired);
 	context->program = program;
 	context->retired = tallies;
+	context->losses = 0;
+	context->lost_threads = 0;
 	context->sum = tallies + perfmon_tally_words(program);
 	return 0;
 }

@@ -38,7 +38,10 @@ static int __init perfmon_init(void)
 
 	perfmon_driver = perfmon_pmuv3_driver;
 	perfmon_vpmu_init();
-	perfmon_reserve_init();
+
+	err = perfmon_reserve_init();
+	if (err)
+		return err;
 
 	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perfmon:online", cpu_arrives, cpu_leaves);
 	if (err < 0)

@@ -213,14 +213,13 @@ void perfmon_tally_convert(const struct perfmon_program *program, u64 *tally,
 
 	for (type = 0; type < old->nr_types; type++) {
 		struct perfmon_count *counts = perfmon_tally_counts(program, tally, type);
+		struct perfmon_count *old_counts = perfmon_tally_counts(old, old_tally, type);
 
 		for (i = 0; i < old->nr_counters; i++) {
 			const struct perfmon_counter *counter = &old->counters[i];
+			int index = perfmon_program_find(program, counter->set, counter->reg);
 
-			counts[perfmon_program_find(program, counter->set, counter->reg)] =
-				perfmon_tally_counts(old, old_tally, type)[i];
+			counts[index].value = old_counts[i].value;
 		}
-		memcpy(perfmon_tally_times(program, tally, type),
-		       perfmon_tally_times(old, old_tally, type), old->nr_sets * sizeof(u64));
 	}
 }

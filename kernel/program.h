@@ -48,7 +48,7 @@ static inline u64 *perfmon_tally_times(const struct perfmon_program *program, u6
 /* @tally may be growing on another CPU. */
 void perfmon_tally_add(const struct perfmon_program *program, u64 *sum, const u64 *tally);
 
-/* Fills the zeroed tally of @program from that of @old, which it was made from. */
+/* Gives the zeroed tally of @program the values of @old, which it was made from. */
 void perfmon_tally_convert(const struct perfmon_program *program, u64 *tally,
 			   const struct perfmon_program *old, u64 *old_tally);
 

@@ -2,6 +2,7 @@
 /* Borrows counters from perf for as long as a context needs them. */
 #include <linux/cred.h>
 #include <linux/mutex.h>
+#include <linux/sched/task.h>
 #include <linux/smp.h>
 #include <linux/workqueue.h>
 
@@ -25,7 +26,7 @@ static u64 thread_slots; /* those with users */
 static DEFINE_PER_CPU(u64, past_wraps);
 
 /* Perf checks the creator of a per-CPU event, and our callers have passed checks of our own. */
-static const struct cred *loader_cred;
+static const struct cred *kernel_cred;
 
 static void repair_banks(struct work_struct *work);
 static DECLARE_DELAYED_WORK(repair_work, repair_banks);
@@ -41,6 +42,11 @@ static bool holds_counter(const struct perf_event *event)
 	return event && READ_ONCE(event->state) >= PERF_EVENT_STATE_INACTIVE;
 }
 
+void perfmon_placeholder_overflow(struct perf_event *event, struct perf_sample_data *data,
+				  struct pt_regs *regs)
+{
+}
+
 /* Not a sampling event, so perf never throttles it. */
 static struct perf_event *create_placeholder(const struct perfmon_bank *bank, unsigned int slot)
 {
@@ -53,10 +59,11 @@ static struct perf_event *create_placeholder(const struct perfmon_bank *bank, un
 		.exclude_kernel = 1,
 		.exclude_hv = 1,
 	};
-	const struct cred *cred = override_creds(loader_cred);
+	const struct cred *cred = override_creds(kernel_cred);
 	struct perf_event *event;
 
-	event = perf_event_create_kernel_counter(&attr, bank->cpu, NULL, NULL, NULL);
+	event = perf_event_create_kernel_counter(&attr, bank->cpu, NULL,
+						 perfmon_placeholder_overflow, NULL);
 	revert_creds(cred);
 
 	/* Creation succeeds even if there was no room. */
@@ -416,17 +423,21 @@ void perfmon_reserve_remove_cpu(unsigned int cpu)
 	mutex_unlock(&reserve_lock);
 }
 
-void perfmon_reserve_init(void)
+int perfmon_reserve_init(void)
 {
 	unsigned int cpu;
 
-	loader_cred = get_current_cred();
+	kernel_cred = prepare_kernel_cred(&init_task);
+	if (!kernel_cred)
+		return -ENOMEM;
+
 	for_each_possible_cpu(cpu)
 		add_bank(per_cpu_ptr(&perfmon_thread_bank, cpu), cpu);
+	return 0;
 }
 
 void perfmon_reserve_exit(void)
 {
 	cancel_delayed_work_sync(&repair_work);
-	put_cred(loader_cred);
+	put_cred(kernel_cred);
 }

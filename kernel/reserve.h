@@ -29,7 +29,7 @@ u64 perfmon_reserve_wraps(unsigned int cpu);
 void perfmon_reserve_add_cpu(unsigned int cpu);
 void perfmon_reserve_remove_cpu(unsigned int cpu);
 
-void perfmon_reserve_init(void);
+int perfmon_reserve_init(void);
 void perfmon_reserve_exit(void);
 
 #endif

@@ -14,6 +14,15 @@
 
 #include "core.h"
 
+/* Marks an event as ours.  It is never called, since a placeholder does not sample. */
+void perfmon_placeholder_overflow(struct perf_event *event, struct perf_sample_data *data,
+				  struct pt_regs *regs);
+
+static inline bool perfmon_is_placeholder(const struct perf_event *event)
+{
+	return event->overflow_handler == perfmon_placeholder_overflow;
+}
+
 /* Used and changed on its own CPU, with interrupts off. */
 struct perfmon_slot {
 	struct perf_event *event; /* the placeholder; NULL if there is none */

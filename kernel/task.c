@@ -24,14 +24,16 @@ struct visit {
 	perfmon_visit_fn fn;
 	void *arg;
 	int result;
-	bool done;
+	atomic_t done;
+	struct work_struct work;
 	struct preempt_notifier notifier;
 };
 
+/* The worker and the caller both keep trying, and only one may succeed. */
 static void complete_visit(struct visit *visit)
 {
-	visit->result = visit->fn(visit->task, visit->arg);
-	visit->done = true;
+	if (!atomic_xchg(&visit->done, 1))
+		visit->result = visit->fn(visit->task, visit->arg);
 }
 
 /* The caller's pi_lock holds off wake-ups.  A new task may still be inheriting notifiers. */
@@ -53,16 +55,6 @@ static bool is_asleep(struct task_struct *task)
 	return !smp_load_acquire(&task->on_cpu);
 }
 
-static bool visit_self(struct visit *visit)
-{
-	if (visit->task == current) {
-		local_irq_disable();
-		complete_visit(visit);
-		local_irq_enable();
-	}
-	return visit->done;
-}
-
 static bool visit_asleep(struct visit *visit)
 {
 	raw_spin_lock_irq(&visit->task->pi_lock);
@@ -70,21 +62,23 @@ static bool visit_asleep(struct visit *visit)
 		complete_visit(visit);
 	raw_spin_unlock_irq(&visit->task->pi_lock);
 
-	return visit->done;
+	return atomic_read(&visit->done);
 }
 
+/* There are no registers if a kernel thread is draining the IPI queue itself. */
 static void interrupt_task(void *data)
 {
+	struct pt_regs *regs = get_irq_regs();
 	struct visit *visit = data;
 
-	if (visit->task == current && user_mode(get_irq_regs()))
+	if (visit->task == current && regs && user_mode(regs))
 		complete_visit(visit);
 }
 
 static bool visit_in_user_mode(struct visit *visit)
 {
 	smp_call_function_single(task_cpu(visit->task), interrupt_task, visit, true);
-	return visit->done;
+	return atomic_read(&visit->done);
 }
 
 static void worker_switched_in(struct preempt_notifier *notifier, int cpu)
@@ -96,11 +90,12 @@ static void worker_switched_out(struct preempt_notifier *notifier, struct task_s
 {
 	struct visit *visit = container_of(notifier, struct visit, notifier);
 
-	if (visit->done || READ_ONCE(visit->task->on_rq) != ON_RQ_QUEUED)
+	if (READ_ONCE(visit->task->on_rq) != ON_RQ_QUEUED)
 		return;
 
 	/* In the other order, we could see it asleep here and then queued elsewhere. */
 	smp_rmb();
+	/* The exchange in complete_visit() orders its reads after this one. */
 	if (task_cpu(visit->task) == smp_processor_id())
 		complete_visit(visit);
 }
@@ -111,9 +106,9 @@ static struct preempt_ops worker_ops = {
 };
 
 /* Takes the task's CPU and gives it up again, for the sake of the lock held in between. */
-static long displace_task(void *data)
+static void displace_task(struct work_struct *work)
 {
-	struct visit *visit = data;
+	struct visit *visit = container_of(work, struct visit, work);
 
 	preempt_notifier_init(&visit->notifier, &worker_ops);
 	preempt_disable();
@@ -125,14 +120,21 @@ static long displace_task(void *data)
 	preempt_disable();
 	preempt_notifier_unregister(&visit->notifier);
 	preempt_enable();
-	return 0;
 }
 
-/* For a task that shares our CPU, or hardly ever leaves the kernel. */
-static bool visit_queued(struct visit *visit)
+/*
+ * The worker catches a task that shares our CPU or hardly leaves the kernel.
+ * It cannot displace a real-time task, so we go on trying the other ways.
+ */
+static void visit_other(struct visit *visit)
 {
-	work_on_cpu(task_cpu(visit->task), displace_task, visit);
-	return visit->done;
+	INIT_WORK_ONSTACK(&visit->work, displace_task);
+	while (!visit_asleep(visit) && !visit_in_user_mode(visit)) {
+		queue_work_on(task_cpu(visit->task), system_highpri_wq, &visit->work);
+		usleep_range(100, 200);
+	}
+	cancel_work_sync(&visit->work);
+	destroy_work_on_stack(&visit->work);
 }
 
 int perfmon_task_visit(struct task_struct *task, perfmon_visit_fn fn, void *arg)
@@ -140,9 +142,12 @@ int perfmon_task_visit(struct task_struct *task, perfmon_visit_fn fn, void *arg)
 	struct visit visit = { .task = task, .fn = fn, .arg = arg };
 
 	might_sleep();
-	while (!visit_self(&visit) && !visit_asleep(&visit) && !visit_in_user_mode(&visit) &&
-	       !visit_queued(&visit))
-		;
-
+	if (task == current) {
+		local_irq_disable();
+		complete_visit(&visit);
+		local_irq_enable();
+	} else {
+		visit_other(&visit);
+	}
 	return visit.result;
 }

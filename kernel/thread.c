@@ -26,7 +26,10 @@ static DEFINE_PER_CPU(pid_t, running_thread);
 static atomic_t nr_loaded;
 
 /* Stands in on a core type that was unknown when the PMCs were written: every count is lost. */
-static DEFINE_PER_CPU(struct perfmon_bank, empty_bank) = { .loss = PERFMON_LOSS_HOTPLUG };
+static DEFINE_PER_CPU(struct perfmon_bank, empty_bank) = {
+	.loss = PERFMON_LOSS_HOTPLUG,
+	.slots[0 ... PERFMON_NR_REGS - 1].config = PERFMON_NO_CONFIG,
+};
 
 static __always_inline void enter_cpu(struct perfmon_thread *thread)
 {

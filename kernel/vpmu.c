@@ -124,8 +124,24 @@ static __always_inline void save(struct perfmon_vpmu *vpmu)
 		note_losses(vpmu, elapsed);
 }
 
+static bool turn_is_over(const struct perfmon_vpmu *vpmu)
+{
+	return vpmu->program->multiplexed && vpmu->turn_left_ns <= TURN_SLACK_NS;
+}
+
+static noinline void begin_next_turn(struct perfmon_vpmu *vpmu)
+{
+	vpmu->set = perfmon_program_next_set(vpmu->program, vpmu->set);
+	vpmu->turn_left_ns = vpmu->turn_ns;
+	bind(vpmu, vpmu->bank);
+}
+
 static __always_inline void activate(struct perfmon_vpmu *vpmu)
 {
+	/* The timer may never catch a thread that runs in brief spells. */
+	if (unlikely(turn_is_over(vpmu)))
+		begin_next_turn(vpmu);
+
 	__this_cpu_inc(vpmu_cpu.activations);
 	vpmu->live = true;
 	restore(vpmu);
@@ -197,14 +213,12 @@ void perfmon_vpmu_restore_users(const struct perfmon_bank *bank)
 static void take_turns(struct perfmon_vpmu *vpmu)
 {
 	save(vpmu);
-	if (vpmu->turn_left_ns > TURN_SLACK_NS) {
+	if (turn_is_over(vpmu)) {
+		begin_next_turn(vpmu);
+		restore(vpmu);
+	} else {
 		arm_turn_timer(vpmu);
-		return;
 	}
-	vpmu->set = perfmon_program_next_set(vpmu->program, vpmu->set);
-	vpmu->turn_left_ns = vpmu->turn_ns;
-	bind(vpmu, vpmu->bank);
-	restore(vpmu);
 }
 
 /* Hotplug may have moved @timer here from another CPU, so it is not used. */

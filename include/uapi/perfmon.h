@@ -128,11 +128,10 @@ struct perfmon_pmc {
 	__u64 reserved;
 };
 
-/* Why a context has ever missed events.  The bits stay set. */
+/* Why a context has missed events.  The bits stay set until a PMC is written. */
 #define PERFMON_LOSS_EVICTED (1U << 0) /* another user of the PMU took a counter */
 #define PERFMON_LOSS_HOTPLUG (1U << 1) /* a CPU was going away or coming back */
 #define PERFMON_LOSS_INHERIT (1U << 2) /* no memory to follow a new thread */
-#define PERFMON_LOSS_SETUID (1U << 3) /* a thread gained privileges at exec */
 
 /**
  * struct perfmon_pmd - one count, summed over threads and over @core_types
@@ -150,10 +149,10 @@ struct perfmon_pmc {
  * @lost_threads: threads that should have been followed and were not
  * @losses: PERFMON_LOSS_*
  *
- * Times and @lost_threads only grow, so the difference of two reads describes
- * the interval between them.  @value missed nothing if @running_ns equals
- * @enabled_ns, and @lost_ns and @lost_threads are 0.  A write must leave all
- * results but @value at 0.
+ * Writing any PMC sets all times and losses to 0.  Otherwise they only grow, so
+ * the difference of two reads describes the interval between them.  @value
+ * missed nothing if @running_ns equals @enabled_ns, and @lost_ns and
+ * @lost_threads are 0.  A write must leave all results but @value at 0.
  */
 struct perfmon_pmd {
 	__u16 set;
@@ -171,7 +170,7 @@ struct perfmon_pmd {
 
 /* Follow new threads and children.  Their counts survive their exit. */
 #define PERFMON_LOAD_INHERIT (1U << 0)
-/* Start each thread at its next exec, before its first user instruction. */
+/* Start each thread at its next exec, unless START or STOP comes first. */
 #define PERFMON_LOAD_START_ON_EXEC (1U << 1)
 
 /**
@@ -181,7 +180,7 @@ struct perfmon_pmd {
  * @target_kind: PERFMON_TARGET_*
  * @target: the thread or CPU
  * @switch_ns: the length of a set's turn, in the target's own running time;
- *	0 for the default
+ *	0 for the default, 2 ms, and at least 0.1 ms
  */
 struct perfmon_load {
 	__u32 size;
@@ -199,6 +198,8 @@ struct perfmon_load {
  *             ENXIO       no such CPU, or it is offline
  *             ENODEV      no usable PMU there
  * WRITE_PMCS  EBUSY       the context is loaded
+ *             ENODEV      the machine has no usable PMU
+ *             E2BIG       the context would have more than max_entries registers
  *             ERANGE      no such register, set or core type
  *             EOPNOTSUPP  none of the core types counts that event on that register
  * WRITE_PMDS,

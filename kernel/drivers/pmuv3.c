@@ -66,6 +66,29 @@ static __always_inline u64 pmuv3_read(struct perf_event *event)
 	return count + progress;
 }
 
+static bool is_cycle_placeholder(const struct perf_event *event)
+{
+	return event && perfmon_is_placeholder(event) &&
+	       event->attr.config == ARMV8_PMUV3_PERFCTR_CPU_CYCLES;
+}
+
+/* The cycle counter is free: give it to a placeholder of ours that had to make do without it. */
+static void pmuv3_refill_cycle_counter(struct pmu *pmu)
+{
+	struct pmu_hw_events *placed = this_cpu_ptr(to_arm_pmu(pmu)->hw_events);
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(placed->events); i++) {
+		struct perf_event *event = placed->events[i];
+
+		if (is_cycle_placeholder(event)) {
+			pmu->del(event, 0);
+			WARN_ON_ONCE(pmu->add(event, PERF_EF_START));
+			return;
+		}
+	}
+}
+
 /*
  * Whenever perf reschedules, it moves a placeholder that is counting cycles or
  * instructions to the dedicated counter, if that is free.  Have it placed
@@ -78,6 +101,7 @@ static int pmuv3_relocate(struct perf_event *event, u64 config)
 	int err;
 
 	event->pmu->del(event, 0);
+	pmuv3_refill_cycle_counter(event->pmu);
 	event->hw.config_base = config;
 	err = event->pmu->add(event, PERF_EF_START);
 	if (err) {

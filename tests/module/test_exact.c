@@ -230,12 +230,38 @@ static void test_a_counter_that_perf_moved_counts_its_next_event(void **state)
 	/* This one only keeps the counter borrowed. */
 	load(open_counting(EVENT_CYCLES, 1), PERFMON_TARGET_THREAD, holder, 0);
 	close(open_perf(EVENT_SW_INCR, -1, 0, true));
-	close(cycles);
+	control(cycles, PERFMON_IOC_UNLOAD);
 
 	load(increments, PERFMON_TARGET_THREAD, 0, 0);
 	control(increments, PERFMON_IOC_START);
 	increment(1000);
 	assert_int_equal(read_exact(increments, 0), 1000);
+	kill_child(holder);
+}
+
+/* The same, when the general counter that it left has gone to our own cycle placeholder. */
+static void test_a_moved_counter_returns_to_a_full_pmu(void **state)
+{
+	int cycles = open_counting(EVENT_CYCLES, NR_GENERAL);
+	int increments = open_counting(EVENT_SW_INCR, NR_GENERAL);
+	pid_t holder = spawn(loop_forever, NULL);
+	int fixed = open_context();
+
+	load(open_counting(EVENT_CYCLES, NR_GENERAL), PERFMON_TARGET_THREAD, holder, 0);
+	load(cycles, PERFMON_TARGET_THREAD, 0, 0);
+	control(cycles, PERFMON_IOC_START);
+	write_pmc(fixed, pmc_for(PERFMON_FIXED, EVENT_CYCLES));
+	load(fixed, PERFMON_TARGET_THREAD, 0, 0);
+	control(fixed, PERFMON_IOC_START);
+	control(cycles, PERFMON_IOC_UNLOAD);
+
+	load(increments, PERFMON_TARGET_THREAD, 0, 0);
+	control(increments, PERFMON_IOC_START);
+	increment(1000);
+	loop_instructions(LENGTH);
+	for (int reg = 0; reg < NR_GENERAL; reg++)
+		assert_int_equal(read_exact(increments, reg), 1000);
+	assert_in_range(read_exact(fixed, PERFMON_FIXED), LENGTH, LENGTH + 100000);
 	kill_child(holder);
 }
 
@@ -252,6 +278,7 @@ int main(int argc, char **argv)
 		module_test(test_a_neighbour_with_another_event_is_left_out),
 		module_test(test_start_on_exec),
 		module_test(test_a_counter_that_perf_moved_counts_its_next_event),
+		module_test(test_a_moved_counter_returns_to_a_full_pmu),
 	};
 
 	if (argc > 1) {

@@ -185,6 +185,8 @@ static void test_values_outlive_unloading_and_reprogramming(void **state)
 	assert_int_equal(read_exact(context, 3), 100);
 
 	write_pmc(context, pmc_for(0, EVENT_SW_INCR));
+	/* The new counter was not there for the time that has passed. */
+	assert_int_equal(read_pmd(context, (struct perfmon_pmd){ .reg = 0 }).running_ns, 0);
 	load(context, PERFMON_TARGET_CPU, 0, 0);
 	increment(1);
 	control(context, PERFMON_IOC_START);
