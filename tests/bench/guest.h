@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Measuring in a guest with one CPU and icount, where a nanosecond is one
+ * instruction.  Any failure ends the program.
+ */
+#ifndef TESTS_BENCH_GUEST_H
+#define TESTS_BENCH_GUEST_H
+
+#include <pmu/pmu.h>
+#include <stdbool.h>
+
+/* The instructions that one call of @operation takes: the least of several batches. */
+double instructions_per_call(void (*operation)(void *arg), void *arg);
+
+/* The same 1 or 4 events on the calling thread, started: through the module, and as a perf group. */
+struct pmu_session *start_module(int nr_events, uint32_t flags);
+void start_perf(int *fds, int nr_events, bool inherit);
+void stop_perf(const int *fds, int nr_events);
+
+/* Prints a row of the results, and whether @value meets its target. */
+void report(const char *work, double value, double peer, double target, bool relative);
+
+#endif
