@@ -26,7 +26,7 @@ static u64 thread_slots; /* those with users */
 static DEFINE_PER_CPU(u64, past_wraps);
 
 /* Perf checks the creator of a per-CPU event, and our callers have passed checks of our own. */
-static const struct cred *kernel_cred;
+static const struct cred *creator_cred;
 
 static void repair_banks(struct work_struct *work);
 static DECLARE_DELAYED_WORK(repair_work, repair_banks);
@@ -59,7 +59,7 @@ static struct perf_event *create_placeholder(const struct perfmon_bank *bank, un
 		.exclude_kernel = 1,
 		.exclude_hv = 1,
 	};
-	const struct cred *cred = override_creds(kernel_cred);
+	const struct cred *cred = override_creds(creator_cred);
 	struct perf_event *event;
 
 	event = perf_event_create_kernel_counter(&attr, bank->cpu, NULL,
@@ -427,8 +427,8 @@ int perfmon_reserve_init(void)
 {
 	unsigned int cpu;
 
-	kernel_cred = prepare_kernel_cred(&init_task);
-	if (!kernel_cred)
+	creator_cred = prepare_kernel_cred(&init_task);
+	if (!creator_cred)
 		return -ENOMEM;
 
 	for_each_possible_cpu(cpu)
@@ -439,5 +439,5 @@ int perfmon_reserve_init(void)
 void perfmon_reserve_exit(void)
 {
 	cancel_delayed_work_sync(&repair_work);
-	put_cred(kernel_cred);
+	put_cred(creator_cred);
 }
