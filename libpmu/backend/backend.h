@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+/* A back end counts events for one target, and reports what it saw without judging it. */
+#ifndef PMUI_BACKEND_BACKEND_H
+#define PMUI_BACKEND_BACKEND_H
+
+#include "base/encoding.h"
+#include "base/placement.h"
+#include "base/reading.h"
+
+#define PMUI_NO_CULPRIT SIZE_MAX
+
+/* The fix for -EBUSY, in every back end's words. */
+#define PMUI_BUSY_FIX "count fewer events, or stop other users of the PMU such as the NMI watchdog"
+
+struct pmui_target {
+	int cpu; /* -1 for a thread */
+	pid_t tid; /* 0 for the caller */
+	uint32_t flags; /* PMU_SESSION_INHERIT and PMU_SESSION_START_ON_EXEC */
+};
+
+struct pmui_item {
+	const struct pmui_event *event;
+	struct pmui_reading *readings; /* where read() writes: one for each core type */
+};
+
+/* Only what the items point to, and the topology, need outlive open(). */
+struct pmui_request {
+	const struct pmui_topology *topology;
+	struct pmui_target target;
+	const struct pmui_item *items;
+	const struct pmui_placement *placements; /* one for each item, if needs_placements */
+	size_t nr_items;
+};
+
+struct pmui_counters {
+	uint64_t implemented;
+	uint64_t available;
+};
+
+/* A back end's own state opens with this. */
+struct pmui_instance {
+	const struct pmui_backend *backend;
+};
+
+struct pmui_backend {
+	enum pmu_backend id;
+	bool needs_placements; /* otherwise the kernel places the events, and open() verifies */
+
+	/* Whether the caller may use it at all. */
+	int (*probe)(void);
+	bool (*takes)(const struct pmui_event *event);
+
+	/* What @target could have now; only if needs_placements. */
+	int (*target_counters)(const struct pmui_target *target, struct pmui_counters *counters);
+	/* What a thread could have on one core type. */
+	int (*type_counters)(const struct pmui_topology *topology, size_t type,
+			     struct pmui_counters *counters);
+
+	/* Opens it stopped.  If one item is the cause of a failure, sets *@culprit to its index. */
+	int (*open)(struct pmui_instance **instance, const struct pmui_request *request,
+		    size_t *culprit);
+	void (*close)(struct pmui_instance *instance);
+	int (*start)(struct pmui_instance *instance);
+	int (*stop)(struct pmui_instance *instance);
+	/* Allocates nothing. */
+	int (*read)(struct pmui_instance *instance);
+};
+
+extern const struct pmui_backend pmui_perfmon_backend;
+extern const struct pmui_backend pmui_perf_event_backend;
+
+/* Applies $PMU_BACKEND and the automatic choice.  Fails if a named back end is absent. */
+int pmui_backend_choose(const struct pmui_backend **backend, enum pmu_backend wanted);
+
+static inline bool pmui_target_meets(const struct pmui_target *target,
+				     const struct pmui_core_type *type)
+{
+	return target->cpu < 0 || pmui_cpus_has(&type->cpus, target->cpu);
+}
+
+#endif

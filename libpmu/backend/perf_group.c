@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "backend/perf_group.h"
+
+#define MAX_READ_TRIES 1000
+#define READ_RETRY_US 100
+
+const struct perf_event_attr pmui_perf_dummy = {
+	.type = PERF_TYPE_SOFTWARE,
+	.config = PERF_COUNT_SW_DUMMY,
+	.exclude_kernel = 1,
+	.exclude_hv = 1,
+};
+
+static size_t values_size(size_t nr)
+{
+	return sizeof(struct pmui_perf_values) + nr * sizeof(uint64_t);
+}
+
+int pmui_perf_group_init(struct pmui_perf_group *group, const struct pmui_target *target,
+			 size_t capacity)
+{
+	*group = (struct pmui_perf_group){
+		.target = *target,
+		.fds = calloc(capacity, sizeof(*group->fds)),
+		.latest = calloc(1, values_size(capacity)),
+	};
+	return group->fds && group->latest ? 0 : -ENOMEM;
+}
+
+/* The leader goes last, or its members would become groups of their own and start counting. */
+void pmui_perf_group_release(struct pmui_perf_group *group)
+{
+	while (group->nr)
+		close(group->fds[--group->nr]);
+	free(group->latest);
+	free(group->fds);
+}
+
+/* Only a leader is ever disabled, which stops its whole group at once. */
+static int open_event(const struct perf_event_attr *event, const struct pmui_target *target,
+		      int leader)
+{
+	struct perf_event_attr attr = *event;
+	long fd;
+
+	attr.size = sizeof(attr);
+	attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
+			   PERF_FORMAT_TOTAL_TIME_RUNNING;
+	attr.disabled = leader < 0;
+	attr.enable_on_exec = leader < 0 && (target->flags & PMU_SESSION_START_ON_EXEC);
+	attr.inherit = !!(target->flags & PMU_SESSION_INHERIT);
+
+	fd = syscall(SYS_perf_event_open, &attr, target->cpu < 0 ? target->tid : -1, target->cpu,
+		     leader, PERF_FLAG_FD_CLOEXEC);
+	return fd < 0 ? -errno : (int)fd;
+}
+
+int pmui_perf_group_add(struct pmui_perf_group *group, const struct perf_event_attr *event)
+{
+	int fd = open_event(event, &group->target, group->nr ? group->fds[0] : -1);
+
+	if (fd < 0)
+		return fd;
+	group->fds[group->nr++] = fd;
+	return 0;
+}
+
+int pmui_perf_try_alone(const struct perf_event_attr *event, const struct pmui_target *target)
+{
+	int fd = open_event(event, target, -1);
+
+	if (fd < 0)
+		return fd;
+	close(fd);
+	return 0;
+}
+
+int pmui_perf_group_enable(const struct pmui_perf_group *group, bool enable)
+{
+	if (!group->nr)
+		return 0;
+	return ioctl(group->fds[0], enable ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) ?
+		       -errno : 0;
+}
+
+/* ECHILD lasts while a child that is starting or exiting has only part of its copy of the group. */
+static int read_values(int fd, struct pmui_perf_values *values, size_t nr)
+{
+	ssize_t len;
+
+	for (int tries = 1; (len = read(fd, values, values_size(nr))) < 0; tries++) {
+		if (errno != ECHILD || tries == MAX_READ_TRIES)
+			return -errno;
+		usleep(READ_RETRY_US);
+	}
+	return len ? 0 : -ENODATA;
+}
+
+static int read_former_members(struct pmui_perf_group *group)
+{
+	union {
+		struct pmui_perf_values member;
+		char space[sizeof(struct pmui_perf_values) + sizeof(uint64_t)];
+	} buffer;
+
+	for (size_t i = 1; i < group->nr; i++) {
+		int err = read_values(group->fds[i], &buffer.member, 1);
+
+		if (err)
+			return err;
+		group->latest->values[i] = buffer.member.values[0];
+	}
+	return 0;
+}
+
+int pmui_perf_group_read(struct pmui_perf_group *group)
+{
+	int err;
+
+	if (!group->nr)
+		return 0;
+	err = read_values(group->fds[0], group->latest, group->nr);
+	if (err)
+		return err;
+	group->severed = group->latest->nr < group->nr;
+	return group->severed ? read_former_members(group) : 0;
+}

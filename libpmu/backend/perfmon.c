@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: MIT
+/* Counting through perfmon.ko.  An instance is one context, read with one ioctl. */
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "backend/perfmon_device.h"
+#include "base/error.h"
+
+struct context {
+	struct pmui_instance instance;
+	int fd;
+	/* A PMD for each event on each core type, and where its reading goes. */
+	size_t nr_pmds;
+	struct perfmon_pmd *pmds;
+	struct pmui_reading **readings;
+	/* Each of our core types as a mask of the module's, which has its own numbers. */
+	uint32_t type_masks[PMUI_MAX_CORE_TYPES];
+};
+
+static struct context *to_context(struct pmui_instance *instance)
+{
+	return (struct context *)instance;
+}
+
+static bool perfmon_takes(const struct pmui_event *event)
+{
+	for (size_t type = 0; type < PMUI_MAX_CORE_TYPES; type++)
+		if (event->encodings[type].valid && !event->encodings[type].is_number)
+			return false;
+	return pmui_event_is_hardware(event);
+}
+
+static int vector_ioctl(int fd, unsigned long command, void *entries, size_t size, size_t nr)
+{
+	struct perfmon_vector vector = {
+		.size = sizeof(vector),
+		.entries = (uintptr_t)entries,
+		.entry_size = size,
+		.nr_entries = nr,
+	};
+
+	return ioctl(fd, command, &vector) ? -errno : 0;
+}
+
+static int map_core_type(struct context *context, const struct pmui_topology *topology, size_t type)
+{
+	struct perfmon_pmu pmu;
+
+	pmui_cpus_for_each(cpu, &topology->types[type].cpus) {
+		int err = pmui_perfmon_get_pmu(context->fd, &(struct pmui_target){ .cpu = cpu }, &pmu);
+
+		if (!err)
+			context->type_masks[type] |= 1U << pmu.core_type;
+		else if (err != -ENXIO)
+			return err;
+	}
+	return 0;
+}
+
+/* A lone core type keeps the mask 0, which means all of the module's. */
+static int map_core_types(struct context *context, const struct pmui_topology *topology)
+{
+	int err = 0;
+
+	for (size_t type = 0; !err && topology->nr_types > 1 && type < topology->nr_types; type++)
+		err = map_core_type(context, topology, type);
+	return err;
+}
+
+static bool is_mapped(const struct context *context, const struct pmui_request *request, size_t type)
+{
+	return context->type_masks[type] || request->topology->nr_types == 1;
+}
+
+static int write_pmc(struct context *context, const struct pmui_request *request, size_t item,
+		     size_t type)
+{
+	const struct pmui_event *event = request->items[item].event;
+	struct perfmon_pmc pmc = {
+		.set = request->placements[item].set,
+		.reg = request->placements[item].counter,
+		.core_types = context->type_masks[type],
+		.levels = (event->levels & PMU_LEVEL_USER ? PERFMON_LEVEL_USER : 0) |
+			  (event->levels & PMU_LEVEL_KERNEL ? PERFMON_LEVEL_KERNEL : 0),
+		.event = event->encodings[type].config[0],
+	};
+
+	if (!event->encodings[type].valid || !is_mapped(context, request, type))
+		return -EOPNOTSUPP;
+	return vector_ioctl(context->fd, PERFMON_IOC_WRITE_PMCS, &pmc, sizeof(pmc), 1);
+}
+
+/* One core type that takes the event is enough: the readings will show which do not. */
+static int write_pmcs(struct context *context, const struct pmui_request *request, size_t item)
+{
+	bool written = false;
+
+	for (size_t type = 0; type < request->topology->nr_types; type++) {
+		int err = write_pmc(context, request, item, type);
+
+		if (err && err != -EOPNOTSUPP)
+			return pmui_fail_system(err, "program a counter");
+		written |= !err;
+	}
+	if (!written)
+		return pmui_fail(-EOPNOTSUPP,
+				 "this machine's PMU lacks it; 'pfmon -l' lists its events");
+	return 0;
+}
+
+static void add_pmds(struct context *context, const struct pmui_request *request, size_t item)
+{
+	for (size_t type = 0; type < request->topology->nr_types; type++) {
+		if (!is_mapped(context, request, type) ||
+		    !pmui_target_meets(&request->target, &request->topology->types[type]))
+			continue;
+		context->readings[context->nr_pmds] = &request->items[item].readings[type];
+		context->pmds[context->nr_pmds++] = (struct perfmon_pmd){
+			.set = request->placements[item].set,
+			.reg = request->placements[item].counter,
+			.core_types = context->type_masks[type],
+		};
+	}
+}
+
+static int set_up(struct context *context, const struct pmui_request *request, size_t *culprit)
+{
+	size_t max_pmds = request->nr_items * request->topology->nr_types;
+	int err;
+
+	context->fd = pmui_perfmon_open_device();
+	if (context->fd < 0)
+		return context->fd;
+	context->pmds = calloc(max_pmds, sizeof(*context->pmds));
+	context->readings = calloc(max_pmds, sizeof(struct pmui_reading *));
+	if (!context->pmds || !context->readings)
+		return pmui_fail_memory();
+
+	err = map_core_types(context, request->topology);
+	for (size_t item = 0; !err && item < request->nr_items; item++) {
+		add_pmds(context, request, item);
+		err = write_pmcs(context, request, item);
+		if (err)
+			*culprit = item;
+	}
+	return err ? err : pmui_perfmon_load(context->fd, &request->target);
+}
+
+static void perfmon_close(struct pmui_instance *instance)
+{
+	struct context *context = to_context(instance);
+
+	if (context->fd >= 0)
+		close(context->fd);
+	free(context->readings);
+	free(context->pmds);
+	free(context);
+}
+
+static int perfmon_open(struct pmui_instance **instance, const struct pmui_request *request,
+			size_t *culprit)
+{
+	struct context *context = calloc(1, sizeof(*context));
+	int err;
+
+	if (!context)
+		return pmui_fail_memory();
+	context->instance.backend = &pmui_perfmon_backend;
+	err = set_up(context, request, culprit);
+	if (err)
+		perfmon_close(&context->instance);
+	else
+		*instance = &context->instance;
+	return err;
+}
+
+static int perfmon_start(struct pmui_instance *instance)
+{
+	if (ioctl(to_context(instance)->fd, PERFMON_IOC_START, 0))
+		return pmui_fail_system(-errno, "start the counters");
+	return 0;
+}
+
+static int perfmon_stop(struct pmui_instance *instance)
+{
+	if (ioctl(to_context(instance)->fd, PERFMON_IOC_STOP, 0))
+		return pmui_fail_system(-errno, "stop the counters");
+	return 0;
+}
+
+static uint32_t reading_flags(const struct perfmon_pmd *pmd)
+{
+	uint32_t flags = PMUI_READING_PRESENT;
+
+	if (!pmd->supported || (pmd->core_types & ~pmd->supported))
+		flags |= PMUI_READING_LACKING;
+	if (pmd->losses & PERFMON_LOSS_EVICTED)
+		flags |= PMUI_READING_EVICTED;
+	if (pmd->losses & PERFMON_LOSS_HOTPLUG)
+		flags |= PMUI_READING_HOTPLUG;
+	return flags;
+}
+
+static int perfmon_read(struct pmui_instance *instance)
+{
+	struct context *context = to_context(instance);
+	int err;
+
+	err = vector_ioctl(context->fd, PERFMON_IOC_READ_PMDS, context->pmds, sizeof(*context->pmds),
+			   context->nr_pmds);
+	if (err)
+		return pmui_fail_system(err, "read the counters");
+
+	for (size_t i = 0; i < context->nr_pmds; i++) {
+		const struct perfmon_pmd *pmd = &context->pmds[i];
+
+		*context->readings[i] = (struct pmui_reading){
+			.value = pmd->value,
+			.enabled_ns = pmd->enabled_ns,
+			.running_ns = pmd->running_ns,
+			.lost_ns = pmd->lost_ns,
+			.lost_threads = pmd->lost_threads,
+			.flags = reading_flags(pmd),
+		};
+	}
+	return 0;
+}
+
+const struct pmui_backend pmui_perfmon_backend = {
+	.id = PMU_BACKEND_PERFMON,
+	.needs_placements = true,
+	.probe = pmui_perfmon_probe,
+	.takes = perfmon_takes,
+	.target_counters = pmui_perfmon_target_counters,
+	.type_counters = pmui_perfmon_type_counters,
+	.open = perfmon_open,
+	.close = perfmon_close,
+	.start = perfmon_start,
+	.stop = perfmon_stop,
+	.read = perfmon_read,
+};

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+/* The machine's CPUs and core PMUs, as sysfs shows them. */
+#ifndef PMUI_BASE_TOPOLOGY_H
+#define PMUI_BASE_TOPOLOGY_H
+
+#include <stdint.h>
+
+#include "base/cpus.h"
+
+#define PMUI_SYSFS "/sys"
+#define PMUI_PMU_DIR "bus/event_source/devices"
+#define PMUI_MAX_CORE_TYPES 8
+
+struct pmui_core_type {
+	char *dir; /* its PMU's directory */
+	const char *name;
+	uint32_t perf_type;
+	bool is_pmuv3; /* Arm's architected PMU */
+	struct pmui_cpus cpus; /* those that are online */
+};
+
+struct pmui_topology {
+	const char *sysfs;
+	struct pmui_cpus online;
+	size_t nr_types; /* 0 if there is no PMU */
+	struct pmui_core_type types[PMUI_MAX_CORE_TYPES]; /* sorted by name */
+};
+
+/* Starts @topology with no CPUs and no PMU, which is enough for a thread's software events. */
+void pmui_topology_init(struct pmui_topology *topology, const char *sysfs);
+
+/* Reads sysfs, unless that has been done. */
+int pmui_topology_load(struct pmui_topology *topology);
+void pmui_topology_release(struct pmui_topology *topology);
+
+/* -EOPNOTSUPP if there is no core PMU. */
+int pmui_topology_require_pmu(const struct pmui_topology *topology);
+
+/* The CPUs in @list, which must all be online; with NULL, every online CPU. */
+int pmui_topology_select(const struct pmui_topology *topology, const char *list,
+			 struct pmui_cpus *cpus);
+
+/* Aims one of the kernel's generic events at a core type, where there is a choice. */
+uint64_t pmui_topology_generic_config(const struct pmui_topology *topology, size_t type,
+				      uint64_t config);
+
+#endif

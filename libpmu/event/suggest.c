@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: MIT
+/* The known names nearest to a misspelt one. */
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/error.h"
+#include "event/list.h"
+#include "event/source.h"
+
+#define MAX_SUGGESTIONS 3
+/* A name that contains what was typed is as near as one with this many slips. */
+#define FRAGMENT_DISTANCE 2
+#define MIN_FRAGMENT 4
+
+struct search {
+	const char *typed;
+	size_t distance; /* of the best so far; at first, the most that is of any use */
+	size_t nr;
+	char names[PMUI_MESSAGE_SIZE / 2];
+};
+
+static int fold(char c)
+{
+	return c == '_' ? '-' : tolower((unsigned char)c);
+}
+
+/* Levenshtein's distance, a row at a time. */
+static size_t edit_distance(const char *typed, const char *known)
+{
+	size_t len = strnlen(typed, PMUI_MAX_NAME), row[PMUI_MAX_NAME + 1];
+
+	for (size_t i = 0; i <= len; i++)
+		row[i] = i;
+	for (; *known; known++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t i = 1; i <= len; i++) {
+			size_t replace = diagonal + (fold(typed[i - 1]) != fold(*known));
+			size_t skip = MIN(row[i], row[i - 1]) + 1;
+
+			diagonal = row[i];
+			row[i] = MIN(replace, skip);
+		}
+	}
+	return row[len];
+}
+
+static int consider(const char *name, void *data)
+{
+	struct search *search = data;
+	size_t distance = edit_distance(search->typed, name), len;
+
+	if (strlen(search->typed) >= MIN_FRAGMENT && strcasestr(name, search->typed))
+		distance = MIN(distance, FRAGMENT_DISTANCE);
+	if (distance < search->distance) {
+		search->distance = distance;
+		search->nr = 0;
+	}
+	if (distance > search->distance || search->nr == MAX_SUGGESTIONS)
+		return 0;
+	len = search->nr++ ? strlen(search->names) : 0;
+	snprintf(search->names + len, sizeof(search->names) - len, "%s'%s'", len ? " or " : "",
+		 name);
+	return 0;
+}
+
+int pmui_fail_unknown_event(const char *name, const struct pmui_topology *topology)
+{
+	struct search search = { .typed = name, .distance = (strlen(name) + 2) / 3 };
+	const struct pmui_name_visitor visitor = { consider, &search, .aliases = true };
+
+	pmui_event_walk_names(topology, &visitor);
+	if (search.nr)
+		return pmui_fail(-ENOENT, "unknown event '%s'; did you mean %s?", name, search.names);
+	if (!pmui_libpfm_is_loaded())
+		return pmui_fail(-ENOENT, "unknown event '%s'; install libpfm4 for a CPU's own names",
+				 name);
+	return pmui_fail(-ENOENT, "unknown event '%s'; 'pfmon -l' lists this machine's", name);
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+/* What this machine can count, and what stands in the way. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "backend/backend.h"
+#include "base/error.h"
+#include "base/file.h"
+
+struct pmu_machine {
+	const struct pmui_backend *backend;
+	char obstacles[PMU_BACKEND_PERF_EVENT + 1][PMUI_MESSAGE_SIZE]; /* empty if there is none */
+	char cpu_model[256];
+	struct pmu_core_type types[PMUI_MAX_CORE_TYPES];
+	struct pmui_topology topology;
+};
+
+/* With no PMU, loading a module or gaining a permission would not help. */
+static void find_obstacle(struct pmu_machine *machine, const struct pmui_backend *backend)
+{
+	if (pmui_topology_require_pmu(&machine->topology) || backend->probe())
+		snprintf(machine->obstacles[backend->id], PMUI_MESSAGE_SIZE, "%s",
+			 pmu_error_message());
+}
+
+/* Arm's cpuinfo has no names, but its PMUs are named after their cores. */
+static void find_cpu_model(struct pmu_machine *machine)
+{
+	const size_t size = sizeof(machine->cpu_model);
+	char *model = machine->cpu_model;
+	struct utsname system;
+
+	if (!pmui_file_read_field("/proc/cpuinfo", "model name", model, size))
+		return;
+	for (size_t i = 0; i < machine->topology.nr_types; i++) {
+		size_t len = strlen(model);
+
+		snprintf(model + len, size - len, "%s%s", i ? " + " : "",
+			 machine->topology.types[i].name);
+	}
+	if (!*model && !uname(&system))
+		snprintf(model, size, "%s", system.machine);
+}
+
+static int describe_type(struct pmu_machine *machine, size_t index)
+{
+	const struct pmui_core_type *core = &machine->topology.types[index];
+	struct pmu_core_type *type = &machine->types[index];
+	struct pmui_counters counters = { 0 };
+	int err = 0;
+
+	type->name = core->name;
+	type->cpus = pmui_cpus_format(&core->cpus);
+	if (!type->cpus)
+		return pmui_fail_memory();
+	if (!pmu_machine_obstacle(machine, machine->backend->id) && pmui_cpus_count(&core->cpus))
+		err = machine->backend->type_counters(&machine->topology, index, &counters);
+	type->implemented = counters.implemented;
+	type->available = counters.available;
+	return err;
+}
+
+static int examine(struct pmu_machine *machine, enum pmu_backend wanted)
+{
+	int err;
+
+	err = pmui_backend_choose(&machine->backend, wanted);
+	if (err)
+		return err;
+	err = pmui_topology_load(&machine->topology);
+	if (err)
+		return err;
+
+	find_obstacle(machine, &pmui_perfmon_backend);
+	find_obstacle(machine, &pmui_perf_event_backend);
+	find_cpu_model(machine);
+	for (size_t i = 0; !err && i < machine->topology.nr_types; i++)
+		err = describe_type(machine, i);
+	return err;
+}
+
+int pmu_machine_open(struct pmu_machine **machine, enum pmu_backend backend)
+{
+	int err;
+
+	if (!machine)
+		return pmui_fail_null("place for the machine");
+	*machine = calloc(1, sizeof(**machine));
+	if (!*machine)
+		return pmui_fail_memory();
+	pmui_topology_init(&(*machine)->topology, PMUI_SYSFS);
+
+	err = examine(*machine, backend);
+	if (err) {
+		pmu_machine_close(*machine);
+		*machine = NULL;
+	}
+	return err;
+}
+
+void pmu_machine_close(struct pmu_machine *machine)
+{
+	if (!machine)
+		return;
+	for (size_t i = 0; i < machine->topology.nr_types; i++)
+		free((char *)machine->types[i].cpus);
+	pmui_topology_release(&machine->topology);
+	free(machine);
+}
+
+enum pmu_backend pmu_machine_backend(const struct pmu_machine *machine)
+{
+	return machine->backend->id;
+}
+
+const char *pmu_machine_obstacle(const struct pmu_machine *machine, enum pmu_backend backend)
+{
+	if (!pmu_backend_name(backend))
+		return "there is no such back end";
+	if (backend == PMU_BACKEND_AUTO)
+		backend = machine->backend->id;
+	return *machine->obstacles[backend] ? machine->obstacles[backend] : NULL;
+}
+
+const char *pmu_machine_cpu_model(const struct pmu_machine *machine)
+{
+	return machine->cpu_model;
+}
+
+const struct pmu_core_type *pmu_machine_core_type(const struct pmu_machine *machine, size_t index)
+{
+	return index < machine->topology.nr_types ? &machine->types[index] : NULL;
+}

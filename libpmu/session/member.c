@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: MIT
+/* A session's events, and what becomes of one that cannot be counted. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "event/event.h"
+#include "session/session.h"
+
+static int keep_explanation(struct pmui_member *member)
+{
+	free(member->explanation);
+	member->explanation = strdup(pmu_error_message());
+	return member->explanation ? 0 : pmui_fail_memory();
+}
+
+static enum pmu_reason refusal_for(const struct pmu_session *session,
+				   const struct pmui_member *member, int err)
+{
+	switch (err) {
+	case -EACCES:
+		return PMU_REASON_NOT_PERMITTED;
+	case -EBUSY:
+		return PMU_REASON_NO_COUNTER;
+	case -EOPNOTSUPP:
+		if (pmui_event_is_hardware(&member->event) && !session->topology.nr_types)
+			return PMU_REASON_NO_PMU;
+		return PMU_REASON_UNSUPPORTED;
+	default:
+		return PMU_REASON_NONE;
+	}
+}
+
+int pmui_member_concede(struct pmu_session *session, struct pmui_member *member, int err)
+{
+	struct pmui_event *event = &member->event;
+
+	/* Levels that the caller chose are not ours to change. */
+	if (err == -EACCES && event->levels_are_default && event->levels == PMUI_LEVELS_ALL) {
+		event->levels = event->info.levels = PMU_LEVEL_USER;
+		member->kernel_denied = true;
+		return keep_explanation(member);
+	}
+
+	member->refusal = refusal_for(session, member, err);
+	if (!member->refusal)
+		return err;
+	if (session->options.flags & PMU_SESSION_BEST_EFFORT)
+		return keep_explanation(member);
+	return pmui_fail(err, "cannot count '%s': %s", event->info.name, pmu_error_message());
+}
+
+/*
+ * A CPU or a stranger's thread can stay out of user level for ever.  A thread
+ * that counts itself, or is counted from its exec, cannot.
+ */
+static bool is_witness(const struct pmui_event *event, const struct pmu_options *options)
+{
+	if (!(event->traits & PMUI_TRAIT_HEARTBEAT))
+		return false;
+	if (event->levels == PMUI_LEVELS_ALL)
+		return true;
+	if (event->levels != PMU_LEVEL_USER || (options->flags & PMU_SESSION_SYSTEM_WIDE))
+		return false;
+	return !options->pid || (options->flags & PMU_SESSION_START_ON_EXEC);
+}
+
+static int check_some_row_has(const struct pmu_session *session, const struct pmui_event *event)
+{
+	if (!pmui_event_is_hardware(event))
+		return 0;
+	for (size_t row = 0; row < session->nr_rows; row++)
+		for (size_t type = 0; type < session->topology.nr_types; type++)
+			if (event->encodings[type].valid &&
+			    pmui_target_meets(&session->rows[row].target,
+					      &session->topology.types[type]))
+				return 0;
+	return pmui_fail(-EOPNOTSUPP, "the chosen CPUs lack it; choose some of another core type");
+}
+
+static int add_member(struct pmu_session *session, const char *name)
+{
+	struct pmui_member *member = &session->members[session->nr_members++];
+	int err;
+
+	err = pmui_event_resolve(&member->event, name, session->options.levels, &session->topology);
+	if (!err)
+		err = check_some_row_has(session, &member->event);
+	if (err)
+		return err == -EOPNOTSUPP ? pmui_member_concede(session, member, err) : err;
+	member->is_witness = is_witness(&member->event, &session->options);
+	session->has_witness |= member->is_witness;
+	return 0;
+}
+
+int pmui_members_create(struct pmu_session *session, const char *events)
+{
+	int err = pmui_list_split(&session->list, events);
+
+	if (err)
+		return err;
+	session->members = calloc(session->list.nr, sizeof(*session->members));
+	if (!session->members)
+		return pmui_fail_memory();
+	for (size_t i = 0; !err && i < session->list.nr; i++)
+		err = add_member(session, session->list.names[i]);
+	return err;
+}

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: MIT
+#include <string.h>
+#include <sys/param.h>
+
+#include "base/error.h"
+#include "session/session.h"
+
+#define THREAD_FLAGS (PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC)
+#define KNOWN_FLAGS (THREAD_FLAGS | PMU_SESSION_SYSTEM_WIDE | PMU_SESSION_BEST_EFFORT)
+
+/* The first release's structure ended with this field. */
+#define MIN_SIZE (offsetof(struct pmu_options, cpus) + sizeof(const char *))
+#define MAX_SIZE 4096
+
+static int check_size(const struct pmu_options *given)
+{
+	if (given->size < MIN_SIZE || given->size > MAX_SIZE)
+		return pmui_fail(-EINVAL, "options.size is %zu; set it to sizeof(struct pmu_options)",
+				 given->size);
+	for (size_t i = sizeof(*given); i < given->size; i++)
+		if (((const char *)given)[i])
+			return pmui_fail(-E2BIG, "the options use a field that libpmu %s lacks; "
+						 "upgrade it", pmu_version());
+	return 0;
+}
+
+static int check_fields(const struct pmu_options *options)
+{
+	bool system_wide = options->flags & PMU_SESSION_SYSTEM_WIDE;
+
+	if (options->flags & ~KNOWN_FLAGS)
+		return pmui_fail(-EINVAL, "unknown session flags %#x", options->flags & ~KNOWN_FLAGS);
+	if (options->levels & ~PMUI_LEVELS_ALL)
+		return pmui_fail(-EINVAL, "unknown levels %#x", options->levels & ~PMUI_LEVELS_ALL);
+	if (options->pid < 0)
+		return pmui_fail(-EINVAL, "%d is not a thread's id", options->pid);
+	if (system_wide && (options->pid || (options->flags & THREAD_FLAGS)))
+		return pmui_fail(-EINVAL, "a system-wide session has no thread to name, "
+					  "to follow or to start at exec");
+	if (!system_wide && options->cpus)
+		return pmui_fail(-EINVAL, "a CPU list needs a system-wide session");
+	return 0;
+}
+
+int pmui_options_import(struct pmu_options *options, const struct pmu_options *given)
+{
+	int err;
+
+	*options = (struct pmu_options){ .size = sizeof(*options) };
+	if (!given)
+		return 0;
+	err = check_size(given);
+	if (err)
+		return err;
+	memcpy(options, given, MIN(given->size, sizeof(*options)));
+	return check_fields(options);
+}
