@@ -44,36 +44,36 @@ const char *pmu_error_message(void);
 
 /* From best to worst. */
 enum pmu_status {
-	PMU_STATUS_EXACT, /* nothing was missed or scaled */
-	PMU_STATUS_ESTIMATED, /* multiplexed and scaled */
-	PMU_STATUS_PARTIAL, /* known to miss something */
+	PMU_STATUS_EXACT,	/* nothing was missed or scaled */
+	PMU_STATUS_ESTIMATED,	/* multiplexed and scaled */
+	PMU_STATUS_PARTIAL,	/* known to miss something */
 	PMU_STATUS_UNAVAILABLE, /* there is no value */
 };
 
 /* Why a count is not exact.  New reasons are added at the end. */
 enum pmu_reason {
 	PMU_REASON_NONE,
-	PMU_REASON_MULTIPLEXED, /* it took turns with other events */
-	PMU_REASON_NEVER_RAN, /* its turn never came */
-	PMU_REASON_CORE_TYPE, /* some core types lack the event */
-	PMU_REASON_EVICTED, /* another user took its counter */
-	PMU_REASON_HOTPLUG, /* a CPU went away or came back */
+	PMU_REASON_MULTIPLEXED,	 /* it took turns with other events */
+	PMU_REASON_NEVER_RAN,	 /* its turn never came */
+	PMU_REASON_CORE_TYPE,	 /* some core types lack the event */
+	PMU_REASON_EVICTED,	 /* another user took its counter */
+	PMU_REASON_HOTPLUG,	 /* a CPU went away or came back */
 	PMU_REASON_LOST_THREADS, /* some threads could not be followed */
 	PMU_REASON_KERNEL_LEVEL, /* counting in the kernel was not permitted */
 	PMU_REASON_NOT_PERMITTED,
-	PMU_REASON_NO_PMU, /* the machine exposes no PMU */
-	PMU_REASON_FALSE_PMU, /* its counters open and never move */
+	PMU_REASON_NO_PMU,	/* the machine exposes no PMU */
+	PMU_REASON_FALSE_PMU,	/* its counters open and never move */
 	PMU_REASON_UNSUPPORTED, /* the machine lacks the event */
-	PMU_REASON_NO_COUNTER, /* none was free */
+	PMU_REASON_NO_COUNTER,	/* none was free */
 };
 
 struct pmu_count {
-	uint64_t value; /* 0 if unavailable */
-	uint64_t raw; /* what was counted, before any scaling */
+	uint64_t value;	     /* 0 if unavailable */
+	uint64_t raw;	     /* what was counted, before any scaling */
 	uint64_t enabled_ns; /* how long it should have counted */
 	uint64_t running_ns; /* how long it did */
-	uint32_t status; /* enum pmu_status */
-	uint32_t reason; /* enum pmu_reason */
+	uint32_t status;     /* enum pmu_status */
+	uint32_t reason;     /* enum pmu_reason */
 	uint64_t reserved[3];
 };
 
@@ -83,16 +83,16 @@ const char *pmu_reason_name(enum pmu_reason reason);
 
 /* Events */
 
-#define PMU_LEVEL_USER (1U << 0)
+#define PMU_LEVEL_USER	 (1U << 0)
 #define PMU_LEVEL_KERNEL (1U << 1)
 
 struct pmu_event {
-	const char *name; /* in a session, exactly as it was given */
-	const char *source; /* "generic", "software", or the name of a PMU or table */
+	const char *name;	 /* in a session, exactly as it was given */
+	const char *source;	 /* "generic", "software", or the name of a PMU or table */
 	const char *description; /* NULL if there is none */
-	const char *unit; /* NULL for a plain count */
-	double scale; /* a value times this is in that unit */
-	uint32_t levels; /* PMU_LEVEL_*: in a session, those that are counted */
+	const char *unit;	 /* NULL for a plain count */
+	double scale;		 /* a value times this is in that unit */
+	uint32_t levels;	 /* PMU_LEVEL_*: in a session, those that are counted */
 };
 
 /*
@@ -117,10 +117,10 @@ const char *pmu_backend_name(enum pmu_backend backend);
 #define PMU_COUNTER_FIXED 32
 
 struct pmu_core_type {
-	const char *name; /* such as "armv8_cortex_a72" or "cpu_atom" */
-	const char *cpus; /* its online CPUs, such as "0-3,8" */
+	const char *name;     /* such as "armv8_cortex_a72" or "cpu_atom" */
+	const char *cpus;     /* its online CPUs, such as "0-3,8" */
 	uint64_t implemented; /* its counters */
-	uint64_t available; /* those that were free when it was examined */
+	uint64_t available;   /* those that were free when it was examined */
 };
 
 struct pmu_machine;
@@ -143,24 +143,24 @@ const struct pmu_core_type *pmu_machine_core_type(const struct pmu_machine *mach
 /* Sessions */
 
 /* Follow new threads and children, and keep their counts when they exit. */
-#define PMU_SESSION_INHERIT (1U << 0)
+#define PMU_SESSION_INHERIT	  (1U << 0)
 /* Start at the target's next exec, with no call to pmu_session_start(). */
 #define PMU_SESSION_START_ON_EXEC (1U << 1)
 /* Count whatever runs on `cpus`, instead of a thread. */
-#define PMU_SESSION_SYSTEM_WIDE (1U << 2)
+#define PMU_SESSION_SYSTEM_WIDE	  (1U << 2)
 /* A known event that cannot be counted here reads as unavailable, instead of failing the open. */
-#define PMU_SESSION_BEST_EFFORT (1U << 3)
+#define PMU_SESSION_BEST_EFFORT	  (1U << 3)
 
 struct pmu_options {
-	size_t size; /* sizeof(struct pmu_options) */
-	uint32_t flags; /* PMU_SESSION_* */
+	size_t size;	  /* sizeof(struct pmu_options) */
+	uint32_t flags;	  /* PMU_SESSION_* */
 	uint32_t backend; /* enum pmu_backend */
 	/*
 	 * PMU_LEVEL_*, for events that name none.  By default core hardware
 	 * events count at user level, and all others at both levels.
 	 */
 	uint32_t levels;
-	pid_t pid; /* the thread to count; by default the caller */
+	pid_t pid;	  /* the thread to count; by default the caller */
 	const char *cpus; /* such as "0,2-3"; by default every online CPU */
 };
 
@@ -178,6 +178,9 @@ struct pmu_session;
  * -ESRCH       no such thread
  * -ENXIO       no such CPU, or it is offline
  * -EINVAL      a malformed list or option
+ * -E2BIG       more than 1024 events, or an option from a later release
+ * -EMFILE      the limit on open files is too low
+ * -EPROTO      the module that was asked for has another ABI version
  */
 int pmu_session_open(struct pmu_session **session, const char *events,
 		     const struct pmu_options *options);
@@ -213,7 +216,7 @@ const struct pmu_event *pmu_session_event(const struct pmu_session *session, siz
 
 /* A part of a session that is counted apart: a CPU, or a thread with all that it passed on. */
 struct pmu_row {
-	int cpu; /* -1 for a thread */
+	int cpu;   /* -1 for a thread */
 	pid_t pid; /* -1 for a CPU */
 	pid_t tid; /* -1 for a CPU */
 };

@@ -13,8 +13,8 @@
 #define PMUI_BUSY_FIX "count fewer events, or stop other users of the PMU such as the NMI watchdog"
 
 struct pmui_target {
-	int cpu; /* -1 for a thread */
-	pid_t tid; /* 0 for the caller */
+	int cpu;	/* -1 for a thread */
+	pid_t tid;	/* 0 for the caller */
 	uint32_t flags; /* PMU_SESSION_INHERIT and PMU_SESSION_START_ON_EXEC */
 };
 

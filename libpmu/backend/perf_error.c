@@ -8,9 +8,9 @@
 #include "base/file.h"
 
 /* The highest perf_event_paranoid at which anyone may count each thing. */
-#define PARANOID_CPU 0
+#define PARANOID_CPU	0
 #define PARANOID_KERNEL 1
-#define PARANOID_USER 2
+#define PARANOID_USER	2
 
 bool pmui_perf_is_unsupported(int err)
 {
@@ -33,7 +33,8 @@ static int fail_paranoid(const struct perf_event_attr *event, const struct pmui_
 		needed = PARANOID_CPU;
 		what = "system-wide counting";
 	}
-	if (pmui_file_read_int("/proc/sys/kernel", "perf_event_paranoid", &level) || level <= needed)
+	if (pmui_file_read_int("/proc/sys/kernel", "perf_event_paranoid", &level) ||
+	    level <= needed)
 		return pmui_fail(-EACCES, "a security policy such as SELinux forbids perf_event; "
 					  "see the audit log");
 	return pmui_fail(-EACCES,
@@ -56,11 +57,13 @@ static int fail_denied(const struct perf_event_attr *event, const struct pmui_ta
 int pmui_perf_fail(int err, const struct perf_event_attr *event, const struct pmui_target *target)
 {
 	if (is_filtered())
-		return pmui_fail(-EACCES, "a seccomp filter blocks perf_event_open; allow it in the "
-					  "sandbox's profile (with Docker, --cap-add PERFMON)");
+		return pmui_fail(-EACCES,
+				 "a seccomp filter blocks perf_event_open; allow it in the "
+				 "sandbox's profile (with Docker, --cap-add PERFMON)");
 	if (pmui_perf_is_unsupported(err) || (err == -ENODEV && target->cpu < 0))
-		return pmui_fail(-EOPNOTSUPP,
-				 "this machine's PMU or kernel lacks it; 'pfmon -l' lists its events");
+		return pmui_fail(
+			-EOPNOTSUPP,
+			"this machine's PMU or kernel lacks it; 'pfmon -l' lists its events");
 	switch (err) {
 	case -EACCES:
 	case -EPERM:

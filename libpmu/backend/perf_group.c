@@ -8,7 +8,7 @@
 #include "backend/perf_group.h"
 
 #define MAX_READ_TRIES 1000
-#define READ_RETRY_US 100
+#define READ_RETRY_US  100
 
 const struct perf_event_attr pmui_perf_dummy = {
 	.type = PERF_TYPE_SOFTWARE,
@@ -86,7 +86,8 @@ int pmui_perf_group_enable(const struct pmui_perf_group *group, bool enable)
 	if (!group->nr)
 		return 0;
 	return ioctl(group->fds[0], enable ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) ?
-		       -errno : 0;
+		       -errno :
+		       0;
 }
 
 /* ECHILD lasts while a child that is starting or exiting has only part of its copy of the group. */

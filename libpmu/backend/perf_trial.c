@@ -86,7 +86,8 @@ int pmui_perf_trial(const struct pmui_core_type *type, int cpu,
 
 	if (is_in_place(&trial) || !run_elsewhere(&trial))
 		run(&trial);
-	return trial.result < 0 ? pmui_perf_fail(trial.result, events, &trial.target) : trial.result;
+	return trial.result < 0 ? pmui_perf_fail(trial.result, events, &trial.target) :
+				  trial.result;
 }
 
 int pmui_perf_trial_count(const struct pmui_core_type *type, int cpu,

@@ -11,7 +11,7 @@
 /* From worst to best. */
 enum pmui_trial_result {
 	PMUI_TRIAL_TOO_LARGE, /* even for an empty PMU */
-	PMUI_TRIAL_STARVED, /* others hold the counters */
+	PMUI_TRIAL_STARVED,   /* others hold the counters */
 	PMUI_TRIAL_RUNS,
 };
 

@@ -16,6 +16,7 @@ struct context {
 	struct pmui_reading **readings;
 	/* Each of our core types as a mask of the module's, which has its own numbers. */
 	uint32_t type_masks[PMUI_MAX_CORE_TYPES];
+	bool has_unmapped_type;
 };
 
 static struct context *to_context(struct pmui_instance *instance)
@@ -48,7 +49,8 @@ static int map_core_type(struct context *context, const struct pmui_topology *to
 	struct perfmon_pmu pmu;
 
 	pmui_cpus_for_each(cpu, &topology->types[type].cpus) {
-		int err = pmui_perfmon_get_pmu(context->fd, &(struct pmui_target){ .cpu = cpu }, &pmu);
+		int err = pmui_perfmon_get_pmu(context->fd, &(struct pmui_target){ .cpu = cpu },
+					       &pmu);
 
 		if (!err)
 			context->type_masks[type] |= 1U << pmu.core_type;
@@ -68,7 +70,8 @@ static int map_core_types(struct context *context, const struct pmui_topology *t
 	return err;
 }
 
-static bool is_mapped(const struct context *context, const struct pmui_request *request, size_t type)
+static bool is_mapped(const struct context *context, const struct pmui_request *request,
+		      size_t type)
 {
 	return context->type_masks[type] || request->topology->nr_types == 1;
 }
@@ -112,9 +115,9 @@ static int write_pmcs(struct context *context, const struct pmui_request *reques
 static void add_pmds(struct context *context, const struct pmui_request *request, size_t item)
 {
 	for (size_t type = 0; type < request->topology->nr_types; type++) {
-		if (!is_mapped(context, request, type) ||
-		    !pmui_target_meets(&request->target, &request->topology->types[type]))
+		if (!pmui_target_meets(&request->target, &request->topology->types[type]))
 			continue;
+		context->has_unmapped_type |= !is_mapped(context, request, type);
 		context->readings[context->nr_pmds] = &request->items[item].readings[type];
 		context->pmds[context->nr_pmds++] = (struct perfmon_pmd){
 			.set = request->placements[item].set,
@@ -202,28 +205,53 @@ static uint32_t reading_flags(const struct perfmon_pmd *pmd)
 	return flags;
 }
 
+/*
+ * A type that had no CPU online could not be programmed, yet may have come back
+ * since.  Its PMD covers all types, so its own time is what the others leave.
+ */
+static struct pmui_reading unmapped_reading(const struct context *context,
+					    const struct perfmon_pmd *all)
+{
+	uint64_t elsewhere_ns = 0;
+
+	for (size_t i = 0; i < context->nr_pmds; i++) {
+		const struct perfmon_pmd *pmd = &context->pmds[i];
+
+		if (pmd->core_types && pmd->set == all->set && pmd->reg == all->reg)
+			elsewhere_ns += pmd->enabled_ns;
+	}
+	return (struct pmui_reading){
+		.enabled_ns = all->enabled_ns > elsewhere_ns ? all->enabled_ns - elsewhere_ns : 0,
+		.flags = PMUI_READING_PRESENT | PMUI_READING_LACKING,
+	};
+}
+
+static struct pmui_reading to_reading(const struct context *context, const struct perfmon_pmd *pmd)
+{
+	if (context->has_unmapped_type && !pmd->core_types)
+		return unmapped_reading(context, pmd);
+	return (struct pmui_reading){
+		.value = pmd->value,
+		.enabled_ns = pmd->enabled_ns,
+		.running_ns = pmd->running_ns,
+		.lost_ns = pmd->lost_ns,
+		.lost_threads = pmd->lost_threads,
+		.flags = reading_flags(pmd),
+	};
+}
+
 static int perfmon_read(struct pmui_instance *instance)
 {
 	struct context *context = to_context(instance);
 	int err;
 
-	err = vector_ioctl(context->fd, PERFMON_IOC_READ_PMDS, context->pmds, sizeof(*context->pmds),
-			   context->nr_pmds);
+	err = vector_ioctl(context->fd, PERFMON_IOC_READ_PMDS, context->pmds,
+			   sizeof(*context->pmds), context->nr_pmds);
 	if (err)
 		return pmui_fail_system(err, "read the counters");
 
-	for (size_t i = 0; i < context->nr_pmds; i++) {
-		const struct perfmon_pmd *pmd = &context->pmds[i];
-
-		*context->readings[i] = (struct pmui_reading){
-			.value = pmd->value,
-			.enabled_ns = pmd->enabled_ns,
-			.running_ns = pmd->running_ns,
-			.lost_ns = pmd->lost_ns,
-			.lost_threads = pmd->lost_threads,
-			.flags = reading_flags(pmd),
-		};
-	}
+	for (size_t i = 0; i < context->nr_pmds; i++)
+		*context->readings[i] = to_reading(context, &context->pmds[i]);
 	return 0;
 }
 

@@ -23,8 +23,9 @@ static int fail_denied(int err)
 
 	if (err == -EACCES && !stat(PERFMON_DEVICE, &device))
 		return pmui_fail(-EACCES,
-				 PERFMON_DEVICE " has mode %04o and owner %u:%u, which excludes you; "
-						"run as root, or use the perf_event back end",
+				 PERFMON_DEVICE
+				 " has mode %04o and owner %u:%u, which excludes you; "
+				 "run as root, or use the perf_event back end",
 				 device.st_mode & ALLPERMS, device.st_uid, device.st_gid);
 	return pmui_fail(-EACCES, "opening " PERFMON_DEVICE " needs a privilege that you lack; "
 				  "run as root, or use the perf_event back end");
@@ -80,11 +81,14 @@ static int fail_target(int err, const struct pmui_target *target)
 		return pmui_fail(err, "CPU %d is offline", target->cpu);
 	case -EPERM:
 	case -EACCES:
-		return pmui_fail(-EACCES, "the module may not count thread %d; "
-					  "for a kernel thread, count its CPU instead", target->tid);
+		return pmui_fail(-EACCES,
+				 "the module may not count thread %d; "
+				 "for a kernel thread, count its CPU instead",
+				 target->tid);
 	case -EBUSY:
-		return pmui_fail(err, "too few free counters: another user has just taken some; "
-				      PMUI_BUSY_FIX);
+		return pmui_fail(
+			err,
+			"too few free counters: another user has just taken some; " PMUI_BUSY_FIX);
 	default:
 		return pmui_fail_system(err, "count through the perfmon module");
 	}

@@ -13,15 +13,18 @@
 #define PMUI_FIXED_COUNTER(n) (UINT64_C(1) << (PMU_COUNTER_FIXED + (n)))
 
 /* PMUv3 event numbers that need special care. */
-#define PMUI_PMUV3_SW_INCR 0x00
+#define PMUI_PMUV3_SW_INCR	0x00
 #define PMUI_PMUV3_INST_RETIRED 0x08
-#define PMUI_PMUV3_CPU_CYCLES 0x11
+#define PMUI_PMUV3_CPU_CYCLES	0x11
+
+/* Numbers below this mean the same on every CPU, and sysfs lists those that one has. */
+#define PMUI_PMUV3_NR_COMMON 0x40
 
 #define PMUI_NR_CONFIGS 3
 
 /* An event on one core type. */
 struct pmui_encoding {
-	bool valid; /* false if that type lacks the event */
+	bool valid;	/* false if that type lacks the event */
 	bool is_number; /* config[0] is the hardware's own event number, and says it all */
 	uint32_t perf_type;
 	uint64_t config[PMUI_NR_CONFIGS];
@@ -29,16 +32,16 @@ struct pmui_encoding {
 };
 
 enum pmui_trait {
-	PMUI_TRAIT_HARDWARE = 1 << 0, /* it needs a core PMU's counter */
-	PMUI_TRAIT_HEARTBEAT = 1 << 1, /* it advances whenever any code runs */
-	PMUI_TRAIT_CLOCK = 1 << 2, /* it counts at all levels, whichever are asked for */
+	PMUI_TRAIT_HARDWARE = 1 << 0,	 /* it needs a core PMU's counter */
+	PMUI_TRAIT_HEARTBEAT = 1 << 1,	 /* it advances whenever any code runs */
+	PMUI_TRAIT_CLOCK = 1 << 2,	 /* it counts at all levels, whichever are asked for */
 	PMUI_TRAIT_KERNEL_ONLY = 1 << 3, /* it never happens at user level */
 };
 
 struct pmui_event {
 	struct pmu_event info;
 	unsigned int traits;
-	uint32_t levels; /* what the kernel is asked for */
+	uint32_t levels;	 /* what the kernel is asked for */
 	bool levels_are_default; /* the caller chose none */
 	/* One for each core type.  A software event uses the first alone. */
 	struct pmui_encoding encodings[PMUI_MAX_CORE_TYPES];

@@ -7,7 +7,7 @@
 
 struct pmui_placement {
 	uint64_t allowed; /* a mask of counters */
-	uint16_t set; /* the events of one set count at the same time */
+	uint16_t set;	  /* the events of one set count at the same time */
 	uint16_t counter;
 };
 

@@ -18,7 +18,7 @@ struct pmui_reading {
 	uint64_t value;
 	uint64_t enabled_ns; /* the target's time on this core type, while started */
 	uint64_t running_ns; /* the part of that in which the event had its turn */
-	uint64_t lost_ns; /* at most this much of its turn passed without a counter */
+	uint64_t lost_ns;    /* at most this much of its turn passed without a counter */
 	uint32_t lost_threads;
 	uint32_t flags;
 };

@@ -144,9 +144,10 @@ int pmui_topology_require_pmu(const struct pmui_topology *topology)
 	if (topology->nr_types)
 		return 0;
 	if (is_virtual_machine(topology->sysfs))
-		return pmui_fail(-EOPNOTSUPP,
-				 "this virtual machine exposes no PMU; enable one in the hypervisor, "
-				 "or count software events such as task-clock");
+		return pmui_fail(
+			-EOPNOTSUPP,
+			"this virtual machine exposes no PMU; enable one in the hypervisor, "
+			"or count software events such as task-clock");
 	return pmui_fail(-EOPNOTSUPP,
 			 "the kernel found no PMU on this machine; see 'dmesg | grep -i pmu', "
 			 "or count software events such as task-clock");

@@ -9,11 +9,8 @@
 
 /* The first to know a name wins, so the cheap ones come first. */
 static const struct pmui_source *const sources[] = {
-	&pmui_generic_source,
-	&pmui_raw_source,
-	&pmui_terms_source,
-	&pmui_sysfs_source,
-	&pmui_libpfm_source,
+	&pmui_generic_source, &pmui_raw_source,	   &pmui_terms_source,
+	&pmui_sysfs_source,   &pmui_libpfm_source,
 };
 
 static int ask_sources(struct pmui_event *event, const char *name, struct pmui_topology *topology)
@@ -55,7 +52,8 @@ static int check_countable(const struct pmui_event *event, const struct pmui_top
 			return 0;
 	if (!topology->nr_types)
 		return pmui_topology_require_pmu(topology);
-	return pmui_fail(-EOPNOTSUPP, "this machine's PMU (%s%s) lacks it; 'pfmon -l' lists its events",
+	return pmui_fail(-EOPNOTSUPP,
+			 "this machine's PMU (%s%s) lacks it; 'pfmon -l' lists its events",
 			 topology->types[0].name, topology->nr_types > 1 ? " and the others" : "");
 }
 

@@ -72,7 +72,8 @@ int pmui_format_apply(const struct pmui_core_type *type, char *term, uint64_t *c
 	uint64_t value = 1;
 
 	if (!read_field(type, name, &field))
-		return pmui_fail(-ENOENT, "PMU %s has no event or term '%s'; see %s/{events,format}",
+		return pmui_fail(-ENOENT,
+				 "PMU %s has no event or term '%s'; see %s/{events,format}",
 				 type->name, name, type->dir);
 	if (term && !parse_value(term, &value))
 		return pmui_fail(-EINVAL, "term '%s' needs a number, not '%s'", name, term);

@@ -14,9 +14,6 @@
 #include "event/list.h"
 #include "event/source.h"
 
-/* PMUv3 numbers below this mean the same on every core type. */
-#define PMUV3_NR_COMMON 0x40
-
 static struct {
 	bool loaded;
 	typeof(pfm_initialize) *initialize;
@@ -68,7 +65,7 @@ static bool is_meant_for(const struct pmui_topology *topology, size_t type, uint
 
 	if (topology->nr_types == 1 || core->perf_type == PERF_TYPE_RAW)
 		return true;
-	return core->is_pmuv3 && (config < PMUV3_NR_COMMON ||
+	return core->is_pmuv3 && (config < PMUI_PMUV3_NR_COMMON ||
 				  pmui_cpus_has(&core->cpus, pmui_cpus_next(&topology->online, 0)));
 }
 
@@ -138,7 +135,8 @@ static int libpfm_resolve(struct pmui_event *event, const char *name,
 	if (ret == PFM_ERR_NOTFOUND || ret == PFM_ERR_ATTR)
 		return PMUI_NOT_MINE;
 	if (ret != PFM_SUCCESS)
-		return pmui_fail(-EINVAL, "libpfm4 cannot encode '%s': %s", name, pfm.strerror(ret));
+		return pmui_fail(-EINVAL, "libpfm4 cannot encode '%s': %s", name,
+				 pfm.strerror(ret));
 	if (!get_event(index, &info) || !get_pmu(info.pmu, &pmu))
 		return PMUI_NOT_MINE;
 
@@ -160,7 +158,8 @@ static int walk_event(const pfm_event_info_t *info, const struct pmui_name_visit
 	for (int i = 0; !ret && i < info->nattrs; i++) {
 		pfm_event_attr_info_t attr = { .size = sizeof(attr) };
 
-		if (pfm.get_event_attr_info(info->idx, i, PFM_OS_PERF_EVENT, &attr) != PFM_SUCCESS ||
+		if (pfm.get_event_attr_info(info->idx, i, PFM_OS_PERF_EVENT, &attr) !=
+			    PFM_SUCCESS ||
 		    attr.type != PFM_ATTR_UMASK)
 			continue;
 		has_masks = true;

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define PMUI_MAX_EVENTS 1024
-#define PMUI_MAX_NAME 255
+#define PMUI_MAX_NAME	255
 
 struct pmui_list {
 	char *text; /* holds the names */

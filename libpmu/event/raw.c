@@ -8,8 +8,6 @@
 #include "event/source.h"
 
 #define PMUV3_MAX_NUMBER 0xffff
-/* A CPU declares which of these it has, and sysfs lists those. */
-#define PMUV3_NR_COMMON 0x40
 
 void pmui_raw_encode(struct pmui_event *event, const struct pmui_topology *topology, size_t type,
 		     const uint64_t *config)
@@ -35,7 +33,7 @@ static bool pmuv3_lacks(const struct pmui_core_type *type, uint64_t number)
 {
 	if (number == PMUI_PMUV3_SW_INCR)
 		return false;
-	if (number < PMUV3_NR_COMMON)
+	if (number < PMUI_PMUV3_NR_COMMON)
 		return !pmui_sysfs_has_number(type, number);
 	return number > PMUV3_MAX_NUMBER;
 }

@@ -16,10 +16,10 @@ struct pmui_source {
 };
 
 extern const struct pmui_source pmui_generic_source; /* cycles, page-faults */
-extern const struct pmui_source pmui_raw_source; /* r00c0 */
-extern const struct pmui_source pmui_terms_source; /* cpu/event=0xc0/ */
-extern const struct pmui_source pmui_sysfs_source; /* inst_retired */
-extern const struct pmui_source pmui_libpfm_source; /* INST_RETIRED:ANY_P */
+extern const struct pmui_source pmui_raw_source;     /* r00c0 */
+extern const struct pmui_source pmui_terms_source;   /* cpu/event=0xc0/ */
+extern const struct pmui_source pmui_sysfs_source;   /* inst_retired */
+extern const struct pmui_source pmui_libpfm_source;  /* INST_RETIRED:ANY_P */
 
 /* generic.c: whether it has @name; and its event for a perf type and config, or PMUI_NOT_MINE. */
 bool pmui_generic_has(const char *name);

@@ -9,10 +9,10 @@
 #include "event/list.h"
 #include "event/source.h"
 
-#define MAX_SUGGESTIONS 3
+#define MAX_SUGGESTIONS	  3
 /* A name that contains what was typed is as near as one with this many slips. */
 #define FRAGMENT_DISTANCE 2
-#define MIN_FRAGMENT 4
+#define MIN_FRAGMENT	  4
 
 struct search {
 	const char *typed;
@@ -73,9 +73,10 @@ int pmui_fail_unknown_event(const char *name, const struct pmui_topology *topolo
 
 	pmui_event_walk_names(topology, &visitor);
 	if (search.nr)
-		return pmui_fail(-ENOENT, "unknown event '%s'; did you mean %s?", name, search.names);
+		return pmui_fail(-ENOENT, "unknown event '%s'; did you mean %s?", name,
+				 search.names);
 	if (!pmui_libpfm_is_loaded())
-		return pmui_fail(-ENOENT, "unknown event '%s'; install libpfm4 for a CPU's own names",
-				 name);
+		return pmui_fail(-ENOENT,
+				 "unknown event '%s'; install libpfm4 for a CPU's own names", name);
 	return pmui_fail(-ENOENT, "unknown event '%s'; 'pfmon -l' lists this machine's", name);
 }

@@ -44,7 +44,8 @@ static int fail_other_pmu(struct pmui_event *event, const struct pmui_topology *
 		return pmui_topology_require_pmu(topology);
 	}
 	if (pmui_file_exists(dir, pmu))
-		return pmui_fail(-EOPNOTSUPP, "%s is not a core PMU, and only those take terms", pmu);
+		return pmui_fail(-EOPNOTSUPP, "%s is not a core PMU, and only those take terms",
+				 pmu);
 	return pmui_fail(-ENOENT, "unknown PMU '%s' in '%s'; this machine's are in %s", pmu,
 			 event->info.name, dir);
 }

@@ -17,7 +17,7 @@ static bool was_missed_on(const struct pmui_evidence *evidence, size_t type, siz
 static void name_core_types(const struct pmui_evidence *evidence,
 			    const struct pmui_topology *topology, char *text, size_t size)
 {
-	const char *lead = "the event does not exist on";
+	const char *lead = "the event cannot be counted on";
 
 	for (size_t type = 0; type < topology->nr_types; type++) {
 		size_t len = strlen(text);
@@ -26,8 +26,8 @@ static void name_core_types(const struct pmui_evidence *evidence,
 		if (!was_missed_on(evidence, type, topology->nr_types))
 			continue;
 		cpus = pmui_cpus_format(&topology->types[type].cpus);
-		snprintf(text + len, size - len, "%s %s (CPUs %s)", lead, topology->types[type].name,
-			 cpus ? cpus : "unknown");
+		snprintf(text + len, size - len, "%s %s (CPUs %s)", lead,
+			 topology->types[type].name, cpus && *cpus ? cpus : "that were offline");
 		free(cpus);
 		lead = " or";
 	}
@@ -43,7 +43,7 @@ static const char *plain_detail(enum pmu_reason reason)
 	case PMU_REASON_HOTPLUG:
 		return "a CPU went offline or came back while it was counting";
 	case PMU_REASON_LOST_THREADS:
-		return "some threads were not followed: they gained privileges, or memory ran out";
+		return "some new threads were not followed, for lack of kernel memory";
 	default:
 		return "the counters open but never move, as under a hypervisor that only "
 		       "pretends to have a PMU";
@@ -67,8 +67,10 @@ const char *pmui_detail(const struct pmui_evidence *evidence, const struct pmui_
 	else if (count.reason == PMU_REASON_CORE_TYPE)
 		name_core_types(evidence, topology, text, size);
 	else if (count.reason == PMU_REASON_MULTIPLEXED)
-		snprintf(text, size, "it shared its counter, and is scaled up from %u%% of the time",
-			 (unsigned int)((unsigned __int128)count.running_ns * 100 / count.enabled_ns));
+		snprintf(text, size,
+			 "it shared its counter, and is scaled up from %u%% of the time",
+			 (unsigned int)((unsigned __int128)count.running_ns * 100 /
+					count.enabled_ns));
 	else
 		snprintf(text, size, "%s", plain_detail(count.reason));
 	return text;

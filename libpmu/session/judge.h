@@ -13,10 +13,10 @@
 struct pmui_evidence {
 	const struct pmui_reading *readings; /* those that it sums */
 	size_t nr;
-	size_t stride; /* from one of them to the next */
+	size_t stride;		 /* from one of them to the next */
 	enum pmu_reason refusal; /* why the event was never opened, if so */
-	bool kernel_denied; /* it should have counted in the kernel too */
-	bool false_pmu; /* an event that must advance on its PMU has not */
+	bool kernel_denied;	 /* it should have counted in the kernel too */
+	bool false_pmu;		 /* an event that must advance on its PMU has not */
 };
 
 void pmui_judge(const struct pmui_evidence *evidence, struct pmu_count *count);

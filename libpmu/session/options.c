@@ -6,7 +6,7 @@
 #include "session/session.h"
 
 #define THREAD_FLAGS (PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC)
-#define KNOWN_FLAGS (THREAD_FLAGS | PMU_SESSION_SYSTEM_WIDE | PMU_SESSION_BEST_EFFORT)
+#define KNOWN_FLAGS  (THREAD_FLAGS | PMU_SESSION_SYSTEM_WIDE | PMU_SESSION_BEST_EFFORT)
 
 /* The first release's structure ended with this field. */
 #define MIN_SIZE (offsetof(struct pmu_options, cpus) + sizeof(const char *))
@@ -15,12 +15,15 @@
 static int check_size(const struct pmu_options *given)
 {
 	if (given->size < MIN_SIZE || given->size > MAX_SIZE)
-		return pmui_fail(-EINVAL, "options.size is %zu; set it to sizeof(struct pmu_options)",
+		return pmui_fail(-EINVAL,
+				 "options.size is %zu; set it to sizeof(struct pmu_options)",
 				 given->size);
 	for (size_t i = sizeof(*given); i < given->size; i++)
 		if (((const char *)given)[i])
-			return pmui_fail(-E2BIG, "the options use a field that libpmu %s lacks; "
-						 "upgrade it", pmu_version());
+			return pmui_fail(-E2BIG,
+					 "the options use a field that libpmu %s lacks; "
+					 "upgrade it",
+					 pmu_version());
 	return 0;
 }
 
@@ -29,7 +32,8 @@ static int check_fields(const struct pmu_options *options)
 	bool system_wide = options->flags & PMU_SESSION_SYSTEM_WIDE;
 
 	if (options->flags & ~KNOWN_FLAGS)
-		return pmui_fail(-EINVAL, "unknown session flags %#x", options->flags & ~KNOWN_FLAGS);
+		return pmui_fail(-EINVAL, "unknown session flags %#x",
+				 options->flags & ~KNOWN_FLAGS);
 	if (options->levels & ~PMUI_LEVELS_ALL)
 		return pmui_fail(-EINVAL, "unknown levels %#x", options->levels & ~PMUI_LEVELS_ALL);
 	if (options->pid < 0)

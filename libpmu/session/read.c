@@ -71,8 +71,8 @@ int pmu_session_read(struct pmu_session *session, struct pmu_count *counts, size
 				 session->nr_members, nr_counts);
 	err = pmui_session_refresh(session);
 	for (size_t i = 0; !err && i < session->nr_members; i++) {
-		struct pmui_evidence evidence =
-			pmui_session_evidence(session, session->readings, PMU_TOTAL, i, PMU_TOTAL);
+		struct pmui_evidence evidence = pmui_session_evidence(session, session->readings,
+								      PMU_TOTAL, i, PMU_TOTAL);
 
 		pmui_judge(&evidence, &counts[i]);
 	}

@@ -13,7 +13,8 @@ static int allocate_readings(struct pmu_session *session)
 	return session->readings && session->baseline ? 0 : pmui_fail_memory();
 }
 
-static int set_up(struct pmu_session *session, const char *events, const struct pmu_options *options)
+static int set_up(struct pmu_session *session, const char *events,
+		  const struct pmu_options *options)
 {
 	int err;
 

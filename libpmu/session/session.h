@@ -11,7 +11,7 @@ struct pmui_member {
 	struct pmui_event event;
 	enum pmu_reason refusal; /* why it is not counted, if so */
 	bool kernel_denied;
-	bool is_witness; /* if it stays 0, the PMU is false */
+	bool is_witness;   /* if it stays 0, the PMU is false */
 	char *explanation; /* of the refusal or denial */
 };
 

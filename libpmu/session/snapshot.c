@@ -70,8 +70,8 @@ static int find_evidence(const struct pmu_snapshot *snapshot, size_t row, size_t
 		return pmui_fail(-ERANGE, "there is no core type %zu", core_type);
 
 	*evidence = pmui_session_evidence(session, snapshot->readings, row, event, core_type);
-	evidence->false_pmu =
-		snapshot->false_pmu && pmui_event_is_hardware(&session->members[event].event);
+	evidence->false_pmu = snapshot->false_pmu &&
+			      pmui_event_is_hardware(&session->members[event].event);
 	return 0;
 }
 
@@ -100,8 +100,8 @@ int pmu_snapshot_count(const struct pmu_snapshot *snapshot, size_t row, size_t e
 		return err;
 	counted = &snapshot->session->members[event].event;
 	if (core_type != PMU_TOTAL && (!pmui_event_is_hardware(counted) || !is_counted(&evidence)))
-		return pmui_fail(-ENODATA, "'%s' is not counted on core type %s", counted->info.name,
-				 pmu_snapshot_core_type(snapshot, core_type));
+		return pmui_fail(-ENODATA, "'%s' is not counted on core type %s",
+				 counted->info.name, pmu_snapshot_core_type(snapshot, core_type));
 	pmui_judge(&evidence, count);
 	return 0;
 }
@@ -113,5 +113,6 @@ const char *pmu_snapshot_detail(struct pmu_snapshot *snapshot, size_t row, size_
 	if (find_evidence(snapshot, row, event, PMU_TOTAL, &evidence))
 		return NULL;
 	return pmui_detail(&evidence, &snapshot->session->members[event],
-			   &snapshot->session->topology, snapshot->detail, sizeof(snapshot->detail));
+			   &snapshot->session->topology, snapshot->detail,
+			   sizeof(snapshot->detail));
 }

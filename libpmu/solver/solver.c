@@ -10,7 +10,7 @@
 #include "solver/solver.h"
 
 #define NR_COUNTERS 64
-#define BIT(n) (UINT64_C(1) << (n))
+#define BIT(n)	    (UINT64_C(1) << (n))
 
 struct matching {
 	struct pmui_placement *holder[NR_COUNTERS];
