@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: MIT
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "support/skip.h"
+#include "unit/fake_sysfs.h"
+
+#define CPUS "devices/system/cpu/"
+#define PMUS PMUI_PMU_DIR "/"
+
+static char root[PATH_MAX / 2];
+static struct pmui_topology topology;
+
+static void put(const char *name, const char *text)
+{
+	char path[PATH_MAX];
+	FILE *file;
+
+	snprintf(path, sizeof(path), "%s/%s", root, name);
+	for (char *slash = path + strlen(root); (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		mkdir(path, 0700);
+		*slash = '/';
+	}
+	file = fopen(path, "we");
+	assert_non_null(file);
+	fprintf(file, "%s\n", text);
+	assert_int_equal(fclose(file), 0);
+}
+
+static void create(void **state, const char *online)
+{
+	snprintf(root, sizeof(root), "%s/sysfs-XXXXXX", P_tmpdir);
+	assert_non_null(mkdtemp(root));
+	put(CPUS "online", online);
+	put(PMUS "software/type", "1");
+	put(PMUS "uncore_imc/type", "20");
+	put(PMUS "uncore_imc/cpumask", "0");
+	pmui_topology_init(&topology, root);
+	*state = &topology;
+}
+
+int fake_no_pmu(void **state)
+{
+	create(state, "0-1");
+	return 0;
+}
+
+int fake_server(void **state)
+{
+	create(state, "0,3-7,300-511");
+	put(CPUS "cpu1/online", "0");
+	put(PMUS "cpu/type", "4");
+	put(PMUS "cpu/format/event", "config:0-7,32-35");
+	put(PMUS "cpu/format/umask", "config:8-15");
+	put(PMUS "cpu/format/inv", "config:23");
+	put(PMUS "cpu/format/ldlat", "config1:0-15");
+	put(PMUS "cpu/events/instructions", "event=0xc0");
+	put(PMUS "cpu/events/mem-loads", "event=0xcd,umask=0x1,ldlat=3");
+	put(PMUS "cpu/events/mem-loads.scale", "1");
+	return 0;
+}
+
+int fake_hybrid(void **state)
+{
+	create(state, "0-7");
+	put(PMUS "cpu_core/type", "4");
+	put(PMUS "cpu_core/cpus", "0-3");
+	put(PMUS "cpu_atom/type", "10");
+	put(PMUS "cpu_atom/cpus", "4-7");
+	return 0;
+}
+
+int fake_big_little(void **state)
+{
+	create(state, "0-3");
+	put(PMUS "armv8_cortex_a53/type", "8");
+	put(PMUS "armv8_cortex_a53/cpus", "0-1");
+	put(PMUS "armv8_cortex_a53/format/event", "config:0-15");
+	put(PMUS "armv8_cortex_a53/events/cpu_cycles", "event=0x0011");
+	put(PMUS "armv8_cortex_a53/events/inst_retired", "event=0x0008");
+	put(PMUS "armv8_cortex_a53/events/pc_write_retired", "event=0x000c");
+	put(PMUS "armv8_cortex_a72/type", "9");
+	put(PMUS "armv8_cortex_a72/cpus", "2-5");
+	put(PMUS "armv8_cortex_a72/format/event", "config:0-15");
+	put(PMUS "armv8_cortex_a72/events/cpu_cycles", "event=0x0011");
+	put(PMUS "armv8_cortex_a72/events/inst_retired", "event=0x0008");
+	put(PMUS "armv8_cortex_a72/events/br_retired", "event=0x0021");
+	put(PMUS "armv8_cortex_a72/events/inst_spec", "event=0x001b");
+	return 0;
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+	return remove(path);
+}
+
+int fake_remove(void **state)
+{
+	pmui_topology_release(*state);
+	return nftw(root, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+}
