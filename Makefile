@@ -4,7 +4,7 @@
 #   make module    perfmon.ko, for the kernel in KDIR
 #   make demo      count a sample workload
 #   make test      every test, on this machine and on the stock kernels
-#   make stress    the guest tests on the debug kernel
+#   make stress    the module's and the library's tests on the debug kernel
 #   make bench     costs, beside perf_event's
 #   make lint      the static checks; "make format" applies the coding style
 #   make clean
