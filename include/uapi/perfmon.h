@@ -34,7 +34,7 @@
 /* Changes only if a program built for the old value could not run. */
 #define PERFMON_ABI_VERSION 1
 
-#define PERFMON_FIXED 32
+#define PERFMON_FIXED	  32
 #define PERFMON_NAME_SIZE 32
 
 /**
@@ -59,7 +59,7 @@ struct perfmon_info {
 
 /* What a `target` field names. */
 #define PERFMON_TARGET_THREAD 0 /* a tid in the caller's pid namespace; 0 is the caller */
-#define PERFMON_TARGET_CPU 1
+#define PERFMON_TARGET_CPU    1
 
 /**
  * struct perfmon_pmu - the counters that a target could have now
@@ -103,7 +103,7 @@ struct perfmon_vector {
 	__u32 nr_entries;
 };
 
-#define PERFMON_LEVEL_USER (1U << 0)
+#define PERFMON_LEVEL_USER   (1U << 0)
 #define PERFMON_LEVEL_KERNEL (1U << 1)
 
 /**
@@ -169,7 +169,7 @@ struct perfmon_pmd {
 };
 
 /* Follow new threads and children.  Their counts survive their exit. */
-#define PERFMON_LOAD_INHERIT (1U << 0)
+#define PERFMON_LOAD_INHERIT	   (1U << 0)
 /* Start each thread at its next exec, unless START or STOP comes first. */
 #define PERFMON_LOAD_START_ON_EXEC (1U << 1)
 
@@ -218,15 +218,15 @@ struct perfmon_load {
  * counters back.  After UNLOAD its PMDs keep their values, and it can be
  * programmed and loaded again.  START, STOP and UNLOAD take 0 as their argument.
  */
-#define PERFMON_IOC_TYPE 0xE7
-#define PERFMON_IOC_GET_INFO _IO(PERFMON_IOC_TYPE, 0) /* struct perfmon_info */
-#define PERFMON_IOC_GET_PMU _IO(PERFMON_IOC_TYPE, 1) /* struct perfmon_pmu */
+#define PERFMON_IOC_TYPE       0xE7
+#define PERFMON_IOC_GET_INFO   _IO(PERFMON_IOC_TYPE, 0) /* struct perfmon_info */
+#define PERFMON_IOC_GET_PMU    _IO(PERFMON_IOC_TYPE, 1) /* struct perfmon_pmu */
 #define PERFMON_IOC_WRITE_PMCS _IO(PERFMON_IOC_TYPE, 2) /* struct perfmon_vector */
 #define PERFMON_IOC_WRITE_PMDS _IO(PERFMON_IOC_TYPE, 3) /* struct perfmon_vector */
-#define PERFMON_IOC_READ_PMDS _IO(PERFMON_IOC_TYPE, 4) /* struct perfmon_vector */
-#define PERFMON_IOC_LOAD _IO(PERFMON_IOC_TYPE, 5) /* struct perfmon_load */
-#define PERFMON_IOC_UNLOAD _IO(PERFMON_IOC_TYPE, 6)
-#define PERFMON_IOC_START _IO(PERFMON_IOC_TYPE, 7)
-#define PERFMON_IOC_STOP _IO(PERFMON_IOC_TYPE, 8)
+#define PERFMON_IOC_READ_PMDS  _IO(PERFMON_IOC_TYPE, 4) /* struct perfmon_vector */
+#define PERFMON_IOC_LOAD       _IO(PERFMON_IOC_TYPE, 5) /* struct perfmon_load */
+#define PERFMON_IOC_UNLOAD     _IO(PERFMON_IOC_TYPE, 6)
+#define PERFMON_IOC_START      _IO(PERFMON_IOC_TYPE, 7)
+#define PERFMON_IOC_STOP       _IO(PERFMON_IOC_TYPE, 8)
 
 #endif /* _UAPI_PERFMON_H */

@@ -33,8 +33,9 @@ static double round_trip(void)
 
 	set_policy(SCHED_FIFO);
 	partner = fork();
-	while (!partner)
-		sched_yield();
+	if (!partner)
+		for (;;)
+			sched_yield();
 
 	cost = instructions_per_call(yield, NULL);
 	kill(partner, SIGKILL);

@@ -37,7 +37,8 @@ test_unloading_leaves_nothing() {
 		expect_status 0
 		run rmmod perfmon
 		expect_status 0
-		[ ! -e /proc/perfmon ] && [ ! -e /dev/perfmon ] || fail "a file is left"
+		[ ! -e /proc/perfmon ] || fail "/proc/perfmon is left"
+		[ ! -e /dev/perfmon ] || fail "/dev/perfmon is left"
 		# These once carried its notifiers, and now switch and exit without it.
 		killall sleep
 		reload
