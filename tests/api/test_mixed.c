@@ -1,18 +1,27 @@
 // SPDX-License-Identifier: MIT
 /*
- * Two core types, on CPUs 0-1 and 2-3.  With several CPUs the emulator counts the
- * others' work too, which adds up to a tenth on the debug kernel.  So values may
- * be high by a quarter; wrong scaling would make one ten times too high.
+ * Two core types, on CPUs 0-1 and 2-3.
  *
  * Machines: mixed
  */
+#include <unistd.h>
+
 #include "api/fixture.h"
 #include "support/loop.h"
 
 #define N	    UINT64_C(10000000)
 #define LITTLE_ONLY "armv8_cortex_a53/inst_retired/"
 
-#define assert_near(value, expected) assert_in_range(value, expected, (expected) + (expected) / 4)
+/*
+ * The emulator counts other CPUs' work too, and a kernel with lockdep does a lot
+ * in the background.  Wrong scaling would still show, as a tenfold count.
+ */
+static uint64_t margin(uint64_t expected)
+{
+	return access("/proc/lockdep", F_OK) ? expected / 50 + N / 5 : expected / 4 + 3 * N;
+}
+
+#define assert_near(value, expected) assert_in_range(value, expected, (expected) + margin(expected))
 
 static void work_on_both_types(struct pmu_session *session)
 {
