@@ -5,6 +5,7 @@
 
 #include <pmu/pmu.h>
 
+#include "base/demand.h"
 #include "base/topology.h"
 
 #define PMUI_LEVELS_ALL (PMU_LEVEL_USER | PMU_LEVEL_KERNEL)
@@ -28,7 +29,7 @@ struct pmui_encoding {
 	bool is_number; /* config[0] is the hardware's own event number, and says it all */
 	uint32_t perf_type;
 	uint64_t config[PMUI_NR_CONFIGS];
-	uint64_t counters; /* those that can count it */
+	struct pmui_demand demand;
 };
 
 enum pmui_trait {

@@ -7,22 +7,23 @@
 
 #include "base/cpus.h"
 
-#define PMUI_SYSFS	    "/sys"
-#define PMUI_PMU_DIR	    "bus/event_source/devices"
+#define PMUI_SYSFS "/sys"
+#define PMUI_PMU_DIR "bus/event_source/devices"
 #define PMUI_MAX_CORE_TYPES 8
 
 struct pmui_core_type {
 	char *dir; /* its PMU's directory */
 	const char *name;
 	uint32_t perf_type;
-	bool is_pmuv3;	       /* Arm's architected PMU */
+	bool is_pmuv3; /* Arm's architected PMU */
+	uint64_t implemented; /* its counters, if its model tells; otherwise 0 */
 	struct pmui_cpus cpus; /* those that are online */
 };
 
 struct pmui_topology {
 	const char *sysfs;
 	struct pmui_cpus online;
-	size_t nr_types;				  /* 0 if there is no PMU */
+	size_t nr_types; /* 0 if there is no PMU */
 	struct pmui_core_type types[PMUI_MAX_CORE_TYPES]; /* sorted by name */
 };
 

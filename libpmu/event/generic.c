@@ -115,7 +115,7 @@ void pmui_generic_encode(struct pmui_event *event, const struct pmui_topology *t
 		.valid = true,
 		.perf_type = perf_type,
 		.config = { pmui_topology_generic_config(topology, type, config) },
-		.counters = UINT64_MAX,
+		.demand.counters = UINT64_MAX,
 	};
 }
 

@@ -111,7 +111,7 @@ static uint64_t allowed_counters(const struct pmui_event *event)
 
 	for (size_t type = 0; type < PMUI_MAX_CORE_TYPES; type++)
 		if (event->encodings[type].valid)
-			allowed &= event->encodings[type].counters;
+			allowed &= event->encodings[type].demand.counters;
 	return allowed;
 }
 

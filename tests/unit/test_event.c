@@ -54,10 +54,10 @@ static void generic_names_get_each_arm_types_number(void **state)
 	assert_encoding(0, FAKE_A53_TYPE, 0x0c);
 	assert_encoding(1, FAKE_A72_TYPE, 0x21);
 	assert_true(event.encodings[0].is_number);
-	assert_int_equal(event.encodings[0].counters, PMUI_GENERAL_COUNTERS);
+	assert_int_equal(event.encodings[0].demand.counters, PMUI_GENERAL_COUNTERS);
 
 	assert_ok(resolve(state, "cpu-cycles"));
-	assert_int_equal(event.encodings[1].counters,
+	assert_int_equal(event.encodings[1].demand.counters,
 			 PMUI_GENERAL_COUNTERS | PMUI_FIXED_COUNTER(0));
 	assert_ok(resolve(state, "sw_incr"));
 	assert_encoding(1, FAKE_A72_TYPE, 0);
