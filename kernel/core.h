@@ -31,7 +31,7 @@
 #define PERFMON_VERSION "1.0"
 
 #define PERFMON_MAX_TYPES   8
-#define PERFMON_MAX_SETS    256
+#define PERFMON_MAX_SETS    1024
 /* Bounds both a vector and the registers of a context. */
 #define PERFMON_MAX_ENTRIES 1024
 

@@ -119,6 +119,8 @@ static int encode_pmc(unsigned int type, const struct perfmon_pmc *pmc, u64 *con
 	*config = PERFMON_NO_CONFIG;
 	if (!(perfmon_core_type(type)->implemented & BIT_ULL(pmc->reg)))
 		return -ERANGE;
+	if (perfmon_core_type_hides(type, pmc->event))
+		return -EOPNOTSUPP;
 
 	return perfmon_driver.encode(perfmon_core_type(type), pmc, config);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each CPU's core type, and the counters that are free on it. */
 #include <linux/cpumask.h>
+#include <linux/moduleparam.h>
 #include <linux/mutex.h>
 #include <linux/percpu.h>
 
@@ -11,6 +12,15 @@ struct cpu_pmu {
 	struct perf_event *anchor;
 	int type; /* as perfmon_cpu_core_type() returns it */
 };
+
+/* An emulator's core types are all alike.  These make them differ, with a value for each type. */
+static unsigned int test_counters[PERFMON_MAX_TYPES];
+module_param_array(test_counters, uint, NULL, 0444);
+MODULE_PARM_DESC(test_counters, "For tests: the general counters to show (0: all)");
+
+static int test_hidden_event[PERFMON_MAX_TYPES] = { [0 ... PERFMON_MAX_TYPES - 1] = -1 };
+module_param_array(test_hidden_event, int, NULL, 0444);
+MODULE_PARM_DESC(test_hidden_event, "For tests: an event to hide (-1: none)");
 
 static DEFINE_MUTEX(topology_lock);
 static DEFINE_PER_CPU(struct cpu_pmu, cpu_pmus) = { .type = -ENXIO };
@@ -37,18 +47,33 @@ int perfmon_cpu_core_type(unsigned int cpu)
 	return smp_load_acquire(&per_cpu_ptr(&cpu_pmus, cpu)->type);
 }
 
-static int intern_core_type(const struct perfmon_core_type *type)
+bool perfmon_core_type_hides(unsigned int index, u64 event)
+{
+	return test_hidden_event[index] >= 0 && test_hidden_event[index] == event;
+}
+
+static struct perfmon_core_type as_type(unsigned int index, struct perfmon_core_type type)
+{
+	if (test_counters[index] && test_counters[index] < PERFMON_FIXED)
+		type.implemented &= perfmon_mask(test_counters[index], type.implemented);
+
+	return type;
+}
+
+static int intern_core_type(const struct perfmon_core_type *probed)
 {
 	unsigned int i;
 
 	for (i = 0; i < nr_core_types; i++) {
-		if (!memcmp(&core_types[i], type, sizeof(*type)))
+		struct perfmon_core_type type = as_type(i, *probed);
+
+		if (!memcmp(&core_types[i], &type, sizeof(type)))
 			return i;
 	}
 	if (i == PERFMON_MAX_TYPES)
 		return -ENODEV;
 
-	core_types[i] = *type;
+	core_types[i] = as_type(i, *probed);
 	/* The entry is complete before anyone can index it. */
 	smp_store_release(&nr_core_types, i + 1);
 	return i;

@@ -11,6 +11,7 @@ void perfmon_topology_remove_cpu(unsigned int cpu);
 /* Core types are only ever added, and never change. */
 unsigned int perfmon_nr_core_types(void);
 const struct perfmon_core_type *perfmon_core_type(unsigned int index);
+bool perfmon_core_type_hides(unsigned int index, u64 event);
 
 /* The index of @cpu's core type; -ENXIO if it is offline, and -ENODEV if it has no usable PMU. */
 int perfmon_cpu_core_type(unsigned int cpu);
