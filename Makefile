@@ -64,6 +64,9 @@ LIBPMU_LIBS := -lcap -ldl -lm
 
 $(O)/obj/libpmu/%: DIR_CFLAGS := -Ilibpmu -fPIC
 
+# The assembler includes these, so the compiler does not list them.
+$(O)/obj/libpmu/metric/builtin.o: $(wildcard libpmu/metric/groups/*.metrics)
+
 $(O)/libpmu.a: $(call objects,$(LIBPMU_SOURCES))
 
 $(O)/$(LIBPMU_SONAME): $(call objects,$(LIBPMU_SOURCES)) libpmu/libpmu.map
