@@ -53,14 +53,14 @@ static const char *skip_terms(const char *at)
 {
 	const char *close, *end;
 
-	if (*at != '/')
+	if (*at != '/' || !pmui_is_one_of(at[1], PMUI_LETTERS))
 		return at;
 	close = at + 1 + strspn(at + 1, PMUI_WORD_CHARS ",=");
-	if (*close != '/' || close == at + 1)
+	if (*close != '/')
 		return at;
 
 	end = close + 1 + strspn(close + 1, PMUI_LETTERS ":");
-	if (strpbrk(at, ",=") && strpbrk(at, ",=") < close)
+	if (at + strcspn(at, ",=") < close)
 		return end;
 	if (end != close + 1 + strspn(close + 1, LEVEL_LETTERS ":"))
 		return at;
