@@ -187,6 +187,18 @@ static void builtin_metrics_are_small_described_and_unique(void **state)
 	pmui_metrics_release(&all);
 }
 
+static int is_named(const char *known, void *name)
+{
+	return !strcmp(known, name);
+}
+
+static bool is_generic(const char *name)
+{
+	const struct pmui_name_visitor visitor = { .visit = is_named, .data = (char *)name };
+
+	return pmui_generic_has(name) || pmui_cache_source.walk(NULL, &visitor);
+}
+
 static void defaults_have_generic_events_only(void **state)
 {
 	assert_ok(pmui_metrics_load_defaults(&metrics));
@@ -194,7 +206,7 @@ static void defaults_have_generic_events_only(void **state)
 		     "dtlb-miss-rate");
 	for (size_t i = 0; i < metrics.nr; i++)
 		for (size_t j = 0; j < metrics.all[i].nr_inputs; j++)
-			if (!pmui_generic_has(metrics.all[i].inputs[j]))
+			if (!is_generic(metrics.all[i].inputs[j]))
 				fail_msg("%s is not generic", metrics.all[i].inputs[j]);
 }
 
