@@ -14,7 +14,8 @@
 #include "base/file.h"
 #include "base/topology.h"
 
-#define CPU_DIR "devices/system/cpu"
+#define CPU_DIR	       "devices/system/cpu"
+#define CPUID_PMU_LEAF 0xa
 
 void pmui_topology_init(struct pmui_topology *topology, const char *sysfs)
 {
@@ -101,6 +102,33 @@ static int scan_core_types(struct pmui_topology *topology, const char *dir)
 	return err;
 }
 
+#if defined(__x86_64__)
+static void read_cpu_id(struct pmui_cpu_id *cpu)
+{
+	unsigned int max_leaf, vendor, eax, ebx, ecx, edx;
+
+	__cpuid(0, max_leaf, vendor, ecx, edx);
+	__cpuid(1, eax, ebx, ecx, edx);
+	cpu->family = eax >> 8 & 0xf;
+	if (cpu->family == 0xf)
+		cpu->family += eax >> 20 & 0xff;
+	cpu->model = (eax >> 4 & 0xf) | (eax >> 12 & 0xf0);
+
+	cpu->vendor = vendor == signature_INTEL_ebx ? PMUI_VENDOR_INTEL :
+		      vendor == signature_AMD_ebx   ? PMUI_VENDOR_AMD :
+						      PMUI_VENDOR_OTHER;
+	if (cpu->vendor == PMUI_VENDOR_INTEL && max_leaf >= CPUID_PMU_LEAF) {
+		__cpuid_count(CPUID_PMU_LEAF, 0, eax, ebx, ecx, edx);
+		cpu->nr_general = eax >> 8 & 0xff;
+	}
+}
+#else
+static void read_cpu_id(struct pmui_cpu_id *cpu)
+{
+	cpu->vendor = PMUI_VENDOR_OTHER;
+}
+#endif
+
 int pmui_topology_load(struct pmui_topology *topology)
 {
 	char dir[PATH_MAX];
@@ -115,8 +143,12 @@ int pmui_topology_load(struct pmui_topology *topology)
 	/* A PMU called "cpu" is the only core PMU, which spares a scan of a server's hundreds. */
 	snprintf(dir, sizeof(dir), "%s/" PMUI_PMU_DIR, topology->sysfs);
 	if (pmui_file_exists(dir, "cpu"))
-		return add_core_type(topology, dir, "cpu");
-	return scan_core_types(topology, dir);
+		err = add_core_type(topology, dir, "cpu");
+	else
+		err = scan_core_types(topology, dir);
+	if (topology->nr_types && topology->cpu.vendor == PMUI_VENDOR_UNREAD)
+		read_cpu_id(&topology->cpu);
+	return err;
 }
 
 #if defined(__x86_64__)

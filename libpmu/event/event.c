@@ -9,8 +9,8 @@
 
 /* The first to know a name wins, so the cheap ones come first. */
 static const struct pmui_source *const sources[] = {
-	&pmui_generic_source, &pmui_raw_source,	   &pmui_terms_source,
-	&pmui_sysfs_source,   &pmui_libpfm_source,
+	&pmui_generic_source, &pmui_cache_source, &pmui_raw_source,
+	&pmui_terms_source,   &pmui_sysfs_source, &pmui_libpfm_source,
 };
 
 static int ask_sources(struct pmui_event *event, const char *name, struct pmui_topology *topology)
@@ -50,6 +50,10 @@ static int check_countable(const struct pmui_event *event, const struct pmui_top
 	for (size_t i = 0; i < PMUI_MAX_CORE_TYPES; i++)
 		if (event->encodings[i].valid)
 			return 0;
+	if (topology->pretended)
+		return pmui_fail(-EOPNOTSUPP,
+				 "model %s lacks it; 'pfmon --pmu=%s -l' lists its events",
+				 topology->pretended, topology->pretended);
 	if (!topology->nr_types)
 		return pmui_topology_require_pmu(topology);
 	return pmui_fail(-EOPNOTSUPP,
@@ -68,6 +72,8 @@ int pmui_event_resolve(struct pmui_event *event, const char *name, uint32_t leve
 	event->levels = pmui_name_cut_levels(bare);
 
 	err = ask_sources(event, bare, topology);
+	if (!err && pmui_event_is_hardware(event))
+		err = pmui_demand_fill(event, topology);
 	choose_levels(event, levels);
 	return err ? err : check_countable(event, topology);
 }

@@ -8,7 +8,6 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "event/source.h"
 
 static const char *const config_names[PMUI_NR_CONFIGS] = { "config", "config1", "config2" };
@@ -36,7 +35,7 @@ static bool read_field(const struct pmui_core_type *type, const char *term, stru
 		return true;
 
 	snprintf(file, sizeof(file), "format/%s", term);
-	if (pmui_file_read(type->dir, file, format, sizeof(format)) ||
+	if (pmui_files_read(type, file, format, sizeof(format)) ||
 	    !find_word(strsep(&ranges, ":"), &field->word) || !ranges ||
 	    pmui_cpus_parse(&bits, ranges))
 		return false;
@@ -65,6 +64,15 @@ static bool parse_value(const char *text, uint64_t *value)
 	return isdigit((unsigned char)*text) && !*end && !errno;
 }
 
+static int fail_unknown_term(const struct pmui_core_type *type, const char *name)
+{
+	if (!type->dir)
+		return pmui_fail(-ENOENT, "this model's PMU %s has no event or term '%s'",
+				 type->name, name);
+	return pmui_fail(-ENOENT, "PMU %s has no event or term '%s'; see %s/{events,format}",
+			 type->name, name, type->dir);
+}
+
 int pmui_format_apply(const struct pmui_core_type *type, char *term, uint64_t *config)
 {
 	const char *name = strsep(&term, "=");
@@ -72,9 +80,7 @@ int pmui_format_apply(const struct pmui_core_type *type, char *term, uint64_t *c
 	uint64_t value = 1;
 
 	if (!read_field(type, name, &field))
-		return pmui_fail(-ENOENT,
-				 "PMU %s has no event or term '%s'; see %s/{events,format}",
-				 type->name, name, type->dir);
+		return fail_unknown_term(type, name);
 	if (term && !parse_value(term, &value))
 		return pmui_fail(-EINVAL, "term '%s' needs a number, not '%s'", name, term);
 	if (!deposit(&config[field.word], field.mask, value))

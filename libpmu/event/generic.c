@@ -115,7 +115,6 @@ void pmui_generic_encode(struct pmui_event *event, const struct pmui_topology *t
 		.valid = true,
 		.perf_type = perf_type,
 		.config = { pmui_topology_generic_config(topology, type, config) },
-		.demand.counters = UINT64_MAX,
 	};
 }
 

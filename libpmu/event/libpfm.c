@@ -1,61 +1,44 @@
 // SPDX-License-Identifier: MIT
-/*
- * The only file that talks to libpfm4.  Loading it takes longer than counting a
- * short program, so that waits until a name needs it.
- */
-#include <dlfcn.h>
-#include <pthread.h>
+/* The names in libpfm4's tables. */
 #include <stdio.h>
 #include <string.h>
 
-#include <perfmon/pfmlib_perf_event.h>
-
 #include "base/error.h"
+#include "event/libpfm_library.h"
 #include "event/list.h"
 #include "event/source.h"
 
-static struct {
-	bool loaded;
-	typeof(pfm_initialize) *initialize;
-	typeof(pfm_strerror) *strerror;
-	typeof(pfm_get_os_event_encoding) *get_os_event_encoding;
-	typeof(pfm_get_pmu_info) *get_pmu_info;
-	typeof(pfm_get_event_info) *get_event_info;
-	typeof(pfm_get_event_attr_info) *get_event_attr_info;
-	typeof(pfm_get_event_next) *get_event_next;
-} pfm;
+/* A name, as libpfm4 understood it. */
+struct answer {
+	struct perf_event_attr attr;
+	pfm_event_info_t info;
+	pfm_pmu_info_t pmu;
+};
 
-#define BIND(library, name) (pfm.name = dlsym(library, "pfm_" #name))
-
-/* It stays loaded, because events point to its strings. */
-static void load(void)
+static const struct pmui_libpfm *library_for(const struct pmui_topology *topology)
 {
-	void *library = dlopen("libpfm.so.4", RTLD_NOW | RTLD_LOCAL);
-
-	pfm.loaded = library && BIND(library, initialize) && BIND(library, strerror) &&
-		     BIND(library, get_os_event_encoding) && BIND(library, get_pmu_info) &&
-		     BIND(library, get_event_info) && BIND(library, get_event_attr_info) &&
-		     BIND(library, get_event_next) && pfm.initialize() == PFM_SUCCESS;
+	return topology->pretended ? pmui_libpfm_with_every_model() :
+				     pmui_libpfm_for_this_machine();
 }
 
-bool pmui_libpfm_is_loaded(void)
+static bool find_table(const struct pmui_libpfm *pfm, const struct pmui_core_type *type,
+		       pfm_pmu_info_t *pmu)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, load);
-	return pfm.loaded;
+	return type->libpfm_name && pmui_libpfm_find_core(pfm, type->libpfm_name, pmu);
 }
 
-static bool get_event(int index, pfm_event_info_t *info)
+bool pmui_libpfm_has_names(const struct pmui_topology *topology)
+{
+	const struct pmui_libpfm *pfm = library_for(topology);
+	pfm_pmu_info_t pmu;
+
+	return pfm && (!topology->pretended || find_table(pfm, &topology->types[0], &pmu));
+}
+
+static bool get_event(const struct pmui_libpfm *pfm, int index, pfm_event_info_t *info)
 {
 	*info = (pfm_event_info_t){ .size = sizeof(*info) };
-	return pfm.get_event_info(index, PFM_OS_PERF_EVENT, info) == PFM_SUCCESS;
-}
-
-static bool get_pmu(pfm_pmu_t id, pfm_pmu_info_t *info)
-{
-	*info = (pfm_pmu_info_t){ .size = sizeof(*info) };
-	return pfm.get_pmu_info(id, info) == PFM_SUCCESS;
+	return pfm->get_event_info(index, PFM_OS_PERF_EVENT, info) == PFM_SUCCESS;
 }
 
 /* libpfm4 sees one model: the P-cores on x86, and the first CPU's on Arm. */
@@ -69,87 +52,159 @@ static bool is_meant_for(const struct pmui_topology *topology, size_t type, uint
 				  pmui_cpus_has(&core->cpus, pmui_cpus_next(&topology->online, 0)));
 }
 
-static void encode_core(struct pmui_event *event, const struct perf_event_attr *attr,
-			const struct pmui_topology *topology)
+static void encode_type(struct pmui_event *event, const struct perf_event_attr *attr,
+			const struct pmui_topology *topology, size_t type)
 {
 	const uint64_t config[PMUI_NR_CONFIGS] = { attr->config, attr->config1, attr->config2 };
 
-	event->traits = PMUI_TRAIT_HARDWARE;
-	for (size_t type = 0; type < topology->nr_types; type++) {
-		if (attr->type == PERF_TYPE_HW_CACHE)
-			pmui_generic_encode(event, topology, type, attr->type, attr->config);
-		else if (is_meant_for(topology, type, attr->config))
-			pmui_raw_encode_checked(event, topology, type, config);
-	}
+	event->traits |= PMUI_TRAIT_HARDWARE;
+	pmui_raw_encode_checked(event, topology, type, config);
 }
 
-static int encode(struct pmui_event *event, const struct perf_event_attr *attr,
-		  const pfm_pmu_info_t *pmu, struct pmui_topology *topology)
+static int encode(struct pmui_event *event, const struct answer *answer,
+		  struct pmui_topology *topology)
 {
-	if (pmu->type == PFM_PMU_TYPE_CORE || attr->type == PERF_TYPE_RAW ||
-	    attr->type == PERF_TYPE_HW_CACHE) {
-		encode_core(event, attr, topology);
+	const struct perf_event_attr *attr = &answer->attr;
+
+	if (answer->pmu.type == PFM_PMU_TYPE_CORE || attr->type == PERF_TYPE_RAW) {
+		event->traits = PMUI_TRAIT_HARDWARE;
+		for (size_t type = 0; type < topology->nr_types; type++)
+			if (is_meant_for(topology, type, attr->config))
+				encode_type(event, attr, topology, type);
 		return 0;
 	}
+	if (attr->type == PERF_TYPE_HW_CACHE)
+		return pmui_cache_encode(event, attr->config, topology);
 	if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_SOFTWARE)
 		return pmui_generic_resolve_config(event, attr->type, attr->config, topology);
 	return pmui_fail(-EOPNOTSUPP, "it is neither a core PMU's event nor a software event");
 }
 
-static int get_encoding(const char *name, int default_levels, struct perf_event_attr *attr,
-			int *index)
+static int get_encoding(const struct pmui_libpfm *pfm, const char *name, int default_levels,
+			struct perf_event_attr *attr, int *index)
 {
 	pfm_perf_encode_arg_t arg = { .attr = attr, .size = sizeof(arg) };
 	int ret;
 
 	*attr = (struct perf_event_attr){ .size = sizeof(*attr) };
-	ret = pfm.get_os_event_encoding(name, default_levels, PFM_OS_PERF_EVENT, &arg);
+	ret = pfm->get_os_event_encoding(name, default_levels, PFM_OS_PERF_EVENT, &arg);
 	*index = arg.idx;
 	return ret;
 }
 
 /* Levels in libpfm4's own spelling, as in "EVENT:k=1:c=2": those that no default can change. */
-static uint32_t own_levels(const char *name, const struct perf_event_attr *as_user)
+static uint32_t own_levels(const struct pmui_libpfm *pfm, const char *name,
+			   const struct perf_event_attr *as_user)
 {
 	struct perf_event_attr as_kernel;
 	int index;
 
-	if (get_encoding(name, PFM_PLM0, &as_kernel, &index) != PFM_SUCCESS ||
+	if (get_encoding(pfm, name, PFM_PLM0, &as_kernel, &index) != PFM_SUCCESS ||
 	    as_kernel.exclude_user != as_user->exclude_user)
 		return 0;
 	return (as_user->exclude_user ? 0 : PMU_LEVEL_USER) |
 	       (as_user->exclude_kernel ? 0 : PMU_LEVEL_KERNEL);
 }
 
-static int libpfm_resolve(struct pmui_event *event, const char *name,
-			  struct pmui_topology *topology)
+static int ask(const struct pmui_libpfm *pfm, const char *name, struct answer *answer)
 {
-	struct perf_event_attr attr;
-	pfm_event_info_t info;
-	pfm_pmu_info_t pmu;
-	int index, ret;
+	int index, ret = get_encoding(pfm, name, PFM_PLM3, &answer->attr, &index);
 
-	if (!*name || !pmui_libpfm_is_loaded())
-		return PMUI_NOT_MINE;
-	ret = get_encoding(name, PFM_PLM3, &attr, &index);
 	if (ret == PFM_ERR_NOTFOUND || ret == PFM_ERR_ATTR)
 		return PMUI_NOT_MINE;
 	if (ret != PFM_SUCCESS)
 		return pmui_fail(-EINVAL, "libpfm4 cannot encode '%s': %s", name,
-				 pfm.strerror(ret));
-	if (!get_event(index, &info) || !get_pmu(info.pmu, &pmu))
+				 pfm->strerror(ret));
+	if (!get_event(pfm, index, &answer->info) ||
+	    !pmui_libpfm_get_pmu(pfm, answer->info.pmu, &answer->pmu))
 		return PMUI_NOT_MINE;
+	return 0;
+}
 
-	event->info.source = pmu.name;
-	event->info.description = info.desc;
+static void describe(struct pmui_event *event, const struct pmui_libpfm *pfm, const char *name,
+		     const struct answer *answer)
+{
+	event->info.source = answer->pmu.name;
+	event->info.description = answer->info.desc;
 	if (strchr(name, ':'))
-		event->levels |= own_levels(name, &attr);
-	ret = pmui_topology_load(topology);
-	return ret ? ret : encode(event, &attr, &pmu, topology);
+		event->levels |= own_levels(pfm, name, &answer->attr);
+}
+
+/* What follows "@prefix::"; or NULL. */
+static const char *after_prefix(const char *name, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return !strncasecmp(name, prefix, len) && !strncmp(name + len, "::", 2) ? name + len + 2 :
+										  NULL;
+}
+
+/* Asks only @table.  @name may have no prefix, or that table's, or the @model's. */
+static int ask_table(struct pmui_event *event, const char *name, const char *table,
+		     const char *model, struct answer *answer)
+{
+	const struct pmui_libpfm *pfm = pmui_libpfm_with_every_model();
+	char full[2 * PMUI_MAX_NAME];
+	int err;
+
+	name = after_prefix(name, table) ?: after_prefix(name, model) ?: name;
+	if (strstr(name, "::"))
+		return PMUI_NOT_MINE;
+	snprintf(full, sizeof(full), "%s::%s", table, name);
+	err = ask(pfm, full, answer);
+	if (!err)
+		describe(event, pfm, full, answer);
+	return err;
+}
+
+static int resolve_pretended(struct pmui_event *event, const char *name,
+			     struct pmui_topology *topology)
+{
+	struct answer answer;
+	int err;
+
+	for (size_t type = 0; type < topology->nr_types; type++) {
+		const char *table = topology->types[type].libpfm_name;
+
+		if (!table)
+			continue;
+		err = ask_table(event, name, table, topology->pretended, &answer);
+		if (err < 0)
+			return err;
+		if (!err)
+			encode_type(event, &answer.attr, topology, type);
+	}
+	if (pmui_event_is_hardware(event))
+		return 0;
+	return ask_table(event, name, "perf", "perf", &answer) ?: encode(event, &answer, topology);
+}
+
+static int libpfm_resolve(struct pmui_event *event, const char *name,
+			  struct pmui_topology *topology)
+{
+	const struct pmui_libpfm *pfm = *name ? library_for(topology) : NULL;
+	struct answer answer;
+	int err;
+
+	if (!pfm)
+		return PMUI_NOT_MINE;
+	if (topology->pretended)
+		return resolve_pretended(event, name, topology);
+
+	err = ask(pfm, name, &answer);
+	if (err)
+		return err;
+	/* The user's environment can have libpfm4 encode another CPU's events. */
+	if (!answer.pmu.is_present)
+		return pmui_fail(-ENOENT, "'%s' is an event of %s, which this machine is not", name,
+				 answer.pmu.name);
+	describe(event, pfm, name, &answer);
+	return pmui_topology_load(topology) ?: encode(event, &answer, topology);
 }
 
 /* An event that has unit masks is visited once with each. */
-static int walk_event(const pfm_event_info_t *info, const struct pmui_name_visitor *visitor)
+static int walk_event(const struct pmui_libpfm *pfm, const pfm_event_info_t *info,
+		      const struct pmui_name_visitor *visitor)
 {
 	char name[PMUI_MAX_NAME + 1];
 	bool has_masks = false;
@@ -158,7 +213,7 @@ static int walk_event(const pfm_event_info_t *info, const struct pmui_name_visit
 	for (int i = 0; !ret && i < info->nattrs; i++) {
 		pfm_event_attr_info_t attr = { .size = sizeof(attr) };
 
-		if (pfm.get_event_attr_info(info->idx, i, PFM_OS_PERF_EVENT, &attr) !=
+		if (pfm->get_event_attr_info(info->idx, i, PFM_OS_PERF_EVENT, &attr) !=
 			    PFM_SUCCESS ||
 		    attr.type != PFM_ATTR_UMASK)
 			continue;
@@ -173,39 +228,75 @@ static int walk_event(const pfm_event_info_t *info, const struct pmui_name_visit
 
 static bool is_new(const pfm_event_info_t *info, const struct pmui_topology *topology)
 {
-	/* Of its copy of the kernel's generic events, only perf's names for caches add anything. */
-	if (info->pmu == PFM_PMU_PERF_EVENT && !strchr(info->name, '-'))
-		return false;
 	for (size_t type = 0; type < topology->nr_types; type++)
 		if (pmui_sysfs_has_name(&topology->types[type], info->name))
 			return false;
 	return !pmui_generic_has(info->name);
 }
 
-static int walk_pmu(const pfm_pmu_info_t *pmu, const struct pmui_topology *topology,
-		    const struct pmui_name_visitor *visitor)
+static int walk_pmu(const struct pmui_libpfm *pfm, const pfm_pmu_info_t *pmu,
+		    const struct pmui_topology *topology, const struct pmui_name_visitor *visitor)
 {
 	pfm_event_info_t info;
 	int ret = 0;
 
-	for (int i = pmu->first_event; !ret && i != -1; i = pfm.get_event_next(i))
-		if (get_event(i, &info) && is_new(&info, topology))
-			ret = walk_event(&info, visitor);
+	for (int i = pmu->first_event; !ret && i != -1; i = pfm->get_event_next(i))
+		if (get_event(pfm, i, &info) && is_new(&info, topology))
+			ret = walk_event(pfm, &info, visitor);
+	return ret;
+}
+
+struct later_table {
+	const struct pmui_topology *topology;
+	const struct pmui_name_visitor *visitor;
+	size_t type;
+};
+
+/* The tables of a hybrid's core types share many names. */
+static int visit_if_new(const char *name, void *data)
+{
+	const struct later_table *later = data;
+	struct pmui_event event = { 0 };
+	struct answer answer;
+
+	for (size_t type = 0; type < later->type; type++) {
+		const char *table = later->topology->types[type].libpfm_name;
+
+		if (table && !ask_table(&event, name, table, table, &answer))
+			return 0;
+	}
+	return later->visitor->visit(name, later->visitor->data);
+}
+
+static int walk_pretended(const struct pmui_libpfm *pfm, const struct pmui_topology *topology,
+			  const struct pmui_name_visitor *visitor)
+{
+	struct later_table later = { topology, visitor, 0 };
+	const struct pmui_name_visitor filter = { visit_if_new, &later, visitor->aliases };
+	pfm_pmu_info_t pmu;
+	int ret = 0;
+
+	for (; !ret && later.type < topology->nr_types; later.type++)
+		if (find_table(pfm, &topology->types[later.type], &pmu))
+			ret = walk_pmu(pfm, &pmu, topology, &filter);
 	return ret;
 }
 
 static int libpfm_walk(const struct pmui_topology *topology,
 		       const struct pmui_name_visitor *visitor)
 {
+	const struct pmui_libpfm *pfm = library_for(topology);
 	pfm_pmu_info_t pmu;
 	int ret = 0;
 
-	if (!pmui_libpfm_is_loaded())
+	if (!pfm)
 		return 0;
-	for (pfm_pmu_t id = PFM_PMU_NONE; !ret && id < PFM_PMU_MAX; id++)
-		if (get_pmu(id, &pmu) && pmu.is_present &&
-		    (id == PFM_PMU_PERF_EVENT || (pmu.type == PFM_PMU_TYPE_CORE && pmu.is_dfl)))
-			ret = walk_pmu(&pmu, topology, visitor);
+	if (topology->pretended)
+		return walk_pretended(pfm, topology, visitor);
+	for (pfm_pmu_t id = PFM_PMU_NONE; !ret && id < PMUI_LIBPFM_MAX_PMUS; id++)
+		if (pmui_libpfm_get_pmu(pfm, id, &pmu) && pmu.is_present &&
+		    pmu.type == PFM_PMU_TYPE_CORE && pmu.is_dfl)
+			ret = walk_pmu(pfm, &pmu, topology, visitor);
 	return ret;
 }
 

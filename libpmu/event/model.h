@@ -12,6 +12,12 @@
  */
 int pmui_model_pretend(struct pmui_topology *topology, const char *model);
 
+/*
+ * Gives each core type of the loaded @topology its `model` and `implemented`,
+ * unless that has been done.  Resolving a hardware event does so.
+ */
+void pmui_model_identify(struct pmui_topology *topology);
+
 /* What to tell the user if no table knows the CPU of the loaded @topology; or NULL. */
 const char *pmui_model_notice(const struct pmui_topology *topology);
 

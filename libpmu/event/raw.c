@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Events given by the hardware's own number, and the counters that can take them. */
+/* Events given by the hardware's own number. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,13 +17,10 @@ void pmui_raw_encode(struct pmui_event *event, const struct pmui_topology *topol
 	encoding->valid = true;
 	encoding->is_number = !config[1] && !config[2];
 	encoding->perf_type = topology->types[type].perf_type;
-	encoding->demand.counters = PMUI_GENERAL_COUNTERS;
 	memcpy(encoding->config, config, sizeof(encoding->config));
 
 	if (!topology->types[type].is_pmuv3)
 		return;
-	if (config[0] == PMUI_PMUV3_CPU_CYCLES)
-		encoding->demand.counters |= PMUI_FIXED_COUNTER(0);
 	if (config[0] == PMUI_PMUV3_CPU_CYCLES || config[0] == PMUI_PMUV3_INST_RETIRED)
 		event->traits |= PMUI_TRAIT_HEARTBEAT;
 }

@@ -75,7 +75,13 @@ int pmui_fail_unknown_event(const char *name, const struct pmui_topology *topolo
 	if (search.nr)
 		return pmui_fail(-ENOENT, "unknown event '%s'; did you mean %s?", name,
 				 search.names);
-	if (!pmui_libpfm_is_loaded())
+	if (topology->pretended)
+		return pmui_fail(-ENOENT, "unknown event '%s'; %s model %s", name,
+				 pmui_libpfm_has_names(topology) ?
+					 "it is not an event of" :
+					 "give its code, since the libpfm4 here has no names for",
+				 topology->pretended);
+	if (!pmui_libpfm_has_names(topology))
 		return pmui_fail(-ENOENT,
 				 "unknown event '%s'; install libpfm4 for a CPU's own names", name);
 	return pmui_fail(-ENOENT, "unknown event '%s'; 'pfmon -l' lists this machine's", name);

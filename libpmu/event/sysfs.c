@@ -1,40 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The events that the kernel lists for each core PMU, which need no table of ours. */
-#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "event/source.h"
-
-/* Files such as "NAME.scale" describe an event, and are not one. */
-static int is_event_file(const struct dirent *entry)
-{
-	return !strchr(entry->d_name, '.');
-}
-
-static int walk_type(const struct pmui_core_type *type, int (*visit)(const char *, void *),
-		     void *data)
-{
-	struct dirent **entries;
-	char dir[PATH_MAX];
-	int nr, ret = 0;
-
-	snprintf(dir, sizeof(dir), "%s/events", type->dir);
-	nr = scandir(dir, &entries, is_event_file, versionsort);
-	if (nr < 0)
-		return errno == ENOENT ? 0 : pmui_fail_system(-errno, "list a PMU's events");
-	for (int i = 0; i < nr; i++) {
-		if (!ret)
-			ret = visit(entries[i]->d_name, data);
-		free(entries[i]);
-	}
-	free(entries);
-	return ret;
-}
 
 /* The kernel's names are in lower case, whatever the locale makes of an 'I'. */
 static bool event_file(char *file, const char *name)
@@ -50,7 +21,7 @@ bool pmui_sysfs_has_name(const struct pmui_core_type *type, const char *name)
 {
 	char file[PATH_MAX];
 
-	return event_file(file, name) && pmui_file_exists(type->dir, file);
+	return event_file(file, name) && pmui_files_has(type, file);
 }
 
 int pmui_sysfs_lookup(const struct pmui_core_type *type, const char *name, uint64_t *config)
@@ -60,7 +31,7 @@ int pmui_sysfs_lookup(const struct pmui_core_type *type, const char *name, uint6
 
 	if (!event_file(file, name))
 		return PMUI_NOT_MINE;
-	err = pmui_file_read(type->dir, file, terms, sizeof(terms));
+	err = pmui_files_read(type, file, terms, sizeof(terms));
 	if (err == -ENOENT)
 		return PMUI_NOT_MINE;
 	if (err)
@@ -87,7 +58,7 @@ bool pmui_sysfs_has_number(const struct pmui_core_type *type, uint64_t number)
 {
 	struct number_search search = { type, number };
 
-	return walk_type(type, match_number, &search) > 0;
+	return pmui_files_walk_events(type, match_number, &search) > 0;
 }
 
 static int sysfs_resolve(struct pmui_event *event, const char *name, struct pmui_topology *topology)
@@ -136,7 +107,7 @@ static int sysfs_walk(const struct pmui_topology *topology, const struct pmui_na
 	int ret = 0;
 
 	for (; !ret && walk.type < topology->nr_types; walk.type++)
-		ret = walk_type(&topology->types[walk.type], visit_if_new, &walk);
+		ret = pmui_files_walk_events(&topology->types[walk.type], visit_if_new, &walk);
 	return ret;
 }
 

@@ -37,6 +37,11 @@ static int fail_other_pmu(struct pmui_event *event, const struct pmui_topology *
 {
 	char dir[PATH_MAX];
 
+	if (topology->pretended)
+		return pmui_fail(-ENOENT, "unknown PMU '%s' in '%s'; model %s has %s%s%s", pmu,
+				 event->info.name, topology->pretended, topology->types[0].name,
+				 topology->nr_types > 1 ? " and " : "",
+				 topology->nr_types > 1 ? topology->types[1].name : "");
 	snprintf(dir, sizeof(dir), "%s/" PMUI_PMU_DIR, topology->sysfs);
 	event->info.source = "sysfs";
 	if (!topology->nr_types && !strcmp(pmu, "cpu")) {

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * libpfm4, opened at run time.  Loading it takes longer than counting a short
+ * program, so that waits until a name needs it.  Private to event/.
+ */
+#ifndef PMUI_EVENT_LIBPFM_LIBRARY_H
+#define PMUI_EVENT_LIBPFM_LIBRARY_H
+
+#include <stdbool.h>
+
+#include <perfmon/pfmlib_perf_event.h>
+
+/* The library may be newer than its header, and know more. */
+#define PMUI_LIBPFM_MAX_PMUS (4 * PFM_PMU_MAX)
+
+struct pmui_libpfm {
+	typeof(pfm_initialize) *initialize;
+	typeof(pfm_strerror) *strerror;
+	typeof(pfm_get_os_event_encoding) *get_os_event_encoding;
+	typeof(pfm_get_pmu_info) *get_pmu_info;
+	typeof(pfm_get_event_info) *get_event_info;
+	typeof(pfm_get_event_attr_info) *get_event_attr_info;
+	typeof(pfm_get_event_next) *get_event_next;
+};
+
+/* Each is NULL if it cannot be loaded.  Only the calling thread may use the result. */
+const struct pmui_libpfm *pmui_libpfm_for_this_machine(void);
+const struct pmui_libpfm *pmui_libpfm_with_every_model(void);
+
+bool pmui_libpfm_get_pmu(const struct pmui_libpfm *pfm, pfm_pmu_t id, pfm_pmu_info_t *pmu);
+
+/* The core PMU with exactly this name, in any letter case. */
+bool pmui_libpfm_find_core(const struct pmui_libpfm *pfm, const char *name, pfm_pmu_info_t *pmu);
+
+#endif
