@@ -118,6 +118,8 @@ static int ask(const struct pmui_libpfm *pfm, const char *name, struct answer *a
 	if (!get_event(pfm, index, &answer->info) ||
 	    !pmui_libpfm_get_pmu(pfm, answer->info.pmu, &answer->pmu))
 		return PMUI_NOT_MINE;
+	answer->attr.config = pmui_libpfm_correct(answer->pmu.name, answer->info.name, name,
+						  answer->attr.config);
 	return 0;
 }
 

@@ -62,6 +62,10 @@ int pmui_format_apply(const struct pmui_core_type *type, char *term, uint64_t *c
 /* libpfm.c: false if the library could not be loaded, or lacks a pretended model. */
 bool pmui_libpfm_has_names(const struct pmui_topology *topology);
 
+/* libpfm_errata.c: the right @config for @event of @table, which the user @typed so. */
+uint64_t pmui_libpfm_correct(const char *table, const char *event, const char *typed,
+			     uint64_t config);
+
 /* suggest.c: fails with -ENOENT and the known names nearest to @name. */
 int pmui_fail_unknown_event(const char *name, const struct pmui_topology *topology);
 

@@ -12,6 +12,9 @@
 #define CPUS "devices/system/cpu/"
 #define PMUS PMUI_PMU_DIR "/"
 
+#define ICE_LAKE_SERVER 0x6a
+#define ALDER_LAKE	0x97
+
 static char root[PATH_MAX / 2];
 static struct pmui_topology topology;
 
@@ -53,6 +56,8 @@ int fake_no_pmu(void **state)
 int fake_server(void **state)
 {
 	create(state, "0,3-7,300-511");
+	topology.cpu = (struct pmui_cpu_id){ PMUI_VENDOR_INTEL, 6, ICE_LAKE_SERVER,
+					     .nr_general = 8 };
 	put(CPUS "cpu1/online", "0");
 	put(PMUS "cpu/type", "4");
 	put(PMUS "cpu/format/event", "config:0-7,32-35");
@@ -68,6 +73,7 @@ int fake_server(void **state)
 int fake_hybrid(void **state)
 {
 	create(state, "0-7");
+	topology.cpu = (struct pmui_cpu_id){ PMUI_VENDOR_INTEL, 6, ALDER_LAKE, .nr_general = 6 };
 	put(PMUS "cpu_core/type", "4");
 	put(PMUS "cpu_core/cpus", "0-3");
 	put(PMUS "cpu_atom/type", "10");
@@ -90,6 +96,7 @@ int fake_big_little(void **state)
 	put(PMUS "armv8_cortex_a72/events/cpu_cycles", "event=0x0011");
 	put(PMUS "armv8_cortex_a72/events/inst_retired", "event=0x0008");
 	put(PMUS "armv8_cortex_a72/events/br_retired", "event=0x0021");
+	put(PMUS "armv8_cortex_a72/events/l1d_tlb_refill", "event=0x0005");
 	put(PMUS "armv8_cortex_a72/events/inst_spec", "event=0x001b");
 	return 0;
 }

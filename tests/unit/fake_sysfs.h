@@ -7,8 +7,8 @@
 
 /* Fixtures.  Each leaves a struct pmui_topology that is not loaded yet in *@state. */
 int fake_no_pmu(void **state);
-int fake_server(void **state);	   /* one x86 core type; online 0,3-7,300-511 */
-int fake_hybrid(void **state);	   /* cpu_atom on 4-7 and cpu_core on 0-3 */
+int fake_server(void **state);	   /* Ice Lake; online 0,3-7,300-511 */
+int fake_hybrid(void **state);	   /* Alder Lake: cpu_atom on 4-7 and cpu_core on 0-3 */
 int fake_big_little(void **state); /* armv8_cortex_a53 on 0-1 and armv8_cortex_a72 on 2-3 */
 int fake_remove(void **state);
 

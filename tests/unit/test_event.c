@@ -74,6 +74,36 @@ static void generic_names_are_aimed_at_each_x86_type(void **state)
 	assert_false(event.encodings[0].is_number);
 }
 
+static void cache_names_take_perfs_spellings(void **state)
+{
+	static const char *const names[] = { "dTLB-load-misses", "D-TLB-read-miss",
+					     "data-tlb-misses", "dtlb-miss-loads:u" };
+
+	for (size_t i = 0; i < sizeof(names) / sizeof(names[0]); i++) {
+		assert_ok(resolve(state, names[i]));
+		assert_encoding(0, PERF_TYPE_HW_CACHE, 0x10003);
+	}
+	assert_ok(resolve(state, "L1-dcache-speculative-load"));
+	assert_encoding(0, PERF_TYPE_HW_CACHE, 0x200);
+	assert_fails(resolve(state, "LLC-loads:p"), -EINVAL, "unknown modifier ':p'");
+	assert_fails(resolve(state, "iTLB-stores"), -ENOENT, "unknown event");
+	assert_fails(resolve(state, "LLC-loads-stores"), -ENOENT, "unknown event");
+	assert_fails(resolve(state, "LLC-"), -ENOENT, "unknown event");
+	assert_fails(resolve(state, "LLC-load-mises"), -ENOENT, "did you mean 'LLC-load-misses'");
+}
+
+static void cache_names_get_arms_common_numbers(void **state)
+{
+	assert_ok(resolve(state, "dTLB-load-misses"));
+	assert_false(event.encodings[0].valid);
+	assert_encoding(1, FAKE_A72_TYPE, 0x05);
+	assert_true(event.encodings[1].is_number);
+	assert_fails(resolve(state, "LLC-loads"), -EOPNOTSUPP, "lacks it");
+
+	assert_ok(resolve(state, "L1-dcache-stores"));
+	assert_encoding(1, PERF_TYPE_HW_CACHE, (uint64_t)FAKE_A72_TYPE << 32 | 0x100);
+}
+
 static void a_type_that_lacks_an_event_has_no_encoding(void **state)
 {
 	static const char *const names[] = { "INST_SPEC", "r1b", "ARMV8_cortex_a72/event=0x1B/" };
@@ -156,6 +186,8 @@ int main(void)
 		fake_test(levels_follow_the_name_then_the_session, fake_server),
 		fake_test(generic_names_get_each_arm_types_number, fake_big_little),
 		fake_test(generic_names_are_aimed_at_each_x86_type, fake_hybrid),
+		fake_test(cache_names_take_perfs_spellings, fake_server),
+		fake_test(cache_names_get_arms_common_numbers, fake_big_little),
 		fake_test(a_type_that_lacks_an_event_has_no_encoding, fake_big_little),
 		fake_test(raw_numbers_are_never_truncated, fake_big_little),
 		fake_test(terms_follow_the_format_files, fake_server),
