@@ -19,7 +19,7 @@ static const struct erratum {
 	{ "icl icx spr", "TOPDOWN", 0x0800, 0x08a4, NULL },
 	{ "icl icx spr", "TOPDOWN", 0x1000, 0x10a4, NULL },
 	{ "icl icx", "MEM_LOAD_MISC_RETIRED", 0x04c4, 0x04d4, NULL },
-	{ "spr", "INST_RETIRED", 0x01c0, 0x0100, NULL },
+	{ "spr", "INST_RETIRED", 0x01c0, 0x00c0, NULL },
 	{ "spr", "MEM_TRANS_RETIRED", 0x03cd, 0x02cd, NULL },
 	{ "glm", "CPU_CLK_UNHALTED", 0x0000, 0x003c, NULL },
 	{ "glm", "CPU_CLK_UNHALTED", 0x0100, 0x013c, NULL },

@@ -275,7 +275,8 @@ static void libpfms_wrong_numbers_are_corrected(void **state)
 	assert_int_equal(event.encodings[0].config[0], 0x04a4);
 	assert_counters("TOPDOWN:BACKEND_BOUND_SLOTS:c=1", ANY);
 	assert_int_equal(event.encodings[0].config[0], 0x10002a4);
-	assert_counters("INST_RETIRED:ANY", FIXED(0));
+	assert_ok(resolve("INST_RETIRED:ANY"));
+	assert_int_equal(event.encodings[0].config[0], 0xc0);
 }
 
 static void *resolve_with_modifiers(void *err)
