@@ -337,7 +337,8 @@ static void every_event_of_a_model_has_a_counter(void **state)
 
 		pretend(models[i]);
 		assert_ok(pmui_event_walk_names(machine, &visitor));
-		assert_in_range(nr, 100, 5000);
+		/* More than the generic names alone; Tremont has the fewest. */
+		assert_in_range(nr, 70, 5000);
 	}
 }
 
