@@ -19,6 +19,7 @@ BENCHMARKS := $(call programs,tests/bench/bench_*.c)
 API_LDFLAGS := -Wl,-rpath,'$$ORIGIN/../..'
 
 $(O)/obj/tests/%: DIR_CFLAGS := -Itests
+$(O)/obj/tests/bench/%: DIR_CFLAGS := -Itests -Ilibpmu
 $(O)/obj/tests/unit/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon
 
 $(O)/obj/pfmon.a: $(call objects,$(filter-out pfmon/main.c,$(PFMON_SOURCES)))

@@ -65,6 +65,7 @@ enum pmu_reason {
 	PMU_REASON_FALSE_PMU,	/* its counters open and never move */
 	PMU_REASON_UNSUPPORTED, /* the machine lacks the event */
 	PMU_REASON_NO_COUNTER,	/* none was free */
+	PMU_REASON_UNDEFINED,	/* a metric divides by zero */
 };
 
 struct pmu_count {
@@ -95,12 +96,15 @@ struct pmu_event {
 	uint32_t levels;	 /* PMU_LEVEL_*: in a session, those that are counted */
 };
 
+struct pmu_options;
+
 /*
- * Calls @visit for each event that the caller can count on this machine, until
- * it returns something other than 0, which is then the result.  @event is valid
- * during that call only.
+ * Calls @visit for each event that a session with @options, which may be NULL,
+ * could count, until it returns something other than 0, which is then the
+ * result.  @event is valid during that call only.
  */
-int pmu_event_for_each(int (*visit)(const struct pmu_event *event, void *data), void *data);
+int pmu_event_for_each(const struct pmu_options *options,
+		       int (*visit)(const struct pmu_event *event, void *data), void *data);
 
 /* The machine */
 
@@ -143,13 +147,22 @@ const struct pmu_core_type *pmu_machine_core_type(const struct pmu_machine *mach
 /* Sessions */
 
 /* Follow new threads and children, and keep their counts when they exit. */
-#define PMU_SESSION_INHERIT	  (1U << 0)
+#define PMU_SESSION_INHERIT	    (1U << 0)
 /* Start at the target's next exec, with no call to pmu_session_start(). */
-#define PMU_SESSION_START_ON_EXEC (1U << 1)
+#define PMU_SESSION_START_ON_EXEC   (1U << 1)
 /* Count whatever runs on `cpus`, instead of a thread. */
-#define PMU_SESSION_SYSTEM_WIDE	  (1U << 2)
+#define PMU_SESSION_SYSTEM_WIDE	    (1U << 2)
 /* A known event that cannot be counted here reads as unavailable, instead of failing the open. */
-#define PMU_SESSION_BEST_EFFORT	  (1U << 3)
+#define PMU_SESSION_BEST_EFFORT	    (1U << 3)
+/* Only work out the plan.  Such a session cannot be started or read. */
+#define PMU_SESSION_PLAN_ONLY	    (1U << 4)
+/* Add the usual ratios, such as instructions per cycle, of the events that are counted anyway. */
+#define PMU_SESSION_DEFAULT_METRICS (1U << 5)
+/*
+ * With PMU_SESSION_PLAN_ONLY: instead of -EBUSY, give a plan that has a conflict and
+ * no sets.  Its seats are the events in conflict, with no meaningful set or counter.
+ */
+#define PMU_SESSION_PLAN_ANYWAY	    (1U << 6)
 
 struct pmu_options {
 	size_t size;	  /* sizeof(struct pmu_options) */
@@ -160,8 +173,15 @@ struct pmu_options {
 	 * events count at user level, and all others at both levels.
 	 */
 	uint32_t levels;
-	pid_t pid;	  /* the thread to count; by default the caller */
-	const char *cpus; /* such as "0,2-3"; by default every online CPU */
+	pid_t pid;	     /* the thread to count; by default the caller */
+	const char *cpus;    /* such as "0,2-3"; by default every online CPU */
+	const char *metrics; /* groups of metrics, such as "ipc,caches"; they add their events */
+	const char
+		*model; /* with PMU_SESSION_PLAN_ONLY: a CPU other than this one, such as "icx" */
+	uint64_t unavailable; /* counters to plan without */
+	uint64_t switch_ns;   /* the length of a set's turn; perf_event keeps to its own */
+	uint32_t pass;	      /* if n: count only the plan's set n - 1, and so without turns */
+	uint32_t reserved;
 };
 
 struct pmu_session;
@@ -170,17 +190,21 @@ struct pmu_session;
  * Prepares to count @events, a comma-separated list, and leaves the session
  * stopped.  With NULL @options it counts the calling thread alone.
  *
- * -ENOENT      an unknown event
+ * Events that do not fit on the counters at once are split into the fewest sets,
+ * which take turns.  "{a,b}" keeps events in one set, and events on different
+ * sides of a ';' never share one.  @events may be NULL if there are metrics.
+ *
+ * -ENOENT      an unknown event, model or group of metrics
  * -EOPNOTSUPP  this machine cannot count an event
- * -EBUSY       too few counters are free
+ * -EBUSY       the free counters cannot hold a group, or even one event
+ * -E2BIG       more than 1024 events, or an option from a later release
+ * -EMFILE      the limit on open files is too low
+ * -EPROTO      the module that was asked for has another ABI version
  * -EACCES      not permitted
  * -ENODEV      the back end that was asked for is absent
  * -ESRCH       no such thread
  * -ENXIO       no such CPU, or it is offline
- * -EINVAL      a malformed list or option
- * -E2BIG       more than 1024 events, or an option from a later release
- * -EMFILE      the limit on open files is too low
- * -EPROTO      the module that was asked for has another ABI version
+ * -EINVAL      a malformed list, option or file of metrics
  */
 int pmu_session_open(struct pmu_session **session, const char *events,
 		     const struct pmu_options *options);
@@ -209,10 +233,66 @@ size_t pmu_session_nr_events(const struct pmu_session *session);
 /* NULL past the last one. */
 const struct pmu_event *pmu_session_event(const struct pmu_session *session, size_t index);
 
-/* Snapshots: one reading of a session, in full detail */
+/* Something that the user should be told once, such as that the CPU is unknown; or NULL. */
+const char *pmu_session_notice(const struct pmu_session *session);
 
-/* As a row or a core type: the sum of them all. */
+/* As a row or a core type: all of them together. */
 #define PMU_TOTAL ((size_t)-1)
+
+/* Plans: which hardware event sits where */
+
+/* One event on one core type. */
+struct pmu_seat {
+	const char *event;
+	const char *core_type;
+	uint64_t code;	      /* the number that the kernel is given for it */
+	uint64_t allowed;     /* the counters that could count it */
+	uint32_t set;	      /* from 0 */
+	uint32_t counter;     /* as a bit of a mask.  The kernel may move it to another */
+	uint32_t in_conflict; /* 1 if pmu_plan_conflict() names it */
+};
+
+struct pmu_plan;
+
+/*
+ * With PMU_TOTAL, the plan that suits all of the session's CPUs.  Each row of a
+ * system-wide session follows its own, which makes the most of that CPU; rows
+ * with equal plans give the same pointer.  NULL past the last row.
+ */
+const struct pmu_plan *pmu_session_plan(const struct pmu_session *session, size_t row);
+
+/* 0 if there is no hardware event. */
+size_t pmu_plan_nr_sets(const struct pmu_plan *plan);
+
+/* 1, or 0 if the search for a plan with fewer sets was cut short. */
+int pmu_plan_is_fewest(const struct pmu_plan *plan);
+
+/* Names a minimal set of events that do not fit at once, and why.  NULL if all fit. */
+const char *pmu_plan_conflict(const struct pmu_plan *plan);
+
+/* By core type, then by set, then in the order of the events.  NULL past the last one. */
+const struct pmu_seat *pmu_plan_seat(const struct pmu_plan *plan, size_t index);
+
+/* Metrics: formulas over events that share a set */
+
+struct pmu_metric {
+	const char *name;
+	const char *group;
+	const char *description; /* NULL if there is none */
+	const char *unit;	 /* such as "%"; NULL for a plain number */
+};
+
+struct pmu_metric_value {
+	double value;	 /* always finite; 0 if unavailable */
+	uint32_t status; /* enum pmu_status: that of its worst input */
+	uint32_t reason; /* enum pmu_reason */
+	uint64_t reserved[2];
+};
+
+/* NULL past the last one. */
+const struct pmu_metric *pmu_session_metric(const struct pmu_session *session, size_t index);
+
+/* Snapshots: one reading of a session, in full detail */
 
 /* A part of a session that is counted apart: a CPU, or a thread with all that it passed on. */
 struct pmu_row {
@@ -245,6 +325,13 @@ int pmu_snapshot_count(const struct pmu_snapshot *snapshot, size_t row, size_t e
  * next call of this function on @snapshot.
  */
 const char *pmu_snapshot_detail(struct pmu_snapshot *snapshot, size_t row, size_t event);
+
+/* -ERANGE if there is no such row or metric. */
+int pmu_snapshot_metric(const struct pmu_snapshot *snapshot, size_t row, size_t metric,
+			struct pmu_metric_value *value);
+
+/* As pmu_snapshot_detail(), whose result it also replaces. */
+const char *pmu_snapshot_metric_detail(struct pmu_snapshot *snapshot, size_t row, size_t metric);
 
 #ifdef __cplusplus
 }

@@ -13,14 +13,15 @@
 #define PMUI_BUSY_FIX "count fewer events, or stop other users of the PMU such as the NMI watchdog"
 
 struct pmui_target {
-	int cpu;	/* -1 for a thread */
-	pid_t tid;	/* 0 for the caller */
+	int cpu;	/* -1 for a thread, wherever it runs */
+	pid_t tid;	/* 0 for the caller, or for whatever runs on @cpu */
 	uint32_t flags; /* PMU_SESSION_INHERIT and PMU_SESSION_START_ON_EXEC */
 };
 
 struct pmui_item {
 	const struct pmui_event *event;
-	struct pmui_reading *readings; /* where read() writes: one for each core type */
+	struct pmui_placement placement; /* of a hardware event */
+	struct pmui_reading *readings;	 /* where read() writes: one for each core type */
 };
 
 /* Only what the items point to, and the topology, need outlive open(). */
@@ -28,8 +29,9 @@ struct pmui_request {
 	const struct pmui_topology *topology;
 	struct pmui_target target;
 	const struct pmui_item *items;
-	const struct pmui_placement *placements; /* one for each item, if needs_placements */
 	size_t nr_items;
+	size_t nr_sets;
+	uint64_t switch_ns;
 };
 
 struct pmui_counters {
@@ -44,19 +46,23 @@ struct pmui_instance {
 
 struct pmui_backend {
 	enum pmu_backend id;
-	bool needs_placements; /* otherwise the kernel places the events, and open() verifies */
+	bool counters_are_costly; /* so it is worth trying to open without asking */
 
 	/* Whether the caller may use it at all. */
 	int (*probe)(void);
 	bool (*takes)(const struct pmui_event *event);
 
-	/* What @target could have now; only if needs_placements. */
-	int (*target_counters)(const struct pmui_target *target, struct pmui_counters *counters);
-	/* What a thread could have on one core type. */
+	/* What @target could have now, on one of the core types that it meets. */
+	int (*target_counters)(const struct pmui_topology *topology, size_t type,
+			       const struct pmui_target *target, struct pmui_counters *counters);
+	/* What is free on all of one core type's CPUs. */
 	int (*type_counters)(const struct pmui_topology *topology, size_t type,
 			     struct pmui_counters *counters);
 
-	/* Opens it stopped.  If one item is the cause of a failure, sets *@culprit to its index. */
+	/*
+	 * Opens it stopped.  If one item is the cause of a failure, sets *@culprit
+	 * to its index.  -EBUSY means that a set does not fit after all.
+	 */
 	int (*open)(struct pmui_instance **instance, const struct pmui_request *request,
 		    size_t *culprit);
 	void (*close)(struct pmui_instance *instance);

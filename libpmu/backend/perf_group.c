@@ -56,8 +56,8 @@ static int open_event(const struct perf_event_attr *event, const struct pmui_tar
 	attr.enable_on_exec = leader < 0 && (target->flags & PMU_SESSION_START_ON_EXEC);
 	attr.inherit = !!(target->flags & PMU_SESSION_INHERIT);
 
-	fd = syscall(SYS_perf_event_open, &attr, target->cpu < 0 ? target->tid : -1, target->cpu,
-		     leader, PERF_FLAG_FD_CLOEXEC);
+	fd = syscall(SYS_perf_event_open, &attr, target->cpu < 0 || target->tid ? target->tid : -1,
+		     target->cpu, leader, PERF_FLAG_FD_CLOEXEC);
 	return fd < 0 ? -errno : (int)fd;
 }
 

@@ -132,7 +132,7 @@ static struct perf_event_attr probe_event(const struct pmui_topology *topology, 
 }
 
 /* Fills the general counters.  An event that still fits has a fixed one. */
-static int find_counters(const struct pmui_topology *topology, size_t type,
+static int find_counters(const struct pmui_topology *topology, size_t type, int cpu,
 			 enum pmui_trial_result result, uint64_t *mask)
 {
 	const struct pmui_core_type *core = &topology->types[type];
@@ -142,23 +142,33 @@ static int find_counters(const struct pmui_topology *topology, size_t type,
 
 	for (size_t i = 0; i < PMU_COUNTER_FIXED; i++)
 		events[i] = probe_event(topology, type, 0);
-	nr_general = pmui_perf_trial_count(core, -1, events, PMU_COUNTER_FIXED, result);
+	nr_general = pmui_perf_trial_count(core, cpu, events, PMU_COUNTER_FIXED, result);
 	if (nr_general < 0)
 		return nr_general;
 	*mask = (UINT64_C(1) << nr_general) - 1;
 
 	for (size_t probe = 1; probe < nr_probes; probe++) {
 		events[nr_general] = probe_event(topology, type, probe);
-		if (pmui_perf_trial(core, -1, events, nr_general + 1) >= (int)result)
+		if (pmui_perf_trial(core, cpu, events, nr_general + 1) >= (int)result)
 			*mask |= PMUI_FIXED_COUNTER(probe - 1);
 	}
+	/* No generic event can try the rest, so the model is believed. */
+	*mask |= core->implemented & -PMUI_FIXED_COUNTER(nr_probes - 1);
 	return 0;
+}
+
+int pmui_perf_target_counters(const struct pmui_topology *topology, size_t type,
+			      const struct pmui_target *target, struct pmui_counters *counters)
+{
+	int cpu = target->cpu;
+
+	return find_counters(topology, type, cpu, PMUI_TRIAL_STARVED, &counters->implemented) ?:
+		       find_counters(topology, type, cpu, PMUI_TRIAL_RUNS, &counters->available);
 }
 
 int pmui_perf_type_counters(const struct pmui_topology *topology, size_t type,
 			    struct pmui_counters *counters)
 {
-	int err = find_counters(topology, type, PMUI_TRIAL_STARVED, &counters->implemented);
-
-	return err ? err : find_counters(topology, type, PMUI_TRIAL_RUNS, &counters->available);
+	return pmui_perf_target_counters(topology, type, &(struct pmui_target){ .cpu = -1 },
+					 counters);
 }

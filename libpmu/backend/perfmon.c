@@ -2,21 +2,30 @@
 /* Counting through perfmon.ko.  An instance is one context, read with one ioctl. */
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "backend/perfmon_device.h"
 #include "base/error.h"
+
+/* Every release of the module takes a vector this long. */
+#define MAX_VECTOR 1024
+
+struct destination {
+	struct pmui_reading *reading;
+	bool counted; /* otherwise its PMD is another's, and only tells the time */
+};
 
 struct context {
 	struct pmui_instance instance;
 	int fd;
 	/* A PMD for each event on each core type, and where its reading goes. */
 	size_t nr_pmds;
+	size_t pmds_per_event;
 	struct perfmon_pmd *pmds;
-	struct pmui_reading **readings;
+	struct destination *destinations;
 	/* Each of our core types as a mask of the module's, which has its own numbers. */
 	uint32_t type_masks[PMUI_MAX_CORE_TYPES];
-	bool has_unmapped_type;
 };
 
 static struct context *to_context(struct pmui_instance *instance)
@@ -70,61 +79,95 @@ static int map_core_types(struct context *context, const struct pmui_topology *t
 	return err;
 }
 
+/* A type that has no CPU online cannot be programmed, yet may come back. */
 static bool is_mapped(const struct context *context, const struct pmui_request *request,
 		      size_t type)
 {
 	return context->type_masks[type] || request->topology->nr_types == 1;
 }
 
-static int write_pmc(struct context *context, const struct pmui_request *request, size_t item,
-		     size_t type)
+static int write_pmc(struct context *context, const struct pmui_item *item, size_t type)
 {
-	const struct pmui_event *event = request->items[item].event;
+	const struct pmui_event *event = item->event;
 	struct perfmon_pmc pmc = {
-		.set = request->placements[item].set,
-		.reg = request->placements[item].counter,
+		.set = item->placement.set,
+		.reg = item->placement.counter[type],
 		.core_types = context->type_masks[type],
 		.levels = (event->levels & PMU_LEVEL_USER ? PERFMON_LEVEL_USER : 0) |
 			  (event->levels & PMU_LEVEL_KERNEL ? PERFMON_LEVEL_KERNEL : 0),
 		.event = event->encodings[type].config[0],
 	};
 
-	if (!event->encodings[type].valid || !is_mapped(context, request, type))
+	if (pmc.reg == PMUI_NO_COUNTER)
 		return -EOPNOTSUPP;
 	return vector_ioctl(context->fd, PERFMON_IOC_WRITE_PMCS, &pmc, sizeof(pmc), 1);
 }
 
-/* One core type that takes the event is enough: the readings will show which do not. */
-static int write_pmcs(struct context *context, const struct pmui_request *request, size_t item)
+static int add_pmd(struct context *context, const struct pmui_request *request,
+		   const struct pmui_item *item, size_t type)
 {
-	bool written = false;
+	int err = is_mapped(context, request, type) ? write_pmc(context, item, type) : -EOPNOTSUPP;
 
-	for (size_t type = 0; type < request->topology->nr_types; type++) {
-		int err = write_pmc(context, request, item, type);
+	if (err && err != -EOPNOTSUPP)
+		return pmui_fail_system(err, "program a counter");
 
-		if (err && err != -EOPNOTSUPP)
-			return pmui_fail_system(err, "program a counter");
-		written |= !err;
-	}
-	if (!written)
-		return pmui_fail(-EOPNOTSUPP,
-				 "this machine's PMU lacks it; 'pfmon -l' lists its events");
+	context->destinations[context->nr_pmds] = (struct destination){ &item->readings[type],
+									!err };
+	context->pmds[context->nr_pmds++] = (struct perfmon_pmd){
+		.set = item->placement.set,
+		.reg = item->placement.counter[type],
+		.core_types = context->type_masks[type],
+	};
 	return 0;
 }
 
-static void add_pmds(struct context *context, const struct pmui_request *request, size_t item)
+/*
+ * Where an event does not count, any register tells the time on that core type.
+ * A CPU that lacks every event counts cycles for that purpose.
+ */
+static int lend_registers(struct context *context)
 {
+	struct perfmon_pmc lender = { .levels = PERFMON_LEVEL_USER,
+				      .event = PMUI_PMUV3_CPU_CYCLES };
+	bool found = false;
+
+	for (size_t i = 0; !found && i < context->nr_pmds; i++) {
+		found = context->destinations[i].counted;
+		lender.set = found ? context->pmds[i].set : 0;
+		lender.reg = found ? context->pmds[i].reg : 0;
+	}
+	for (size_t i = 0; i < context->nr_pmds; i++) {
+		if (!context->destinations[i].counted) {
+			context->pmds[i].set = lender.set;
+			context->pmds[i].reg = lender.reg;
+		}
+	}
+	if (!found && vector_ioctl(context->fd, PERFMON_IOC_WRITE_PMCS, &lender, sizeof(lender), 1))
+		return pmui_fail_system(-errno, "program a counter");
+	return 0;
+}
+
+/* One core type that takes the event is enough: the readings will show which do not. */
+static int add_item(struct context *context, const struct pmui_request *request,
+		    const struct pmui_item *item)
+{
+	bool expected = false, counted = false;
+
 	for (size_t type = 0; type < request->topology->nr_types; type++) {
+		int err;
+
 		if (!pmui_target_meets(&request->target, &request->topology->types[type]))
 			continue;
-		context->has_unmapped_type |= !is_mapped(context, request, type);
-		context->readings[context->nr_pmds] = &request->items[item].readings[type];
-		context->pmds[context->nr_pmds++] = (struct perfmon_pmd){
-			.set = request->placements[item].set,
-			.reg = request->placements[item].counter,
-			.core_types = context->type_masks[type],
-		};
+		err = add_pmd(context, request, item, type);
+		if (err)
+			return err;
+		expected |= item->event->encodings[type].valid;
+		counted |= context->destinations[context->nr_pmds - 1].counted;
 	}
+	if (expected && !counted && (request->target.cpu < 0 || request->topology->nr_types == 1))
+		return pmui_fail(-EOPNOTSUPP,
+				 "this machine's PMU lacks it; 'pfmon -l' lists its events");
+	return 0;
 }
 
 static int set_up(struct context *context, const struct pmui_request *request, size_t *culprit)
@@ -136,18 +179,20 @@ static int set_up(struct context *context, const struct pmui_request *request, s
 	if (context->fd < 0)
 		return context->fd;
 	context->pmds = calloc(max_pmds, sizeof(*context->pmds));
-	context->readings = calloc(max_pmds, sizeof(struct pmui_reading *));
-	if (!context->pmds || !context->readings)
+	context->destinations = calloc(max_pmds, sizeof(*context->destinations));
+	if (!context->pmds || !context->destinations)
 		return pmui_fail_memory();
 
 	err = map_core_types(context, request->topology);
 	for (size_t item = 0; !err && item < request->nr_items; item++) {
-		add_pmds(context, request, item);
-		err = write_pmcs(context, request, item);
+		err = add_item(context, request, &request->items[item]);
 		if (err)
 			*culprit = item;
 	}
-	return err ? err : pmui_perfmon_load(context->fd, &request->target);
+	context->pmds_per_event = context->nr_pmds / request->nr_items;
+	if (!err)
+		err = lend_registers(context);
+	return err ? err : pmui_perfmon_load(context->fd, &request->target, request->switch_ns);
 }
 
 static void perfmon_close(struct pmui_instance *instance)
@@ -156,7 +201,7 @@ static void perfmon_close(struct pmui_instance *instance)
 
 	if (context->fd >= 0)
 		close(context->fd);
-	free(context->readings);
+	free(context->destinations);
 	free(context->pmds);
 	free(context);
 }
@@ -205,31 +250,27 @@ static uint32_t reading_flags(const struct perfmon_pmd *pmd)
 	return flags;
 }
 
-/*
- * A type that had no CPU online could not be programmed, yet may have come back
- * since.  Its PMD covers all types, so its own time is what the others leave.
- */
-static struct pmui_reading unmapped_reading(const struct context *context,
-					    const struct perfmon_pmd *all)
+/* The PMD of a type that is not mapped covers all types, so its own time is what the others leave. */
+static uint64_t time_on_type(const struct context *context, const struct perfmon_pmd *pmd)
 {
-	uint64_t elsewhere_ns = 0;
+	uint64_t ns = pmd->enabled_ns;
 
-	for (size_t i = 0; i < context->nr_pmds; i++) {
-		const struct perfmon_pmd *pmd = &context->pmds[i];
-
-		if (pmd->core_types && pmd->set == all->set && pmd->reg == all->reg)
-			elsewhere_ns += pmd->enabled_ns;
-	}
-	return (struct pmui_reading){
-		.enabled_ns = all->enabled_ns > elsewhere_ns ? all->enabled_ns - elsewhere_ns : 0,
-		.flags = PMUI_READING_PRESENT | PMUI_READING_LACKING,
-	};
+	for (size_t i = 0; !pmd->core_types && i < context->pmds_per_event; i++)
+		if (context->pmds[i].core_types)
+			ns -= MIN(ns, context->pmds[i].enabled_ns);
+	return ns;
 }
 
-static struct pmui_reading to_reading(const struct context *context, const struct perfmon_pmd *pmd)
+static struct pmui_reading reading_of(const struct context *context, size_t index)
 {
-	if (context->has_unmapped_type && !pmd->core_types)
-		return unmapped_reading(context, pmd);
+	const struct perfmon_pmd *pmd = &context->pmds[index];
+
+	if (!context->destinations[index].counted)
+		return (struct pmui_reading){
+			.enabled_ns = time_on_type(context, pmd),
+			.flags = PMUI_READING_PRESENT | PMUI_READING_LACKING,
+		};
+
 	return (struct pmui_reading){
 		.value = pmd->value,
 		.enabled_ns = pmd->enabled_ns,
@@ -243,21 +284,22 @@ static struct pmui_reading to_reading(const struct context *context, const struc
 static int perfmon_read(struct pmui_instance *instance)
 {
 	struct context *context = to_context(instance);
-	int err;
 
-	err = vector_ioctl(context->fd, PERFMON_IOC_READ_PMDS, context->pmds,
-			   sizeof(*context->pmds), context->nr_pmds);
-	if (err)
-		return pmui_fail_system(err, "read the counters");
+	for (size_t i = 0; i < context->nr_pmds; i += MAX_VECTOR) {
+		int err = vector_ioctl(context->fd, PERFMON_IOC_READ_PMDS, &context->pmds[i],
+				       sizeof(*context->pmds),
+				       MIN(context->nr_pmds - i, MAX_VECTOR));
 
+		if (err)
+			return pmui_fail_system(err, "read the counters");
+	}
 	for (size_t i = 0; i < context->nr_pmds; i++)
-		*context->readings[i] = to_reading(context, &context->pmds[i]);
+		*context->destinations[i].reading = reading_of(context, i);
 	return 0;
 }
 
 const struct pmui_backend pmui_perfmon_backend = {
 	.id = PMU_BACKEND_PERFMON,
-	.needs_placements = true,
 	.probe = pmui_perfmon_probe,
 	.takes = perfmon_takes,
 	.target_counters = pmui_perfmon_target_counters,

@@ -104,12 +104,13 @@ int pmui_perfmon_get_pmu(int fd, const struct pmui_target *target, struct perfmo
 	return ioctl(fd, PERFMON_IOC_GET_PMU, pmu) ? fail_target(-errno, target) : 0;
 }
 
-int pmui_perfmon_load(int fd, const struct pmui_target *target)
+int pmui_perfmon_load(int fd, const struct pmui_target *target, uint64_t switch_ns)
 {
 	struct perfmon_load load = {
 		.size = sizeof(load),
 		.target_kind = target->cpu < 0 ? PERFMON_TARGET_THREAD : PERFMON_TARGET_CPU,
 		.target = target->cpu < 0 ? target->tid : target->cpu,
+		.switch_ns = switch_ns,
 	};
 
 	if (target->flags & PMU_SESSION_INHERIT)
@@ -130,7 +131,9 @@ static int narrow_counters(int fd, const struct pmui_target *target, struct pmui
 	return err;
 }
 
-int pmui_perfmon_target_counters(const struct pmui_target *target, struct pmui_counters *counters)
+/* A thread gets the counters that all core types have. */
+int pmui_perfmon_target_counters(const struct pmui_topology *topology, size_t type,
+				 const struct pmui_target *target, struct pmui_counters *counters)
 {
 	int fd = pmui_perfmon_open_device(), err;
 

@@ -14,10 +14,11 @@ int pmui_perfmon_open_device(void);
 int pmui_perfmon_check_info(const struct perfmon_info *info);
 
 int pmui_perfmon_get_pmu(int fd, const struct pmui_target *target, struct perfmon_pmu *pmu);
-int pmui_perfmon_load(int fd, const struct pmui_target *target);
+int pmui_perfmon_load(int fd, const struct pmui_target *target, uint64_t switch_ns);
 
 int pmui_perfmon_probe(void);
-int pmui_perfmon_target_counters(const struct pmui_target *target, struct pmui_counters *counters);
+int pmui_perfmon_target_counters(const struct pmui_topology *topology, size_t type,
+				 const struct pmui_target *target, struct pmui_counters *counters);
 int pmui_perfmon_type_counters(const struct pmui_topology *topology, size_t type,
 			       struct pmui_counters *counters);
 

@@ -38,6 +38,7 @@ const char *pmu_reason_name(enum pmu_reason reason)
 		[PMU_REASON_FALSE_PMU] = "false-pmu",
 		[PMU_REASON_UNSUPPORTED] = "unsupported",
 		[PMU_REASON_NO_COUNTER] = "no-counter",
+		[PMU_REASON_UNDEFINED] = "undefined",
 	};
 
 	return NAME_OF(names, reason);

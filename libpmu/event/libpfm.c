@@ -92,6 +92,15 @@ static int get_encoding(const struct pmui_libpfm *pfm, const char *name, int def
 	return ret;
 }
 
+/* Encoding is most of what planning costs, so it is repeated only for a name that needs it. */
+static bool may_name_levels(const char *name)
+{
+	while ((name = strpbrk(name, ":.")))
+		if (*++name && strchr("ukUK", *name) && strchr(":.=", name[1]))
+			return true;
+	return false;
+}
+
 /* Levels in libpfm4's own spelling, as in "EVENT:k=1:c=2": those that no default can change. */
 static uint32_t own_levels(const struct pmui_libpfm *pfm, const char *name,
 			   const struct perf_event_attr *as_user)
@@ -128,7 +137,7 @@ static void describe(struct pmui_event *event, const struct pmui_libpfm *pfm, co
 {
 	event->info.source = answer->pmu.name;
 	event->info.description = answer->info.desc;
-	if (strchr(name, ':'))
+	if (may_name_levels(name))
 		event->levels |= own_levels(pfm, name, &answer->attr);
 }
 

@@ -8,13 +8,23 @@
 #include "base/error.h"
 #include "event/list.h"
 
-#define SEPARATORS ", \t\r\n"
+#define SEPARATORS  ", \t\r\n"
+#define PUNCTUATION SEPARATORS ";{}"
+
+struct parser {
+	struct pmui_list *list;
+	const char *text;
+	size_t at;
+	struct pmui_list_item next; /* where the next name belongs */
+	unsigned int nr_groups;
+	size_t group_start;
+};
 
 static int measure_name(const char *name, size_t *len)
 {
 	bool in_terms = false;
 
-	for (*len = 0; name[*len] && (in_terms || !strchr(SEPARATORS, name[*len])); ++*len)
+	for (*len = 0; name[*len] && (in_terms || !strchr(PUNCTUATION, name[*len])); ++*len)
 		in_terms ^= name[*len] == '/';
 	if (in_terms)
 		return pmui_fail(-EINVAL, "event '%.200s' lacks its closing '/'", name);
@@ -24,38 +34,97 @@ static int measure_name(const char *name, size_t *len)
 	return 0;
 }
 
-static int add_name(struct pmui_list *list, char **text)
+static int add_name(struct parser *parser)
 {
+	struct pmui_list *list = parser->list;
 	size_t len;
 	int err;
 
 	if (list->nr == PMUI_MAX_EVENTS)
-		return pmui_fail(-E2BIG, "too many events: a session takes at most %d",
-				 PMUI_MAX_EVENTS);
-	err = measure_name(*text, &len);
+		return pmui_fail_too_many_events();
+	err = measure_name(parser->text + parser->at, &len);
 	if (err)
 		return err;
-	list->names[list->nr++] = *text;
-	*text += len;
-	if (**text)
-		*(*text)++ = '\0';
+
+	parser->next.name = list->text + parser->at;
+	list->items[list->nr++] = parser->next;
+	parser->at += len;
+	list->text[parser->at] = '\0';
 	return 0;
+}
+
+static int fail_syntax(const struct parser *parser, const char *problem)
+{
+	return pmui_fail(-EINVAL, "%s at column %zu of '%.200s'; write a group as {a,b}", problem,
+			 parser->at + 1, parser->text);
+}
+
+static int open_group(struct parser *parser)
+{
+	if (parser->next.group)
+		return fail_syntax(parser, "a group inside a group");
+	parser->next.group = ++parser->nr_groups;
+	parser->group_start = parser->list->nr;
+	parser->at++;
+	return 0;
+}
+
+static int close_group(struct parser *parser)
+{
+	char *suffix = parser->list->text + parser->at + 1;
+	size_t len = strcspn(suffix, PUNCTUATION);
+	uint32_t levels;
+
+	if (!parser->next.group)
+		return fail_syntax(parser, "a '}' without its '{'");
+	if (parser->group_start == parser->list->nr)
+		return fail_syntax(parser, "an empty group");
+
+	suffix[len] = '\0';
+	levels = pmui_name_cut_levels(suffix);
+	if (*suffix)
+		return fail_syntax(parser, "something other than :u, :k or :uk after the group");
+	for (size_t i = parser->group_start; i < parser->list->nr; i++)
+		parser->list->items[i].levels = levels;
+	parser->next.group = 0;
+	parser->at += 1 + len;
+	return 0;
+}
+
+static int parse_next(struct parser *parser)
+{
+	switch (parser->text[parser->at]) {
+	case '{':
+		return open_group(parser);
+	case '}':
+		return close_group(parser);
+	case ';':
+		if (parser->next.group)
+			return fail_syntax(parser, "a group without its '}'");
+		parser->next.partition++;
+		parser->at++;
+		return 0;
+	default:
+		return add_name(parser);
+	}
 }
 
 int pmui_list_split(struct pmui_list *list, const char *text)
 {
-	char *rest;
+	struct parser parser = { .list = list, .text = text };
 	int err = 0;
 
 	list->nr = 0;
-	list->text = rest = strdup(text);
+	list->text = strdup(text);
 	/* Each name takes a character and a separator. */
-	list->names = calloc(strnlen(text, 2UL * PMUI_MAX_EVENTS) / 2 + 1, sizeof(*list->names));
-	if (!list->text || !list->names)
+	list->items = calloc(strnlen(text, 2UL * PMUI_MAX_EVENTS) / 2 + 1, sizeof(*list->items));
+	if (!list->text || !list->items)
 		return pmui_fail_memory();
 
-	while (!err && *(rest += strspn(rest, SEPARATORS)))
-		err = add_name(list, &rest);
+	while (!err && text[parser.at += strspn(text + parser.at, SEPARATORS)])
+		err = parse_next(&parser);
+	if (!err && parser.next.group)
+		return fail_syntax(&parser, "a group without its '}'");
 	if (!err && !list->nr)
 		return pmui_fail(-EINVAL, "the event list is empty; name an event, such as cycles");
 	return err;
@@ -63,7 +132,7 @@ int pmui_list_split(struct pmui_list *list, const char *text)
 
 void pmui_list_release(struct pmui_list *list)
 {
-	free(list->names);
+	free(list->items);
 	free(list->text);
 }
 

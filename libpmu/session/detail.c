@@ -37,7 +37,7 @@ static const char *plain_detail(enum pmu_reason reason)
 {
 	switch (reason) {
 	case PMU_REASON_NEVER_RAN:
-		return "other users of the PMU left it no turn on a counter";
+		return "it waited for a counter, and its turn never came";
 	case PMU_REASON_EVICTED:
 		return "another user of the PMU took its counter for a while";
 	case PMU_REASON_HOTPLUG:
@@ -60,7 +60,9 @@ const char *pmui_detail(const struct pmui_evidence *evidence, const struct pmui_
 		return NULL;
 
 	text[0] = '\0';
-	if (member->refusal)
+	if (member->sits_out)
+		snprintf(text, size, "it belongs to another pass");
+	else if (member->refusal)
 		snprintf(text, size, "%s", member->explanation);
 	else if (count.reason == PMU_REASON_KERNEL_LEVEL)
 		snprintf(text, size, "only user level was counted: %s", member->explanation);

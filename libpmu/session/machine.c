@@ -8,6 +8,7 @@
 #include "backend/backend.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "event/model.h"
 
 struct pmu_machine {
 	const struct pmui_backend *backend;
@@ -73,6 +74,7 @@ static int examine(struct pmu_machine *machine, enum pmu_backend wanted)
 	if (err)
 		return err;
 
+	pmui_model_identify(&machine->topology);
 	find_obstacle(machine, &pmui_perfmon_backend);
 	find_obstacle(machine, &pmui_perf_event_backend);
 	find_cpu_model(machine);

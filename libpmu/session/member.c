@@ -2,6 +2,7 @@
 /* A session's events, and what becomes of one that cannot be counted. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/error.h"
 #include "event/event.h"
@@ -45,7 +46,7 @@ int pmui_member_concede(struct pmu_session *session, struct pmui_member *member,
 	member->refusal = refusal_for(session, member, err);
 	if (!member->refusal)
 		return err;
-	if (session->options.flags & PMU_SESSION_BEST_EFFORT)
+	if (member->is_optional || session->options.flags & PMU_SESSION_BEST_EFFORT)
 		return keep_explanation(member);
 	return pmui_fail(err, "cannot count '%s': %s", event->info.name, pmu_error_message());
 }
@@ -78,31 +79,67 @@ static int check_some_row_has(const struct pmu_session *session, const struct pm
 	return pmui_fail(-EOPNOTSUPP, "the chosen CPUs lack it; choose some of another core type");
 }
 
-static int add_member(struct pmu_session *session, const char *name)
+int pmui_member_resolve(struct pmu_session *session, struct pmui_event *event, const char *name,
+			uint32_t levels)
 {
-	struct pmui_member *member = &session->members[session->nr_members++];
+	int err = pmui_event_resolve(event, name, levels ? levels : session->options.levels,
+				     &session->topology);
+
+	return err ? err : check_some_row_has(session, event);
+}
+
+struct pmui_member *pmui_member_add(struct pmu_session *session, const struct pmui_event *event)
+{
+	struct pmui_member *member = &session->members[session->nr_members];
+
+	if (session->nr_members == session->max_members)
+		return NULL;
+	*member = (struct pmui_member){
+		.event = *event,
+		.original = session->nr_members++,
+		.is_witness = is_witness(event, &session->options),
+	};
+	session->has_witness |= member->is_witness;
+	return member;
+}
+
+static int add_listed(struct pmu_session *session, const struct pmui_list_item *item)
+{
+	struct pmui_member *member;
+	struct pmui_event event;
 	int err;
 
-	err = pmui_event_resolve(&member->event, name, session->options.levels, &session->topology);
-	if (!err)
-		err = check_some_row_has(session, &member->event);
-	if (err)
-		return err == -EOPNOTSUPP ? pmui_member_concede(session, member, err) : err;
-	member->is_witness = is_witness(&member->event, &session->options);
-	session->has_witness |= member->is_witness;
-	return 0;
+	err = pmui_member_resolve(session, &event, item->name, item->levels);
+	if (err && err != -EOPNOTSUPP)
+		return err;
+
+	member = pmui_member_add(session, &event);
+	member->tie = member->group = item->group;
+	member->partition = item->partition;
+	return err ? pmui_member_concede(session, member, err) : 0;
+}
+
+/* Each input of a metric may need a member, and then a copy. */
+static size_t max_members(const struct pmu_session *session)
+{
+	size_t nr = session->list.nr;
+
+	for (size_t i = 0; i < session->metrics.nr; i++)
+		nr += 2 * session->metrics.all[i].nr_inputs;
+	return MIN(nr, PMUI_MAX_EVENTS);
 }
 
 int pmui_members_create(struct pmu_session *session, const char *events)
 {
-	int err = pmui_list_split(&session->list, events);
+	int err = events ? pmui_list_split(&session->list, events) : 0;
 
 	if (err)
 		return err;
-	session->members = calloc(session->list.nr, sizeof(*session->members));
+	session->max_members = max_members(session);
+	session->members = calloc(session->max_members + 1, sizeof(*session->members));
 	if (!session->members)
 		return pmui_fail_memory();
 	for (size_t i = 0; !err && i < session->list.nr; i++)
-		err = add_member(session, session->list.names[i]);
+		err = add_listed(session, &session->list.items[i]);
 	return err;
 }

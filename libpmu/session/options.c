@@ -6,7 +6,9 @@
 #include "session/session.h"
 
 #define THREAD_FLAGS (PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC)
-#define KNOWN_FLAGS  (THREAD_FLAGS | PMU_SESSION_SYSTEM_WIDE | PMU_SESSION_BEST_EFFORT)
+#define KNOWN_FLAGS                                                         \
+	(THREAD_FLAGS | PMU_SESSION_SYSTEM_WIDE | PMU_SESSION_BEST_EFFORT | \
+	 PMU_SESSION_PLAN_ONLY | PMU_SESSION_DEFAULT_METRICS | PMU_SESSION_PLAN_ANYWAY)
 
 /* The first release's structure ended with this field. */
 #define MIN_SIZE (offsetof(struct pmu_options, cpus) + sizeof(const char *))
@@ -41,6 +43,13 @@ static int check_fields(const struct pmu_options *options)
 	if (system_wide && (options->pid || (options->flags & THREAD_FLAGS)))
 		return pmui_fail(-EINVAL, "a system-wide session has no thread to name, "
 					  "to follow or to start at exec");
+	if (options->reserved)
+		return pmui_fail(-EINVAL, "options.reserved must be 0");
+	if (options->model && (system_wide || !(options->flags & PMU_SESSION_PLAN_ONLY)))
+		return pmui_fail(-EINVAL,
+				 "another CPU model can only be planned for, for one thread");
+	if (options->flags & PMU_SESSION_PLAN_ANYWAY && !(options->flags & PMU_SESSION_PLAN_ONLY))
+		return pmui_fail(-EINVAL, "a session that counts needs a plan that fits");
 	if (!system_wide && options->cpus)
 		return pmui_fail(-EINVAL, "a CPU list needs a system-wide session");
 	return 0;

@@ -7,6 +7,10 @@
 
 static int read_instances(struct pmu_session *session)
 {
+	int ret = pmui_session_check_counts(session);
+
+	if (ret)
+		return ret;
 	for (size_t kind = PMUI_NR_INSTANCES; kind--;) {
 		for (size_t row = 0; row < session->nr_rows; row++) {
 			struct pmui_instance *instance = session->rows[row].instances[kind];
@@ -54,7 +58,7 @@ struct pmui_evidence pmui_session_evidence(const struct pmu_session *session,
 		.readings = slot == PMU_TOTAL ? readings : readings + slot,
 		.nr = slot == PMU_TOTAL ? nr_rows * session->nr_slots : nr_rows,
 		.stride = slot == PMU_TOTAL ? 1 : session->nr_slots,
-		.refusal = member->refusal,
+		.refusal = member->sits_out ? PMU_REASON_NEVER_RAN : member->refusal,
 		.kernel_denied = member->kernel_denied,
 		.false_pmu = session->false_pmu && pmui_event_is_hardware(&member->event),
 	};
@@ -66,11 +70,11 @@ int pmu_session_read(struct pmu_session *session, struct pmu_count *counts, size
 
 	if (!session || !counts)
 		return pmui_fail_null(session ? "array of counts" : "session");
-	if (nr_counts < session->nr_members)
+	if (nr_counts < session->nr_events)
 		return pmui_fail(-ENOSPC, "the session has %zu events, and there is room for %zu",
-				 session->nr_members, nr_counts);
+				 session->nr_events, nr_counts);
 	err = pmui_session_refresh(session);
-	for (size_t i = 0; !err && i < session->nr_members; i++) {
+	for (size_t i = 0; !err && i < session->nr_events; i++) {
 		struct pmui_evidence evidence = pmui_session_evidence(session, session->readings,
 								      PMU_TOTAL, i, PMU_TOTAL);
 
@@ -84,8 +88,6 @@ int pmu_session_reset(struct pmu_session *session)
 {
 	int err;
 
-	if (!session)
-		return pmui_fail_null("session");
 	err = read_instances(session);
 	if (err)
 		return err;

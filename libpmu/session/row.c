@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "session/session.h"
-#include "solver/solver.h"
 
 static pid_t process_of(pid_t tid)
 {
@@ -68,30 +67,32 @@ int pmui_rows_create(struct pmu_session *session)
 struct draft {
 	struct pmui_request request;
 	struct pmui_item *items;
-	struct pmui_placement *placements;
 	struct pmui_member **members; /* whose each item is */
 };
 
-/* What the chosen back end cannot take goes through perf_event. */
+/* Only perf_event counts what is not a core PMU's event. */
 static const struct pmui_backend *backend_for(const struct pmu_session *session,
 					      const struct pmui_event *event)
 {
-	return session->backend->takes(event) ? session->backend : &pmui_perf_event_backend;
+	return pmui_event_is_hardware(event) ? session->backend : &pmui_perf_event_backend;
 }
 
 static void gather(struct draft *draft, struct pmu_session *session, size_t row,
 		   const struct pmui_backend *backend)
 {
+	const struct pmu_plan *plan = session->rows[row].plan;
 	size_t nr = 0;
 
 	for (size_t i = 0; i < session->nr_members; i++) {
 		struct pmui_member *member = &session->members[i];
 
-		if (member->refusal || backend_for(session, &member->event) != backend)
+		if (!pmui_member_is_counted(member) ||
+		    backend_for(session, &member->event) != backend)
 			continue;
 		draft->members[nr] = member;
 		draft->items[nr++] = (struct pmui_item){
 			.event = &member->event,
+			.placement = plan->placements[i],
 			.readings = &session->readings[pmui_reading_index(session, i, row)],
 		};
 	}
@@ -99,54 +100,26 @@ static void gather(struct draft *draft, struct pmu_session *session, size_t row,
 		.topology = &session->topology,
 		.target = session->rows[row].target,
 		.items = draft->items,
-		.placements = draft->placements,
 		.nr_items = nr,
+		.nr_sets = backend == session->backend ? plan->nr_sets : 0,
+		.switch_ns = session->options.switch_ns,
 	};
-}
-
-/* An event keeps its counter from one core type to the next. */
-static uint64_t allowed_counters(const struct pmui_event *event)
-{
-	uint64_t allowed = UINT64_MAX;
-
-	for (size_t type = 0; type < PMUI_MAX_CORE_TYPES; type++)
-		if (event->encodings[type].valid)
-			allowed &= event->encodings[type].demand.counters;
-	return allowed;
-}
-
-static int plan(struct draft *draft, const struct pmui_backend *backend, size_t *culprit)
-{
-	struct pmui_counters counters;
-	int err;
-
-	err = backend->target_counters(&draft->request.target, &counters);
-	if (err)
-		return err;
-	for (size_t i = 0; i < draft->request.nr_items; i++)
-		draft->placements[i].allowed = allowed_counters(draft->items[i].event);
-	err = pmui_solve(draft->placements, draft->request.nr_items, counters.available, culprit);
-	return err ? pmui_fail(err, "%s; " PMUI_BUSY_FIX, pmu_error_message()) : 0;
 }
 
 static int open_instance(struct draft *draft, const struct pmui_backend *backend,
 			 struct pmui_instance **instance, struct pmui_member **culprit)
 {
 	size_t item = PMUI_NO_CULPRIT;
-	int err = 0;
+	int err;
 
 	if (!draft->request.nr_items)
 		return 0;
-	if (backend->needs_placements)
-		err = plan(draft, backend, &item);
-	if (!err)
-		err = backend->open(instance, &draft->request, &item);
+	err = backend->open(instance, &draft->request, &item);
 	if (err && item != PMUI_NO_CULPRIT)
 		*culprit = draft->members[item];
 	return err;
 }
 
-/* The module goes first, so that perf_event's trial meets the counters that it took. */
 static int open_all(struct pmu_session *session, struct draft *draft, struct pmui_member **culprit)
 {
 	static const struct pmui_backend *const backends[PMUI_NR_INSTANCES] = {
@@ -155,7 +128,6 @@ static int open_all(struct pmu_session *session, struct draft *draft, struct pmu
 	};
 	int err = 0;
 
-	*culprit = NULL;
 	for (size_t row = 0; !err && row < session->nr_rows; row++) {
 		for (size_t kind = PMUI_NR_INSTANCES; !err && kind--;) {
 			gather(draft, session, row, backends[kind]);
@@ -166,36 +138,16 @@ static int open_all(struct pmu_session *session, struct draft *draft, struct pmu
 	return err;
 }
 
-/* Each round concedes something of one event and starts afresh, so that all rows count alike. */
-static int open_conceding(struct pmu_session *session, struct draft *draft)
-{
-	struct pmui_member *culprit;
-	int err;
-
-	while ((err = open_all(session, draft, &culprit)) && culprit) {
-		pmui_rows_close(session);
-		err = pmui_member_concede(session, culprit, err);
-		if (err)
-			break;
-	}
-	return err;
-}
-
-int pmui_rows_open(struct pmu_session *session)
+int pmui_rows_open(struct pmu_session *session, struct pmui_member **culprit)
 {
 	struct draft draft = {
-		.items = calloc(session->nr_members, sizeof(*draft.items)),
-		.placements = calloc(session->nr_members, sizeof(*draft.placements)),
-		.members = calloc(session->nr_members, sizeof(struct pmui_member *)),
+		.items = calloc(session->nr_members + 1, sizeof(*draft.items)),
+		.members = calloc(session->nr_members + 1, sizeof(struct pmui_member *)),
 	};
-	int err;
+	int err = draft.items && draft.members ? open_all(session, &draft, culprit) :
+						 pmui_fail_memory();
 
-	if (draft.items && draft.placements && draft.members)
-		err = open_conceding(session, &draft);
-	else
-		err = pmui_fail_memory();
 	free(draft.members);
-	free(draft.placements);
 	free(draft.items);
 	return err;
 }

@@ -3,14 +3,40 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "event/model.h"
 #include "session/session.h"
 
 static int allocate_readings(struct pmu_session *session)
 {
+	size_t nr;
+
 	session->nr_slots = session->topology.nr_types ? session->topology.nr_types : 1;
-	session->readings = calloc(pmui_nr_readings(session), sizeof(*session->readings));
-	session->baseline = calloc(pmui_nr_readings(session), sizeof(*session->baseline));
+	nr = pmui_reading_index(session, session->max_members, 0) + 1;
+	session->readings = calloc(nr, sizeof(*session->readings));
+	session->baseline = calloc(nr, sizeof(*session->baseline));
 	return session->readings && session->baseline ? 0 : pmui_fail_memory();
+}
+
+static int choose_machine(struct pmu_session *session)
+{
+	if (!session->options.model)
+		return pmui_backend_choose(&session->backend, session->options.backend);
+
+	session->backend = &pmui_perf_event_backend;
+	return pmui_model_pretend(&session->topology, session->options.model);
+}
+
+static int choose_events(struct pmu_session *session, const char *events)
+{
+	int err;
+
+	if (!events && !session->options.metrics)
+		return pmui_fail_null("event list");
+	err = pmui_gauges_load(session)			   ?:
+		      pmui_members_create(session, events) ?:
+							     pmui_gauges_bind(session);
+	session->nr_events = session->nr_members;
+	return err;
 }
 
 static int set_up(struct pmu_session *session, const char *events,
@@ -19,21 +45,15 @@ static int set_up(struct pmu_session *session, const char *events,
 	int err;
 
 	err = pmui_options_import(&session->options, options);
-	if (err)
-		return err;
-	err = pmui_backend_choose(&session->backend, session->options.backend);
-	if (err)
-		return err;
-	err = pmui_rows_create(session);
-	if (err)
-		return err;
-	err = pmui_members_create(session, events);
-	if (err)
-		return err;
-	err = allocate_readings(session);
-	if (err)
-		return err;
-	return pmui_rows_open(session);
+	if (!err)
+		err = choose_machine(session);
+	if (!err)
+		err = pmui_rows_create(session);
+	if (!err)
+		err = choose_events(session, events);
+	if (!err)
+		err = allocate_readings(session);
+	return err ? err : pmui_session_arrange(session);
 }
 
 int pmu_session_open(struct pmu_session **session, const char *events,
@@ -44,8 +64,6 @@ int pmu_session_open(struct pmu_session **session, const char *events,
 	if (!session)
 		return pmui_fail_null("place for the session");
 	*session = NULL;
-	if (!events)
-		return pmui_fail_null("event list");
 	*session = calloc(1, sizeof(**session));
 	if (!*session)
 		return pmui_fail_memory();
@@ -64,6 +82,8 @@ void pmu_session_close(struct pmu_session *session)
 	if (!session)
 		return;
 	pmui_rows_close(session);
+	pmui_plans_release(session);
+	pmui_gauges_release(session);
 	for (size_t i = 0; i < session->nr_members; i++)
 		free(session->members[i].explanation);
 	pmui_topology_release(&session->topology);
@@ -75,10 +95,21 @@ void pmu_session_close(struct pmu_session *session)
 	free(session);
 }
 
-int pmu_session_start(struct pmu_session *session)
+int pmui_session_check_counts(const struct pmu_session *session)
 {
 	if (!session)
 		return pmui_fail_null("session");
+	if (session->options.flags & PMU_SESSION_PLAN_ONLY)
+		return pmui_fail(-ENOTCONN, "this session only holds a plan, and counts nothing");
+	return 0;
+}
+
+int pmu_session_start(struct pmu_session *session)
+{
+	int ret = pmui_session_check_counts(session);
+
+	if (ret)
+		return ret;
 	for (size_t kind = 0; kind < PMUI_NR_INSTANCES; kind++) {
 		for (size_t row = 0; row < session->nr_rows; row++) {
 			struct pmui_instance *instance = session->rows[row].instances[kind];
@@ -94,10 +125,10 @@ int pmu_session_start(struct pmu_session *session)
 /* One instance that fails to stop is no reason to leave the others running. */
 int pmu_session_stop(struct pmu_session *session)
 {
-	int ret = 0;
+	int ret = pmui_session_check_counts(session);
 
-	if (!session)
-		return pmui_fail_null("session");
+	if (ret)
+		return ret;
 	for (size_t kind = PMUI_NR_INSTANCES; kind--;) {
 		for (size_t row = 0; row < session->nr_rows; row++) {
 			struct pmui_instance *instance = session->rows[row].instances[kind];
@@ -117,10 +148,17 @@ enum pmu_backend pmu_session_backend(const struct pmu_session *session)
 
 size_t pmu_session_nr_events(const struct pmu_session *session)
 {
-	return session ? session->nr_members : 0;
+	return session ? session->nr_events : 0;
 }
 
 const struct pmu_event *pmu_session_event(const struct pmu_session *session, size_t index)
 {
 	return index < pmu_session_nr_events(session) ? &session->members[index].event.info : NULL;
+}
+
+const char *pmu_session_notice(const struct pmu_session *session)
+{
+	if (!session || !session->joint_plan->nr_sets || session->options.model)
+		return NULL;
+	return pmui_model_notice(&session->topology);
 }

@@ -5,14 +5,48 @@
 
 #include "backend/backend.h"
 #include "event/list.h"
+#include "metric/metric.h"
 #include "session/judge.h"
 
 struct pmui_member {
 	struct pmui_event event;
+	unsigned int group;	 /* as the list has it */
+	unsigned int partition;	 /* likewise */
+	unsigned int tie;	 /* its group, once metrics have joined some */
+	size_t original;	 /* the member that it is a copy of, or else itself */
+	bool is_optional;	 /* only a metric wants it */
+	bool sits_out;		 /* it belongs to another pass */
 	enum pmu_reason refusal; /* why it is not counted, if so */
 	bool kernel_denied;
 	bool is_witness;   /* if it stays 0, the PMU is false */
 	char *explanation; /* of the refusal or denial */
+};
+
+/* A metric, bound to members. */
+struct pmui_gauge {
+	const struct pmui_metric *metric;
+	bool is_default;
+	bool is_dropped;   /* a default whose events could not share a set */
+	char *explanation; /* if the machine lacks its events; it then has no inputs */
+	size_t nr_inputs;
+	size_t inputs[PMUI_MAX_METRIC_INPUTS];
+};
+
+/* The counters that a plan may use. */
+struct pmui_supply {
+	uint64_t types; /* a mask of the core types that it is for */
+	struct pmui_counters on[PMUI_MAX_CORE_TYPES];
+};
+
+struct pmu_plan {
+	struct pmu_plan *next; /* in its session's list */
+	struct pmui_supply supply;
+	struct pmui_placement *placements; /* by member */
+	size_t nr_sets;
+	bool is_fewest;
+	char *conflict;
+	struct pmu_seat *seats;
+	size_t nr_seats;
 };
 
 /* Instances start in this order and stop in reverse, so the module counts little of our work. */
@@ -25,6 +59,8 @@ enum pmui_instance_kind {
 struct pmui_row {
 	struct pmu_row id;
 	struct pmui_target target;
+	struct pmui_supply supply;
+	const struct pmu_plan *plan;
 	struct pmui_instance *instances[PMUI_NR_INSTANCES]; /* NULL where it has no events */
 };
 
@@ -32,8 +68,17 @@ struct pmu_session {
 	const struct pmui_backend *backend;
 	struct pmu_options options;
 	struct pmui_list list;
+	struct pmui_metrics metrics;
+	struct pmui_metrics default_metrics;
+	struct pmui_gauge *gauges;
+	size_t nr_gauges;
+	/* The caller's events come first; then copies, where a metric needs one in another set. */
 	struct pmui_member *members;
+	size_t nr_events;
 	size_t nr_members;
+	size_t max_members;
+	struct pmu_plan *plans;
+	const struct pmu_plan *joint_plan;
 	struct pmui_row *rows;
 	size_t nr_rows;
 	size_t nr_slots; /* readings for each event and row: one a core type, and at least one */
@@ -55,11 +100,31 @@ static inline size_t pmui_nr_readings(const struct pmu_session *session)
 	return pmui_reading_index(session, session->nr_members, 0);
 }
 
+static inline bool pmui_member_is_counted(const struct pmui_member *member)
+{
+	return !member->refusal && !member->sits_out;
+}
+
+static inline bool pmui_member_needs_counter(const struct pmui_member *member)
+{
+	return pmui_member_is_counted(member) && pmui_event_is_hardware(&member->event);
+}
+
 /* options.c: checks what the caller passed, which may be NULL or from another release. */
 int pmui_options_import(struct pmu_options *options, const struct pmu_options *given);
 
-/* member.c: resolves the names in @events. */
+/* session.c: fails for a session that cannot be started or read. */
+int pmui_session_check_counts(const struct pmu_session *session);
+
+/* member.c: resolves the names in @events, and leaves room for the members of the metrics. */
 int pmui_members_create(struct pmu_session *session, const char *events);
+
+/* Resolves @name, and checks that some row can count it. */
+int pmui_member_resolve(struct pmu_session *session, struct pmui_event *event, const char *name,
+			uint32_t levels);
+
+/* NULL if there are too many. */
+struct pmui_member *pmui_member_add(struct pmu_session *session, const struct pmui_event *event);
 
 /*
  * @member cannot be counted as it is, for the cause in @err and the error
@@ -67,9 +132,36 @@ int pmui_members_create(struct pmu_session *session, const char *events);
  */
 int pmui_member_concede(struct pmu_session *session, struct pmui_member *member, int err);
 
-/* row.c: finds the targets; opens their instances, as far as events can be conceded; closes them. */
+/* gauge.c: reads the metrics; binds them to members, adding those that they need. */
+int pmui_gauges_load(struct pmu_session *session);
+int pmui_gauges_bind(struct pmu_session *session);
+void pmui_gauges_release(struct pmu_session *session);
+
+/* tie.c: puts each metric's events into one set of a plan under @supply; undoes that. */
+int pmui_tie_gauges(struct pmu_session *session, const struct pmui_supply *supply);
+void pmui_untie_gauges(struct pmu_session *session);
+
+/*
+ * plan.c: plans the members that need a counter, and adds the plan to the
+ * session's.  -EBUSY if a group or an event fits nowhere; *@culprit is the event.
+ */
+int pmui_plan_create(struct pmu_plan **plan, struct pmu_session *session,
+		     const struct pmui_supply *supply, struct pmui_member **culprit);
+void pmui_plans_release(struct pmu_session *session);
+
+/* How many sets that plan would have, or -errno. */
+int pmui_plan_count_sets(struct pmu_session *session, const struct pmui_supply *supply);
+
+/* conflict.c: why the members marked in @in_conflict cannot count at once.  The caller frees it. */
+char *pmui_conflict_describe(const struct pmu_session *session, const struct pmui_supply *supply,
+			     const bool *in_conflict);
+
+/* arrange.c: plans and opens the session, as far as events can be conceded. */
+int pmui_session_arrange(struct pmu_session *session);
+
+/* row.c: finds the targets; opens their instances, by their plans; closes them. */
 int pmui_rows_create(struct pmu_session *session);
-int pmui_rows_open(struct pmu_session *session);
+int pmui_rows_open(struct pmu_session *session, struct pmui_member **culprit);
 void pmui_rows_close(struct pmu_session *session);
 
 /* read.c: leaves in @session->readings what has happened since the latest reset. */

@@ -1,79 +1,124 @@
 // SPDX-License-Identifier: MIT
-/*
- * Bipartite matching by augmenting paths.  A greedy pass is not enough, since
- * the masks of two events can overlap without one containing the other.
- */
-#include <stdbool.h>
+/* Decides between one set, several and none, and finds the conflict that explains it. */
+#include <stdlib.h>
+#include <string.h>
 
-#include "base/encoding.h"
 #include "base/error.h"
-#include "solver/solver.h"
+#include "solver/fit.h"
+#include "solver/split.h"
 
-#define NR_COUNTERS 64
-#define BIT(n)	    (UINT64_C(1) << (n))
+#define UNNUMBERED UINT16_MAX
 
-struct matching {
-	struct pmui_placement *holder[NR_COUNTERS];
-	uint64_t available;
-	uint64_t taken;
-	uint64_t visited; /* by the search for the current event */
-};
-
-static void seat(struct matching *matching, struct pmui_placement *event, int counter)
+/* Reorders @members, which do not fit together. */
+static void mark_conflict(const struct pmui_problem *problem, size_t *members, bool *in_conflict)
 {
-	matching->holder[counter] = event;
-	matching->taken |= BIT(counter);
-	event->counter = counter;
-}
+	size_t nr = 1;
 
-/* Fixed counters go first, because they serve nobody else. */
-static int preferred(uint64_t counters)
-{
-	uint64_t fixed = counters & ~PMUI_GENERAL_COUNTERS;
+	while (pmui_fit(problem, members, nr, NULL))
+		nr++;
 
-	return __builtin_ctzll(fixed ? fixed : counters);
-}
+	/* Leaves out each in turn, and for good if the others still conflict. */
+	for (size_t i = nr; i--;) {
+		size_t member = members[i];
 
-/* NOLINTNEXTLINE(misc-no-recursion): each level visits another of the 64 counters. */
-static bool place(struct matching *matching, struct pmui_placement *event)
-{
-	uint64_t usable = event->allowed & matching->available;
-
-	if (usable & ~matching->taken) {
-		seat(matching, event, preferred(usable & ~matching->taken));
-		return true;
+		members[i] = members[nr - 1];
+		members[nr - 1] = member;
+		if (pmui_fit(problem, members, nr - 1, NULL))
+			in_conflict[member] = true;
+		else
+			nr--;
 	}
-	while (usable & ~matching->visited) {
-		int counter = preferred(usable & ~matching->visited);
-
-		matching->visited |= BIT(counter);
-		if (place(matching, matching->holder[counter])) {
-			seat(matching, event, counter);
-			return true;
-		}
-	}
-	return false;
 }
 
-static int fail_busy(size_t nr, uint64_t available)
+static int check_units(const struct pmui_problem *problem, const struct pmui_units *units,
+		       size_t *members, bool *in_conflict)
 {
-	return pmui_fail(-EBUSY,
-			 "too few free counters: %zu needed at once, %d general and %d fixed free",
-			 nr, __builtin_popcountll(available & PMUI_GENERAL_COUNTERS),
-			 __builtin_popcountll(available & ~PMUI_GENERAL_COUNTERS));
-}
-
-int pmui_solve(struct pmui_placement *placements, size_t nr, uint64_t available, size_t *misfit)
-{
-	struct matching matching = { .available = available };
-
-	for (size_t i = 0; i < nr; i++) {
-		matching.visited = 0;
-		placements[i].set = 0;
-		if (!place(&matching, &placements[i])) {
-			*misfit = i;
-			return fail_busy(nr, available);
-		}
+	for (const struct pmui_unit *unit = units->all; unit < units->all + units->nr; unit++) {
+		if (unit->like_previous || pmui_fit(problem, unit->members, unit->nr, NULL))
+			continue;
+		memcpy(members, unit->members, unit->nr * sizeof(*members));
+		mark_conflict(problem, members, in_conflict);
+		return -EBUSY;
 	}
 	return 0;
+}
+
+static size_t list_all(const struct pmui_problem *problem, size_t *members)
+{
+	for (size_t i = 0; i < problem->nr_events; i++)
+		members[i] = i;
+	return problem->nr_events;
+}
+
+static void number_sets(const struct pmui_problem *problem, struct pmui_solution *solution,
+			size_t *numbers)
+{
+	solution->nr_sets = 0;
+	for (size_t i = 0; i < problem->nr_events; i++)
+		numbers[i] = UNNUMBERED;
+	for (size_t i = 0; i < problem->nr_events; i++) {
+		size_t *number = &numbers[solution->placements[i].set];
+
+		if (*number == UNNUMBERED)
+			*number = solution->nr_sets++;
+		solution->placements[i].set = *number;
+	}
+}
+
+static void assign_counters(const struct pmui_problem *problem, struct pmui_solution *solution,
+			    size_t *members)
+{
+	for (size_t set = 0; set < solution->nr_sets; set++) {
+		size_t nr = 0;
+
+		for (size_t i = 0; i < problem->nr_events; i++)
+			if (solution->placements[i].set == set)
+				members[nr++] = i;
+		pmui_fit(problem, members, nr, solution->placements);
+	}
+}
+
+static int solve_in_sets(const struct pmui_problem *problem, struct pmui_solution *solution,
+			 size_t *scratch)
+{
+	struct pmui_units units;
+	int err;
+
+	if (pmui_units_init(&units, problem))
+		err = check_units(problem, &units, scratch, solution->in_conflict);
+	else
+		err = pmui_fail_memory();
+	if (!err && !pmui_split(problem, &units, solution))
+		err = pmui_fail_memory();
+	pmui_units_release(&units);
+	if (err)
+		return err;
+
+	number_sets(problem, solution, scratch);
+	assign_counters(problem, solution, scratch);
+	list_all(problem, scratch);
+	mark_conflict(problem, scratch, solution->in_conflict);
+	return 0;
+}
+
+int pmui_solve(const struct pmui_problem *problem, struct pmui_solution *solution)
+{
+	size_t *scratch = calloc(problem->nr_events, sizeof(*scratch));
+	int err = 0;
+
+	if (!scratch)
+		return pmui_fail_memory();
+
+	solution->nr_sets = 1;
+	solution->is_fewest = true;
+	for (size_t i = 0; i < problem->nr_events; i++) {
+		solution->in_conflict[i] = false;
+		solution->placements[i].set = 0;
+		memset(solution->placements[i].counter, PMUI_NO_COUNTER, PMUI_MAX_CORE_TYPES);
+	}
+	if (!pmui_fit(problem, scratch, list_all(problem, scratch), solution->placements))
+		err = solve_in_sets(problem, solution, scratch);
+
+	free(scratch);
+	return err;
 }

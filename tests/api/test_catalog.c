@@ -28,7 +28,7 @@ static void whatever_is_listed_opens(void **state)
 	struct seen seen = { 0 };
 
 	need_root();
-	assert_ok(pmu_event_for_each(open_and_note, &seen));
+	assert_ok(pmu_event_for_each(NULL, open_and_note, &seen));
 	assert_int_equal(seen.cycles, has_pmu());
 	assert_int_equal(seen.faults, 1);
 	assert_int_equal(seen.switches, 1);
@@ -39,7 +39,7 @@ static void a_user_sees_only_what_is_permitted(void **state)
 	struct seen seen = { 0 };
 
 	become_nobody();
-	assert_ok(pmu_event_for_each(open_and_note, &seen));
+	assert_ok(pmu_event_for_each(NULL, open_and_note, &seen));
 	assert_int_equal(seen.faults, paranoid_level() <= 2);
 	assert_int_equal(seen.switches, paranoid_level() <= 1);
 }
@@ -55,7 +55,7 @@ static void the_visitor_can_stop_the_list(void **state)
 	int calls = 0;
 
 	need_root();
-	assert_int_equal(pmu_event_for_each(stop_at_once, &calls), 42);
+	assert_int_equal(pmu_event_for_each(NULL, stop_at_once, &calls), 42);
 	assert_int_equal(calls, 1);
 }
 
@@ -77,7 +77,7 @@ static void the_machine_knows_its_back_ends(void **state)
 static void every_code_has_a_name(void **state)
 {
 	assert_null(pmu_reason_name(PMU_REASON_NONE));
-	for (enum pmu_reason reason = 1; reason <= PMU_REASON_NO_COUNTER; reason++)
+	for (enum pmu_reason reason = 1; reason <= PMU_REASON_UNDEFINED; reason++)
 		assert_non_null(pmu_reason_name(reason));
 	assert_null(pmu_reason_name(1000));
 	assert_string_equal(pmu_reason_name(PMU_REASON_CORE_TYPE), "core-type");

@@ -95,6 +95,26 @@ static void it_is_exact_if_the_thread_stays_there(void **state)
 	assert_near(read_exact(session, 0), N);
 }
 
+/* Waiting for a turn is made up for on each type apart, and time on the other type is not. */
+static void sets_take_turns_on_both_types(void **state)
+{
+	struct pmu_session *session = open_session("r08,r08,r08,r08," LITTLE_ONLY
+						   ";r08,r08,r08,r08");
+
+	move_to_cpu(0);
+	assert_ok(pmu_session_start(session));
+	loop_instructions(10 * N);
+	move_to_cpu(2);
+	loop_instructions(30 * N);
+	assert_ok(pmu_session_stop(session));
+
+	assert_inexact(session, 5, PMU_STATUS_ESTIMATED, PMU_REASON_MULTIPLEXED, "scaled");
+	assert_near(read_count(session, 0).value + N / 2, 40 * N);
+	assert_near(read_count(session, 5).value + N / 2, 40 * N);
+	assert_inexact(session, 4, PMU_STATUS_PARTIAL, PMU_REASON_CORE_TYPE, "armv8_cortex_a72");
+	assert_true(read_count(session, 4).value < 10 * N + margin(10 * N));
+}
+
 static void each_cpu_has_a_row(void **state)
 {
 	const struct pmu_options options = { .flags = PMU_SESSION_SYSTEM_WIDE, .cpus = "2, 0" };
@@ -189,6 +209,7 @@ int main(void)
 		on_both_backends(it_stays_exact_while_running),
 		on_both_backends(one_types_event_is_partial_and_not_scaled),
 		on_both_backends(it_is_exact_if_the_thread_stays_there),
+		on_both_backends(sets_take_turns_on_both_types),
 		on_both_backends(each_cpu_has_a_row),
 		on_both_backends(cpus_that_all_lack_an_event_refuse_it),
 		on_both_backends(the_machine_shows_both_types),

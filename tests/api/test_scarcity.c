@@ -55,21 +55,86 @@ static void every_counter_can_be_used(void **state)
 	assert_true(read_exact(session, 0) >= N);
 }
 
-static void one_more_is_refused_by_name(void **state)
+static void a_group_that_is_too_large_is_refused(void **state)
 {
-	assert_fails(try_session(SIX ",sw_incr,r08,cycles"), -EBUSY,
-		     "cannot count 'sw_incr': too few free counters: 9 needed at once, 6 ");
+	assert_fails(try_session("cycles,{" SIX ",sw_incr}"), -EBUSY,
+		     "r08 and sw_incr cannot count at once: they can use only pmc0, pmc1");
 }
 
 static void best_effort_keeps_those_that_fit(void **state)
 {
-	struct pmu_session *session = open_with(
-		SIX ",sw_incr,cycles", (struct pmu_options){ .flags = PMU_SESSION_BEST_EFFORT });
+	const struct pmu_options options = { .flags = PMU_SESSION_BEST_EFFORT,
+					     .unavailable = 0x3f };
+	struct pmu_session *session = open_with("sw_incr,cycles", options);
 
 	assert_ok(pmu_session_start(session));
-	assert_true(read_exact(session, 5) > 0);
-	assert_inexact(session, 6, PMU_STATUS_UNAVAILABLE, PMU_REASON_NO_COUNTER, "too few");
-	assert_true(read_exact(session, 7) > 0);
+	assert_inexact(session, 0, PMU_STATUS_UNAVAILABLE, PMU_REASON_NO_COUNTER, "are taken");
+	assert_true(read_exact(session, 1) > 0);
+}
+
+static void a_mask_with_no_counters_is_refused(void **state)
+{
+	assert_fails(try_with("cycles",
+			      (struct pmu_options){ .unavailable = CYCLE_COUNTER | 0xff }),
+		     -EINVAL, "leaves none");
+}
+
+static void assert_estimates(struct pmu_session *session, size_t nr_events, size_t nr_sets)
+{
+	assert_int_equal(pmu_plan_nr_sets(pmu_session_plan(session, 0)), nr_sets);
+	assert_ok(pmu_session_start(session));
+	loop_instructions(3 * N);
+	assert_ok(pmu_session_stop(session));
+	for (size_t i = 0; i < nr_events; i++) {
+		struct pmu_count count = read_count(session, i);
+
+		assert_int_equal(count.status, PMU_STATUS_ESTIMATED);
+		assert_in_range(count.value, 3 * N / 100 * 98, 3 * N / 100 * 102);
+		assert_in_range(count.raw * nr_sets, 3 * N / 100 * 90, 3 * N / 100 * 110);
+	}
+}
+
+static void twelve_events_on_four_counters(void **state)
+{
+	assert_estimates(open_with(SIX "," SIX, (struct pmu_options){ .unavailable = 0x30 }), 12,
+			 3);
+}
+
+static void a_cpu_rotates_its_sets_too(void **state)
+{
+	const struct pmu_options options = { .flags = PMU_SESSION_SYSTEM_WIDE };
+
+	assert_estimates(open_with(SIX "," SIX, options), 12, 2);
+}
+
+static void a_semicolon_parts_events_that_would_fit(void **state)
+{
+	assert_estimates(open_session("r08;r08"), 2, 2);
+}
+
+static void a_set_that_never_ran_is_unavailable(void **state)
+{
+	struct pmu_session *session = open_session(SIX ",r08");
+	size_t waiting;
+
+	assert_ok(pmu_session_start(session));
+	loop_instructions(1000);
+	assert_ok(pmu_session_stop(session));
+	waiting = read_count(session, 0).raw ? 6 : 0;
+	assert_inexact(session, waiting, PMU_STATUS_UNAVAILABLE, PMU_REASON_NEVER_RAN,
+		       "never came");
+}
+
+static void a_pass_counts_one_set_exactly(void **state)
+{
+	struct pmu_session *session = open_with(SIX ",r08,cs", (struct pmu_options){ .pass = 2 });
+
+	assert_ok(pmu_session_start(session));
+	loop_instructions(N);
+	assert_ok(pmu_session_stop(session));
+	assert_in_range(read_exact(session, 6), N, N + 2000);
+	assert_inexact(session, 0, PMU_STATUS_UNAVAILABLE, PMU_REASON_NEVER_RAN, "another pass");
+	assert_int_equal(read_count(session, 7).status, PMU_STATUS_EXACT);
 }
 
 static void a_held_counter_is_noticed_before_the_run(void **state)
@@ -77,10 +142,11 @@ static void a_held_counter_is_noticed_before_the_run(void **state)
 	assert_available(CYCLE_COUNTER | 0x3f);
 	hold_a_counter();
 	assert_available(CYCLE_COUNTER | 0x1f);
-	assert_fails(try_session(SIX), -EBUSY, "6 needed at once, 5 ");
+
+	assert_fails(try_session("{" SIX "}"), -EBUSY, "of which pmc5 is taken");
 	assert_ok(try_session(FIVE ",cycles"));
+	assert_estimates(open_session(FIVE "," FIVE), 10, 2);
 	close(holder);
-	assert_ok(try_session(SIX));
 }
 
 static void a_counter_taken_later_is_not_a_zero(void **state)
@@ -92,7 +158,7 @@ static void a_counter_taken_later_is_not_a_zero(void **state)
 	loop_instructions(N);
 	assert_ok(pmu_session_stop(session));
 	close(holder);
-	assert_inexact(session, 0, PMU_STATUS_UNAVAILABLE, PMU_REASON_NEVER_RAN, "no turn");
+	assert_inexact(session, 0, PMU_STATUS_UNAVAILABLE, PMU_REASON_NEVER_RAN, "never came");
 }
 
 static void sessions_that_take_turns_are_estimated(void **state)
@@ -115,7 +181,7 @@ static void a_running_session_keeps_its_counters(void **state)
 	struct pmu_session *session = open_session(FIVE);
 
 	assert_ok(pmu_session_start(session));
-	assert_fails(try_session("r08,r08"), -EBUSY, "2 needed at once, 1 ");
+	assert_fails(try_session("{r08,r08}"), -EBUSY, "cannot count at once");
 	assert_true(read_exact(session, 0) > 0);
 }
 
@@ -123,7 +189,13 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		on_both_backends(every_counter_can_be_used),
-		on_both_backends(one_more_is_refused_by_name),
+		on_both_backends(a_group_that_is_too_large_is_refused),
+		on_both_backends(a_mask_with_no_counters_is_refused),
+		on_both_backends(twelve_events_on_four_counters),
+		on_both_backends(a_cpu_rotates_its_sets_too),
+		on_backend(a_semicolon_parts_events_that_would_fit, "perfmon"),
+		on_both_backends(a_set_that_never_ran_is_unavailable),
+		on_both_backends(a_pass_counts_one_set_exactly),
 		on_both_backends(best_effort_keeps_those_that_fit),
 		on_both_backends(a_running_session_keeps_its_counters),
 		on_both_backends(a_held_counter_is_noticed_before_the_run),

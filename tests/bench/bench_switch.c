@@ -7,6 +7,7 @@
 #include <err.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -91,16 +92,36 @@ static double beside_a_monitored_sleeper(bool module)
 	return cost;
 }
 
-int main(void)
+static void load_module(void)
+{
+	if (system("insmod /lib/modules/perfmon.ko")) /* NOLINT(cert-env33-c) */
+		errx(1, "cannot load the module");
+}
+
+/* What 4 events add, for comparing one machine with another. */
+static int print_cost_on_last_cpu(void)
+{
+	cpu_set_t last;
+	double bare;
+
+	CPU_ZERO(&last);
+	CPU_SET(sysconf(_SC_NPROCESSORS_ONLN) - 1, &last);
+	if (sched_setaffinity(0, sizeof(last), &last))
+		err(1, "sched_setaffinity");
+	bare = round_trip();
+	load_module();
+	printf("%.0f\n", monitored_by_module(4) - bare);
+	return 0;
+}
+
+static int compare_with_perf(void)
 {
 	double bare = round_trip();
 	double perf1 = monitored_by_perf(1) - bare;
 	double perf4 = monitored_by_perf(4) - bare;
 	double perf_others = (beside_a_monitored_sleeper(false) - bare) / 2;
 
-	if (system("insmod /lib/modules/perfmon.ko")) /* NOLINT(cert-env33-c) */
-		errx(1, "cannot load the module");
-
+	load_module();
 	report("Added to a switch out and in, 1 event", monitored_by_module(1) - bare, perf1, 0.15,
 	       true);
 	report("Added to a switch out and in, 4 events", monitored_by_module(4) - bare, perf4, 0.10,
@@ -108,4 +129,9 @@ int main(void)
 	report("Added to a switch between unmonitored tasks",
 	       (beside_a_monitored_sleeper(true) - bare) / 2, perf_others, 20, false);
 	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	return argc > 1 ? print_cost_on_last_cpu() : compare_with_perf();
 }

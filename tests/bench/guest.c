@@ -2,9 +2,7 @@
 #include <err.h>
 #include <linux/perf_event.h>
 #include <math.h>
-#include <stdio.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "guest.h"
@@ -12,14 +10,6 @@
 /* A batch is short enough that some see no timer tick. */
 #define NR_BATCHES 40
 #define BATCH	   50
-
-static double now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 double instructions_per_call(void (*operation)(void *arg), void *arg)
 {
@@ -72,13 +62,4 @@ void stop_perf(const int *fds, int nr_events)
 {
 	while (nr_events--)
 		close(fds[nr_events]);
-}
-
-void report(const char *work, double value, double peer, double target, bool relative)
-{
-	double judged = relative ? value / peer : value;
-
-	printf("%-52s %8.0f %8.0f  ", work, value, peer);
-	printf(relative ? "%7.3f %7.2f" : "%7.0f %7.0f", judged, target);
-	puts(judged <= target ? "  met" : "  MISSED");
 }

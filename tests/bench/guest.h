@@ -9,6 +9,8 @@
 #include <pmu/pmu.h>
 #include <stdbool.h>
 
+#include "report.h"
+
 /* The instructions that one call of @operation takes: the least of several batches. */
 double instructions_per_call(void (*operation)(void *arg), void *arg);
 
@@ -16,8 +18,5 @@ double instructions_per_call(void (*operation)(void *arg), void *arg);
 struct pmu_session *start_module(int nr_events, uint32_t flags);
 void start_perf(int *fds, int nr_events, bool inherit);
 void stop_perf(const int *fds, int nr_events);
-
-/* Prints a row of the results, and whether @value meets its target. */
-void report(const char *work, double value, double peer, double target, bool relative);
 
 #endif

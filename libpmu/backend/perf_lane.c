@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
+#include "backend/perf_error.h"
+#include "backend/perf_lane.h"
+#include "backend/perf_trial.h"
+#include "base/error.h"
+
+static struct perf_event_attr make_attr(const struct pmui_event *event, size_t type)
+{
+	const struct pmui_encoding *encoding = &event->encodings[type];
+
+	return (struct perf_event_attr){
+		.type = encoding->perf_type,
+		.config = encoding->config[0],
+		.config1 = encoding->config[1],
+		.config2 = encoding->config[2],
+		.exclude_user = !(event->levels & PMU_LEVEL_USER),
+		.exclude_kernel = !(event->levels & PMU_LEVEL_KERNEL),
+		.exclude_hv = !(event->levels & PMU_LEVEL_KERNEL),
+	};
+}
+
+static bool belongs(const struct pmui_lane *lane, const struct pmui_item *item)
+{
+	if (!pmui_event_is_hardware(item->event))
+		return !lane->core;
+	return lane->core && item->placement.set == lane->set;
+}
+
+static int fail_crowded(const struct pmui_lane *lane)
+{
+	return pmui_fail(-EBUSY, "too few free counters on %s; " PMUI_BUSY_FIX, lane->core->name);
+}
+
+static int add_item(struct pmui_lane *lane, const struct pmui_request *request, size_t item,
+		    size_t *culprit)
+{
+	const struct pmui_event *event = request->items[item].event;
+	struct perf_event_attr *attr = &lane->members[lane->group.nr];
+	struct pmui_lane_entry *entry = &lane->entries[lane->nr_entries++];
+	int err;
+
+	*entry = (struct pmui_lane_entry){ &request->items[item].readings[lane->type], item,
+					   PMUI_NOT_A_MEMBER };
+	if (!event->encodings[lane->type].valid)
+		return 0;
+	*attr = make_attr(event, lane->type);
+	err = pmui_perf_group_add(&lane->group, attr);
+	if (!err) {
+		entry->member = (int)lane->group.nr - 1;
+		return 0;
+	}
+
+	if (lane->core && err == -EINVAL && !pmui_perf_try_alone(attr, &request->target))
+		return fail_crowded(lane);
+	if (lane->core && request->topology->nr_types > 1 && pmui_perf_is_unsupported(err))
+		return 0;
+	*culprit = item;
+	return pmui_perf_fail(err, attr, &request->target);
+}
+
+static int verify(const struct pmui_lane *lane, const struct pmui_target *target)
+{
+	int ret;
+
+	if (!lane->core || !lane->group.nr)
+		return 0;
+	ret = pmui_perf_trial(lane->core, target->cpu, lane->members, lane->group.nr);
+	if (ret < 0)
+		return ret;
+	return ret == PMUI_TRIAL_RUNS ? 0 : fail_crowded(lane);
+}
+
+/*
+ * A CPU that goes offline leaves no trace but to break up its groups, so each
+ * needs a second member.  This also keeps time where the type lacks every event.
+ */
+static int add_sentinel(struct pmui_lane *lane, const struct pmui_target *target)
+{
+	int err;
+
+	if (target->cpu < 0 || lane->group.nr > 1)
+		return 0;
+	err = pmui_perf_group_add(&lane->group, &pmui_perf_dummy);
+	return err ? pmui_perf_fail(err, &pmui_perf_dummy, target) : 0;
+}
+
+int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, size_t *culprit)
+{
+	size_t capacity = 1; /* for the sentinel */
+	int err;
+
+	for (size_t item = 0; item < request->nr_items; item++)
+		capacity += belongs(lane, &request->items[item]);
+	lane->members = calloc(capacity, sizeof(*lane->members));
+	lane->entries = calloc(capacity, sizeof(*lane->entries));
+	err = pmui_perf_group_init(&lane->group, &request->target, capacity);
+	if (err || !lane->members || !lane->entries)
+		return pmui_fail_memory();
+
+	for (size_t item = 0; !err && item < request->nr_items; item++)
+		if (belongs(lane, &request->items[item]))
+			err = add_item(lane, request, item, culprit);
+	if (!err)
+		err = verify(lane, &request->target);
+	return err ? err : add_sentinel(lane, &request->target);
+}
+
+void pmui_lane_release(struct pmui_lane *lane)
+{
+	pmui_perf_group_release(&lane->group);
+	free(lane->entries);
+	free(lane->members);
+}
+
+void pmui_lane_report(const struct pmui_lane *lane, uint64_t enabled_ns)
+{
+	const struct pmui_perf_values *latest = lane->group.latest;
+	uint32_t flags = PMUI_READING_PRESENT | (lane->group.severed ? PMUI_READING_SEVERED : 0);
+
+	for (size_t i = 0; i < lane->nr_entries; i++) {
+		const struct pmui_lane_entry *entry = &lane->entries[i];
+		bool lacking = entry->member == PMUI_NOT_A_MEMBER;
+
+		*entry->reading = (struct pmui_reading){
+			.value = lacking ? 0 : latest->values[entry->member],
+			.enabled_ns = enabled_ns,
+			.running_ns = lacking ? 0 : latest->running_ns,
+			.flags = flags | (lacking ? PMUI_READING_LACKING : 0),
+		};
+	}
+}

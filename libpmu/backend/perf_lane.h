@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A group cannot span PMUs, and counts all its events or none.  So a lane is one
+ * group: the software events, or one set's events on one core type.
+ */
+#ifndef PMUI_BACKEND_PERF_LANE_H
+#define PMUI_BACKEND_PERF_LANE_H
+
+#include "backend/perf_group.h"
+
+#define PMUI_NOT_A_MEMBER (-1)
+
+struct pmui_lane_entry {
+	struct pmui_reading *reading;
+	size_t item;
+	int member; /* its place in the group */
+};
+
+struct pmui_lane {
+	const struct pmui_core_type *core; /* NULL for software events */
+	size_t type;
+	size_t set;
+	struct pmui_perf_group group;
+	struct perf_event_attr *members;
+	struct pmui_lane_entry *entries; /* even the events that its type lacks */
+	size_t nr_entries;
+};
+
+/* The caller has set `core`, `type` and `set`, and releases @lane whatever the result. */
+int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, size_t *culprit);
+void pmui_lane_release(struct pmui_lane *lane);
+
+/* Passes on the group's latest values.  @enabled_ns is the target's time on its core type. */
+void pmui_lane_report(const struct pmui_lane *lane, uint64_t enabled_ns);
+
+#endif

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: MIT
+/*
+ * From events to open counters: see what is free, plan, and open.  Each setback
+ * concedes something and starts afresh, so that all rows count alike.
+ */
+#include <string.h>
+
+#include "base/error.h"
+#include "session/session.h"
+
+/* More than any PMU has. */
+#define UNKNOWN_COUNTERS (PMUI_GENERAL_COUNTERS | 7 * PMUI_FIXED_COUNTER(0))
+
+struct attempt {
+	bool guess; /* that all counters are free and all events fit, instead of asking */
+	unsigned int nr_distrusted; /* general counters to do without, after a plan did not fit */
+	bool was_crowded;
+	struct pmui_member *culprit;
+};
+
+static struct pmui_member *first_hardware(struct pmu_session *session)
+{
+	for (size_t i = 0; i < session->nr_members; i++)
+		if (pmui_member_needs_counter(&session->members[i]))
+			return &session->members[i];
+	return NULL;
+}
+
+/* Sets cannot take turns across back ends, so one event that the module refuses takes all along. */
+static void choose_backend(struct pmu_session *session)
+{
+	for (size_t i = 0; i < session->nr_members; i++)
+		if (pmui_member_needs_counter(&session->members[i]) &&
+		    !session->backend->takes(&session->members[i].event))
+			session->backend = &pmui_perf_event_backend;
+}
+
+static uint64_t without_highest(uint64_t counters, unsigned int nr_general)
+{
+	while (nr_general-- && counters & PMUI_GENERAL_COUNTERS)
+		counters &= ~(UINT64_C(1) << (31 - __builtin_clz((uint32_t)counters)));
+	return counters;
+}
+
+static int survey_type(struct pmu_session *session, struct pmui_row *row, size_t type,
+		       struct attempt *attempt)
+{
+	const struct pmui_core_type *core = &session->topology.types[type];
+	struct pmui_counters *counters = &row->supply.on[type];
+	uint64_t unavailable = session->options.unavailable;
+	int err = 0;
+
+	counters->implemented = core->implemented ? core->implemented : UNKNOWN_COUNTERS;
+	counters->available = counters->implemented;
+	if (!attempt->guess && !session->options.model)
+		err = session->backend->target_counters(&session->topology, type, &row->target,
+							counters);
+	if (err == -EACCES)
+		attempt->culprit = first_hardware(session);
+	if (!err && unavailable && !(counters->implemented & ~unavailable))
+		return pmui_fail(
+			-EINVAL,
+			"the mask of unavailable counters, %#llx, leaves none of %s's, %#llx",
+			(unsigned long long)unavailable, core->name,
+			(unsigned long long)counters->implemented);
+
+	row->supply.types |= 1U << type;
+	counters->available = without_highest(counters->available & ~unavailable,
+					      attempt->nr_distrusted);
+	return err;
+}
+
+static void narrow(struct pmui_supply *joint, const struct pmui_supply *supply, size_t type)
+{
+	if (!(joint->types & 1U << type))
+		joint->on[type] = supply->on[type];
+	joint->types |= 1U << type;
+	joint->on[type].implemented &= supply->on[type].implemented;
+	joint->on[type].available &= supply->on[type].available;
+}
+
+/* Gives each row its supply, and @joint what they have in common. */
+static int survey(struct pmu_session *session, struct pmui_supply *joint, struct attempt *attempt)
+{
+	size_t nr_types = first_hardware(session) ? session->topology.nr_types : 0;
+
+	for (struct pmui_row *row = session->rows; row < session->rows + session->nr_rows; row++) {
+		row->supply = (struct pmui_supply){ 0 };
+		for (size_t type = 0; type < nr_types; type++) {
+			int err;
+
+			if (!pmui_target_meets(&row->target, &session->topology.types[type]))
+				continue;
+			err = survey_type(session, row, type, attempt);
+			if (err)
+				return err;
+			narrow(joint, &row->supply, type);
+		}
+	}
+	return 0;
+}
+
+static void bench_other_passes(struct pmu_session *session)
+{
+	for (size_t i = 0; i < session->nr_members; i++) {
+		struct pmui_member *member = &session->members[i];
+
+		member->sits_out = pmui_member_needs_counter(member) &&
+				   session->joint_plan->placements[i].set + 1U !=
+					   session->options.pass;
+	}
+}
+
+static int plan_row(struct pmu_session *session, struct pmui_row *row, struct attempt *attempt)
+{
+	struct pmu_plan *plan;
+	int err;
+
+	for (plan = session->plans; plan; plan = plan->next) {
+		bool has_other_events = plan == session->joint_plan && session->options.pass;
+
+		if (!has_other_events && !memcmp(&plan->supply, &row->supply, sizeof(row->supply)))
+			break;
+	}
+	err = plan ? 0 : pmui_plan_create(&plan, session, &row->supply, &attempt->culprit);
+	row->plan = plan;
+	return err;
+}
+
+static int plan(struct pmu_session *session, struct attempt *attempt)
+{
+	struct pmui_supply supply = { 0 };
+	struct pmu_plan *joint;
+	int err;
+
+	err = survey(session, &supply, attempt);
+	if (!err)
+		err = pmui_tie_gauges(session, &supply);
+	if (!err)
+		err = pmui_plan_create(&joint, session, &supply, &attempt->culprit);
+	if (err)
+		return err;
+	if (attempt->guess && joint->conflict)
+		return -EBUSY;
+
+	session->joint_plan = joint;
+	if (session->options.pass)
+		bench_other_passes(session);
+	for (size_t row = 0; !err && row < session->nr_rows; row++)
+		err = plan_row(session, &session->rows[row], attempt);
+	return err;
+}
+
+static int try(struct pmu_session *session, struct attempt *attempt)
+{
+	int err;
+
+	attempt->culprit = NULL;
+	attempt->was_crowded = false;
+	err = plan(session, attempt);
+	if (err || session->options.flags & PMU_SESSION_PLAN_ONLY)
+		return err;
+
+	err = pmui_rows_open(session, &attempt->culprit);
+	attempt->was_crowded = err == -EBUSY;
+	return err;
+}
+
+/* Returns 0 if there is another way to try. */
+static int concede(struct pmu_session *session, struct attempt *attempt, int err)
+{
+	pmui_rows_close(session);
+	pmui_plans_release(session);
+	pmui_untie_gauges(session);
+	for (size_t i = 0; i < session->nr_members; i++)
+		session->members[i].sits_out = false;
+
+	if (err == -EBUSY && attempt->guess) {
+		attempt->guess = false;
+		return 0;
+	}
+	if (attempt->culprit)
+		return pmui_member_concede(session, &session->members[attempt->culprit->original],
+					   err);
+	/* The CPU has a constraint that no table tells of, or someone has just taken a counter. */
+	return attempt->was_crowded && attempt->nr_distrusted++ < PMU_COUNTER_FIXED ? 0 : err;
+}
+
+static void forget_dropped_gauges(struct pmu_session *session)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < session->nr_gauges; i++)
+		if (!session->gauges[i].is_dropped)
+			session->gauges[nr++] = session->gauges[i];
+	session->nr_gauges = nr;
+}
+
+int pmui_session_arrange(struct pmu_session *session)
+{
+	const struct pmu_options *options = &session->options;
+	struct attempt attempt = { 0 };
+	int err;
+
+	choose_backend(session);
+	attempt.guess = session->backend->counters_are_costly && !options->unavailable &&
+			!options->pass && !(options->flags & PMU_SESSION_PLAN_ONLY);
+
+	while ((err = try(session, &attempt))) {
+		err = concede(session, &attempt, err);
+		if (err)
+			return err;
+	}
+	forget_dropped_gauges(session);
+	return 0;
+}
