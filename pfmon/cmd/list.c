@@ -8,22 +8,39 @@
 #include "cmd/list.h"
 #include "count/session.h"
 
+struct search {
+	regex_t regex;
+	list_visitor *visit;
+	void *data;
+	bool visitor_failed;
+};
+
 struct listing {
 	FILE *out;
-	regex_t regex;
 	size_t nr_listed;
 };
 
-static int list_event(const struct pmu_event *event, void *data)
+struct pmu_options list_options(const struct count_config *config)
 {
-	struct listing *listing = data;
+	return (struct pmu_options){
+		.size = sizeof(struct pmu_options),
+		.flags = config->model ? PMU_SESSION_PLAN_ONLY : 0,
+		.backend = config->backend,
+		.model = config->model,
+		.unavailable = config->unavailable,
+	};
+}
 
-	if (regexec(&listing->regex, event->name, 0, NULL, 0))
+static int visit_if_it_matches(const struct pmu_event *event, void *data)
+{
+	struct search *search = data;
+	int err;
+
+	if (regexec(&search->regex, event->name, 0, NULL, 0))
 		return 0;
-	utf8_print_safely(listing->out, event->name);
-	fputc('\n', listing->out);
-	listing->nr_listed++;
-	return 0;
+	err = search->visit(event, search->data);
+	search->visitor_failed = err;
+	return err;
 }
 
 static int compile(regex_t *regex, const char *pattern)
@@ -37,19 +54,40 @@ static int compile(regex_t *regex, const char *pattern)
 	return fail(-EINVAL, "'%s' is not a regular expression: %s", pattern, cause);
 }
 
-int list_events(FILE *out, const char *pattern)
+int list_visit(const struct count_config *config, const char *pattern, list_visitor *visit,
+	       void *data)
 {
-	struct listing listing = { .out = out };
+	const struct pmu_options options = list_options(config);
+	struct search search = { .visit = visit, .data = data };
 	int err;
 
-	err = compile(&listing.regex, pattern ?: "^");
+	err = compile(&search.regex, pattern ?: "^");
 	if (err)
 		return err;
-	err = session_check(pmu_event_for_each(list_event, &listing));
-	regfree(&listing.regex);
+	err = pmu_event_for_each(&options, visit_if_it_matches, &search);
+	regfree(&search.regex);
+	return search.visitor_failed ? err : session_check(err);
+}
+
+static int print_name(const struct pmu_event *event, void *data)
+{
+	struct listing *listing = data;
+
+	utf8_print_safely(listing->out, event->name);
+	fputc('\n', listing->out);
+	listing->nr_listed++;
+	return 0;
+}
+
+int list_events(FILE *out, const struct count_config *config, const char *pattern)
+{
+	struct listing listing = { .out = out };
+	int err = list_visit(config, pattern, print_name, &listing);
+
 	if (err || listing.nr_listed)
 		return err;
 	if (pattern)
-		return fail(-ENOENT, "no event that can be counted here matches '%s'", pattern);
+		return fail(-ENOENT, "no event that can be counted %s%s matches '%s'",
+			    config->model ? "on " : "here", config->model ?: "", pattern);
 	return fail(-ENOENT, "no event can be counted here; pfmon -I says why");
 }

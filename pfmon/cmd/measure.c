@@ -1,44 +1,142 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "base/message.h"
 #include "base/status.h"
 #include "cmd/measure.h"
-#include "count/count.h"
+#include "count/series.h"
+#include "count/strict.h"
 #include "format/output.h"
+#include "format/text_plan.h"
 
-static int print_result(struct result *result, const struct format *format, FILE *out)
+#define PIPED_INPUT \
+	"standard input is a pipe, so later runs miss what the first reads; redirect it from a file"
+
+struct measurement {
+	const struct request *request;
+	struct series series;
+	struct output output;
+	struct plan *plans;
+	const char *warning;
+	struct result result;
+};
+
+/* A format for programs must reach them alone, and so carries what else there is to say. */
+static bool may_use_standard_error(const struct measurement *measurement)
 {
-	if (format->shows_host && result_describe_host(result))
-		return STATUS_FAILED;
-	format->print(out, result);
-	return result->exit_status;
+	return !measurement->request->format->is_for_programs ||
+	       !output_shares_standard_error(&measurement->output);
 }
 
-static int run(struct count *count, const struct format *format, struct output *output)
+static void say(const struct measurement *measurement, const char *text)
 {
-	struct result result = { 0 };
+	if (text && may_use_standard_error(measurement))
+		message("%s", text);
+}
+
+static int put_on_record(struct measurement *measurement, const char *text)
+{
+	if (!measurement->request->format->is_for_programs)
+		return 0;
+	return result_add_note(&measurement->result, text);
+}
+
+static int show_plans(struct measurement *measurement)
+{
+	struct pmu_session *session = count_session(measurement->series.count);
+	int err = plans_read(&measurement->plans, session, &measurement->request->config);
+
+	if (err || !may_use_standard_error(measurement))
+		return err;
+	for (const struct plan *plan = measurement->plans; plan; plan = plan->next)
+		text_plan_print_as_comment(stderr, plan);
+	return 0;
+}
+
+static int announce(struct measurement *measurement)
+{
+	if (measurement->series.nr_passes > 1 && measurement->series.input.is_piped)
+		measurement->warning = PIPED_INPUT;
+	say(measurement, measurement->warning);
+	return measurement->request->verbose ? show_plans(measurement) : 0;
+}
+
+/* Returns pfmon's exit status. */
+static int judge(struct measurement *measurement)
+{
+	char *objection;
 	int status;
 
-	status = count_run(count, &result) ?: print_result(&result, format, output->stream);
-	if (output_close(output))
-		status = STATUS_FAILED;
-	result_free(&result);
+	if (!measurement->request->config.strict)
+		return measurement->result.exit_status;
+	if (strict_find_objection(&objection, &measurement->result))
+		return STATUS_FAILED;
+	if (!objection)
+		return measurement->result.exit_status;
+
+	say(measurement, objection);
+	status = put_on_record(measurement, objection) ? STATUS_FAILED : STATUS_INEXACT;
+	free(objection);
 	return status;
+}
+
+static int report(struct measurement *measurement)
+{
+	const struct format *format = measurement->request->format;
+	struct result *result = &measurement->result;
+	int status;
+
+	if (put_on_record(measurement, measurement->warning) ||
+	    (format->shows_host && result_describe_host(result)))
+		return STATUS_FAILED;
+	result->plans = measurement->plans;
+	measurement->plans = NULL;
+	status = judge(measurement);
+	format->print(measurement->output.stream, result);
+	return status;
+}
+
+/* The passes that were made are worth printing, even if a later one could not be. */
+static int run(struct measurement *measurement)
+{
+	int failure, status;
+
+	if (announce(measurement))
+		return STATUS_FAILED;
+	failure = series_measure(&measurement->series, &measurement->result);
+	status = measurement->result.nr_passes ? report(measurement) : STATUS_FAILED;
+	return failure ?: status;
+}
+
+static int run_with_output(struct measurement *measurement)
+{
+	const struct request *request = measurement->request;
+	/* A command owns standard output. */
+	int standard_fd = request->config.command ? STDERR_FILENO : STDOUT_FILENO;
+	int status;
+
+	if (output_open(&measurement->output, request->outfile, standard_fd))
+		return STATUS_FAILED;
+	status = run(measurement);
+	return output_close(&measurement->output) ? STATUS_FAILED : status;
 }
 
 int measure(const struct request *request)
 {
-	/* A command owns standard output. */
-	int standard_fd = request->config.command ? STDERR_FILENO : STDOUT_FILENO;
-	int status = STATUS_FAILED;
-	struct output output;
-	struct count *count;
+	struct measurement measurement = { .request = request };
+	const struct count_config *config = &request->config;
+	int status;
 
 	/* Counters first, so that a misspelt event does not wipe out earlier results. */
-	if (count_open(&count, &request->config))
+	if (series_open(&measurement.series, config))
 		return STATUS_FAILED;
-	if (!output_open(&output, request->outfile, standard_fd))
-		status = run(count, request->format, &output);
-	count_close(count);
+	if (config->strict && strict_check_plan(count_session(measurement.series.count), config))
+		status = STATUS_INEXACT;
+	else
+		status = run_with_output(&measurement);
+	series_close(&measurement.series);
+	plans_free(measurement.plans);
+	result_free(&measurement.result);
 	return status;
 }

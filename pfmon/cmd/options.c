@@ -49,6 +49,17 @@ static void list_letters(char *letters, const struct option_spec *table)
 	*letters = '\0';
 }
 
+static bool may_mean(const char *word, const struct option_spec *spec,
+		     const struct option_spec *table)
+{
+	if (spec->spelling == PREFERRED || spells_out(word, spec))
+		return true;
+	for (const struct option_spec *rival = table; rival->name; rival++)
+		if (rival->spelling == PREFERRED && begins(word, rival))
+			return false;
+	return spec->spelling == ABBREVIABLE;
+}
+
 /* getopt_long() abbreviates all that it is shown, so it is shown only what @word may mean. */
 static void list_names(struct option *names, const struct option_spec *table, const char *word)
 {
@@ -56,7 +67,7 @@ static void list_names(struct option *names, const struct option_spec *table, co
 		int row = (int)(spec - table);
 
 		assert(row < MAX_OPTIONS);
-		if (spec->spelling == ABBREVIABLE || spells_out(word, spec))
+		if (may_mean(word, spec, table))
 			*names++ = (struct option){ spec->name, argument_kind(spec), NULL,
 						    FIRST_ROW + row };
 	}

@@ -13,7 +13,8 @@
  */
 enum spelling {
 	IN_FULL,
-	ABBREVIABLE
+	ABBREVIABLE,
+	PREFERRED /* abbreviable, and what is meant by a beginning that it shares */
 };
 
 /* A table ends with a row that has no name. */

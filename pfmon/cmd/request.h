@@ -10,6 +10,8 @@
 enum query {
 	QUERY_NONE,
 	QUERY_EVENTS,
+	QUERY_EVENT_INFO,
+	QUERY_PLAN,
 	QUERY_INFO,
 	QUERY_VERSION,
 	QUERY_HELP
@@ -19,8 +21,9 @@ struct request {
 	struct count_config config;
 	const struct format *format;
 	const char *outfile; /* as for output_open() */
+	bool verbose;
 	enum query query;
-	const char *pattern; /* for QUERY_EVENTS */
+	const char *pattern; /* for QUERY_EVENTS and QUERY_EVENT_INFO */
 };
 
 #endif /* PFMON_CMD_REQUEST_H */

@@ -8,24 +8,48 @@
 #include "cmd/values.h"
 
 /* About 30 years, which leaves room in the kernel's 63 bits of nanoseconds. */
-#define MAX_SECONDS 1e9
+#define MAX_NS 1e18
+
+static int parse_time(const char *text, const char *unit, double unit_ns, uint64_t *ns)
+{
+	char *end;
+	double time = strtod(text, &end);
+
+	/* Written so that NaN fails too. */
+	if (*end || !(time > 0))
+		return fail(-EINVAL, "'%s' is not a positive number of %s, such as 2 or 0.5", text,
+			    unit);
+	if (time > MAX_NS / unit_ns)
+		return fail(-ERANGE, "'%s' %s is too long; the most is %.0f", text, unit,
+			    MAX_NS / unit_ns);
+
+	/* Never round to 0, which means that none was given. */
+	*ns = (uint64_t)(time * unit_ns + 0.5) ?: 1;
+	return 0;
+}
 
 int value_parse_seconds(const char *text, uint64_t *ns)
 {
-	char *end;
-	double seconds = strtod(text, &end);
+	return parse_time(text, "seconds", NSEC_PER_SEC, ns);
+}
 
-	/* Written so that NaN fails too. */
-	if (*end || !(seconds > 0))
-		return fail(-EINVAL, "'%s' is not a positive number of seconds, such as 2 or 0.5",
+int value_parse_milliseconds(const char *text, uint64_t *ns)
+{
+	return parse_time(text, "milliseconds", NSEC_PER_MSEC, ns);
+}
+
+int value_parse_mask(const char *text, uint64_t *mask)
+{
+	const char *digits = strncasecmp(text, "0x", 2) ? text : text + 2;
+
+	/* strtoull() alone would take a sign, blanks or nothing at all. */
+	if (!*digits || digits[strspn(digits, "0123456789abcdefABCDEF")])
+		return fail(-EINVAL,
+			    "'%s' is not a hexadecimal mask of counters, such as 0x4 for pmc2",
 			    text);
-	if (seconds > MAX_SECONDS)
-		return fail(-ERANGE, "'%s' seconds is too long; the most is %.0f", text,
-			    MAX_SECONDS);
-
-	/* Never round to 0, which means no time-out. */
-	*ns = (uint64_t)(seconds * NSEC_PER_SEC + 0.5) ?: 1;
-	return 0;
+	errno = 0;
+	*mask = strtoull(digits, NULL, 16);
+	return errno ? fail(-ERANGE, "the mask '%s' has more than 64 bits", text) : 0;
 }
 
 int value_parse_backend(const char *text, enum pmu_backend *backend)

@@ -12,6 +12,12 @@
 /* A positive number of seconds, which may be a fraction. */
 int value_parse_seconds(const char *text, uint64_t *ns);
 
+/* The same, of milliseconds. */
+int value_parse_milliseconds(const char *text, uint64_t *ns);
+
+/* Counters, as /proc/perfmon prints them: hexadecimal, here with or without "0x". */
+int value_parse_mask(const char *text, uint64_t *mask);
+
 int value_parse_backend(const char *text, enum pmu_backend *backend);
 int value_parse_format(const char *text, const struct format **format);
 

@@ -1,22 +1,25 @@
 // SPDX-License-Identifier: MIT
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/message.h"
+#include "base/strings.h"
 #include "count/config.h"
 
+/* The option that says which of the two is meant may be still to come. */
 int count_config_add_events(struct count_config *config, const char *events)
 {
-	char *pool;
+	int err = string_append(&config->events, ",", events);
 
-	if (asprintf(&pool, "%s%s%s", config->events ?: "", config->events ? "," : "", events) < 0)
-		return fail_no_memory();
-	free(config->events);
-	config->events = pool;
-	return 0;
+	return err ?: string_append(&config->event_sets, ";", events);
+}
+
+int count_config_add_metrics(struct count_config *config, const char *groups)
+{
+	return string_append(&config->metrics, ",", groups);
 }
 
 void count_config_free(struct count_config *config)
 {
 	free(config->events);
+	free(config->event_sets);
+	free(config->metrics);
 }

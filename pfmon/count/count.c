@@ -19,7 +19,6 @@
 struct count {
 	const struct count_config *config;
 	struct pmu_session *session;
-	struct signal_state inherited;
 	struct launch launch;
 	struct loop loop;
 	int signal_fd;
@@ -27,6 +26,8 @@ struct count {
 	uint64_t start_ns;
 	uint64_t elapsed_ns;
 	bool stopped;
+	bool timed_out;
+	bool interrupted;
 };
 
 static int set_timer(struct count *count, uint64_t ns)
@@ -85,6 +86,7 @@ static int on_signal(void *data)
 		return finish(count);
 	if (info.ssi_signo == SIGCHLD)
 		return launch_reap(&count->launch) ? finish(count) : 0;
+	count->interrupted |= signals_is_request_to_stop((int)info.ssi_signo);
 	launch_forward(&count->launch, &info);
 	return 0;
 }
@@ -98,6 +100,7 @@ static int on_timeout(void *data)
 
 	if (!count->config->command)
 		return finish(count);
+	count->timed_out = true;
 	err = stop_counting(count);
 	launch_kill(&count->launch, signal);
 	return err ?: set_timer(count, GRACE_NS);
@@ -152,18 +155,18 @@ static void watch_terminal(struct count *count)
 	loop_add(&count->loop, STDIN_FILENO, on_enter);
 }
 
-static int prepare(struct count *count)
+static int prepare(struct count *count, unsigned int pass, const struct signal_state *inherited)
 {
 	const struct count_config *config = count->config;
 	int err = 0;
 
-	signals_save(&count->inherited);
 	if (config->command)
-		err = launch_hold(&count->launch, config->command, &count->inherited);
-	return err ?: session_open(&count->session, config, count->launch.pid);
+		err = launch_hold(&count->launch, config->command, inherited);
+	return err ?: session_open(&count->session, config, count->launch.pid, pass);
 }
 
-int count_open(struct count **countp, const struct count_config *config)
+int count_open(struct count **countp, const struct count_config *config, unsigned int pass,
+	       const struct signal_state *inherited)
 {
 	struct count *count = malloc(sizeof(*count));
 	int err;
@@ -172,12 +175,17 @@ int count_open(struct count **countp, const struct count_config *config)
 		return fail_no_memory();
 	*count = (struct count){ .config = config, .signal_fd = -1, .timer_fd = -1 };
 
-	err = prepare(count);
+	err = prepare(count, pass, inherited);
 	if (err)
 		count_close(count);
 	else
 		*countp = count;
 	return err;
+}
+
+struct pmu_session *count_session(const struct count *count)
+{
+	return count->session;
 }
 
 static int collect(struct count *count, struct result *result)
@@ -187,6 +195,7 @@ static int collect(struct count *count, struct result *result)
 		.exit_status = count->launch.exit_status,
 		.signal = count->launch.signal,
 		.elapsed_ns = count->elapsed_ns,
+		.nr_passes = 1,
 	};
 	return rows_read(result, count->session, count->config);
 }
@@ -206,6 +215,14 @@ int count_run(struct count *count, struct result *result)
 	if (status)
 		return status;
 	return loop_run(&count->loop, count) || collect(count, result) ? STATUS_FAILED : 0;
+}
+
+/* A command that pfmon ended at the time-out has not failed. */
+bool count_may_rerun(const struct count *count)
+{
+	if (count->interrupted || signals_stop_is_pending())
+		return false;
+	return count->timed_out || !count->launch.exit_status;
 }
 
 void count_close(struct count *count)

@@ -3,8 +3,16 @@
 #include <string.h>
 
 #include "base/message.h"
+#include "base/strings.h"
 #include "count/result.h"
 #include "count/session.h"
+
+#define SWAP(a, b)                       \
+	do {                             \
+		typeof(a) swapped = (a); \
+		(a) = (b);               \
+		(b) = swapped;           \
+	} while (0)
 
 int result_describe_host(struct result *result)
 {
@@ -20,12 +28,63 @@ int result_describe_host(struct result *result)
 	return result->cpu_model ? 0 : fail_no_memory();
 }
 
+int result_add_note(struct result *result, const char *note)
+{
+	return note ? string_append(&result->note, "\n", note) : 0;
+}
+
+static bool have_same_shape(const struct result *a, const struct result *b)
+{
+	if (a->nr_rows != b->nr_rows || a->nr_metrics != b->nr_metrics)
+		return false;
+	for (size_t i = 0; i < a->nr_rows; i++)
+		if (a->rows[i].where.cpu != b->rows[i].where.cpu)
+			return false;
+	for (size_t i = 0; i < a->nr_metrics; i++)
+		if (strcmp(a->metrics[i].name, b->metrics[i].name) != 0)
+			return false;
+	return true;
+}
+
+static bool sat_out(enum pmu_status status, enum pmu_reason reason)
+{
+	return status == PMU_STATUS_UNAVAILABLE && reason == PMU_REASON_NEVER_RAN;
+}
+
+int result_merge_pass(struct result *result, struct result *pass)
+{
+	if (!have_same_shape(result, pass))
+		return fail(-EAGAIN, "the CPUs or their free counters changed between passes");
+
+	for (size_t i = 0; i < result->nr_rows; i++)
+		if (sat_out(result->rows[i].count.status, result->rows[i].count.reason))
+			SWAP(result->rows[i], pass->rows[i]);
+	for (size_t i = 0; i < result->nr_metrics; i++)
+		if (sat_out(result->metrics[i].status, result->metrics[i].reason))
+			SWAP(result->metrics[i], pass->metrics[i]);
+	result->exit_status = pass->exit_status;
+	result->signal = pass->signal;
+	result->elapsed_ns += pass->elapsed_ns;
+	result->nr_passes++;
+	return 0;
+}
+
+static void free_metric(struct result_metric *metric)
+{
+	free(metric->name);
+	free(metric->group);
+	free(metric->unit);
+	free(metric->detail);
+}
+
 static void free_row(struct result_row *row)
 {
 	for (size_t i = 0; i < row->nr_shares; i++)
 		free(row->shares[i].core_type);
 	free(row->shares);
 	free(row->detail);
+	free(row->unit);
+	free(row->event);
 }
 
 void result_free(struct result *result)
@@ -33,6 +92,10 @@ void result_free(struct result *result)
 	for (size_t i = 0; i < result->nr_rows; i++)
 		free_row(&result->rows[i]);
 	free(result->rows);
+	for (size_t i = 0; i < result->nr_metrics; i++)
+		free_metric(&result->metrics[i]);
+	free(result->metrics);
+	plans_free(result->plans);
 	free(result->note);
 	free(result->cpu_model);
 }

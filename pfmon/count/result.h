@@ -9,6 +9,7 @@
 #include <pmu/pmu.h>
 
 #include "base/identity.h"
+#include "count/plan.h"
 
 /* A number in its event's unit.  A double cannot hold every count, so whole ones stay apart. */
 struct quantity {
@@ -28,8 +29,8 @@ struct result_share {
 };
 
 struct result_row {
-	const char *event;
-	const char *unit;   /* NULL for a plain count */
+	char *event;
+	char *unit;	    /* NULL for a plain count */
 	const char *levels; /* "u", "k" or "uk" */
 	struct quantity value;
 	struct pmu_count count;
@@ -40,14 +41,30 @@ struct result_row {
 	size_t nr_shares;
 };
 
+struct result_metric {
+	char *name;
+	char *group;
+	char *unit; /* NULL for a plain number */
+	struct quantity value;
+	enum pmu_status status;
+	enum pmu_reason reason;
+	char *detail; /* NULL if it is exact */
+	int cpu;      /* -1 if it is not for one CPU */
+};
+
+/* It owns all that it points to, and so outlives the sessions that it came from. */
 struct result {
 	enum pmu_backend backend;
 	int exit_status;
 	int signal; /* the one that killed the command, or 0 */
 	uint64_t elapsed_ns;
+	unsigned int nr_passes; /* those that were run */
 	struct result_row *rows;
 	size_t nr_rows;
-	char *note; /* why default events were left out; NULL if none was */
+	struct result_metric *metrics;
+	size_t nr_metrics;
+	struct plan *plans; /* NULL unless they were asked for */
+	char *note;	    /* what else the reader should know, one thing a line; or NULL */
 
 	/* Filled by result_describe_host(). */
 	struct identity identity;
@@ -56,6 +73,11 @@ struct result {
 
 /* Examining the machine takes time, so this is only for the formats that show it. */
 int result_describe_host(struct result *result);
+
+int result_add_note(struct result *result, const char *note);
+
+/* Takes from @pass the rows and metrics that earlier passes did not count. */
+int result_merge_pass(struct result *result, struct result *pass);
 
 void result_free(struct result *result);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/message.h"
+#include "base/strings.h"
 #include "count/rows.h"
 #include "count/session.h"
 
@@ -12,6 +13,7 @@ struct reading {
 	struct pmu_session *session;
 	struct pmu_snapshot *snapshot;
 	size_t nr_events;
+	size_t nr_metrics;
 };
 
 static struct quantity quantity_of(const struct pmu_count *count, const struct pmu_event *event)
@@ -71,33 +73,52 @@ static int read_shares(struct result_row *row, struct reading *reading, size_t p
 	return err;
 }
 
-static int read_detail(struct result_row *row, struct reading *reading, size_t part, size_t index)
-{
-	const char *detail = pmu_snapshot_detail(reading->snapshot, part, index);
-
-	if (!detail)
-		return 0;
-	row->detail = strdup(detail);
-	return row->detail ? 0 : fail_no_memory();
-}
-
 /* A part is one of the snapshot's rows, or PMU_TOTAL. */
-static int read_row(struct result_row *row, struct reading *reading, size_t part, size_t index)
+static struct pmu_row place_of(const struct reading *reading, size_t part)
 {
 	static const struct pmu_row everywhere = { .cpu = -1, .pid = -1, .tid = -1 };
+
+	return part == PMU_TOTAL ? everywhere : *pmu_snapshot_row(reading->snapshot, part);
+}
+
+static int read_row(struct result_row *row, struct reading *reading, size_t part, size_t index)
+{
 	const struct pmu_event *event = pmu_session_event(reading->session, index);
 	int err;
 
 	err = pmu_snapshot_count(reading->snapshot, part, index, PMU_TOTAL, &row->count);
 	if (err)
 		return session_check(err);
-	row->event = event->name;
-	row->unit = event->unit;
 	row->levels = levels_name(event->levels);
 	row->value = quantity_of(&row->count, event);
 	row->coverage = coverage_of(&row->count);
-	row->where = part == PMU_TOTAL ? everywhere : *pmu_snapshot_row(reading->snapshot, part);
-	return read_detail(row, reading, part, index) ?: read_shares(row, reading, part, index);
+	row->where = place_of(reading, part);
+	if (string_copy(&row->event, event->name) || string_copy(&row->unit, event->unit) ||
+	    string_copy(&row->detail, pmu_snapshot_detail(reading->snapshot, part, index)))
+		return -ENOMEM;
+	return read_shares(row, reading, part, index);
+}
+
+static int read_metric(struct result_metric *metric, struct reading *reading, size_t part,
+		       size_t index)
+{
+	const struct pmu_metric *info = pmu_session_metric(reading->session, index);
+	struct pmu_metric_value value;
+	int err;
+
+	err = pmu_snapshot_metric(reading->snapshot, part, index, &value);
+	if (err)
+		return session_check(err);
+	if (value.status != PMU_STATUS_UNAVAILABLE)
+		metric->value = (struct quantity){ QUANTITY_REAL, .real = value.value };
+	metric->status = value.status;
+	metric->reason = value.reason;
+	metric->cpu = place_of(reading, part).cpu;
+	if (string_copy(&metric->name, info->name) || string_copy(&metric->group, info->group) ||
+	    string_copy(&metric->unit, info->unit))
+		return -ENOMEM;
+	return string_copy(&metric->detail,
+			   pmu_snapshot_metric_detail(reading->snapshot, part, index));
 }
 
 /* Nobody asked for a default event, so one that the machine does not have gets no row. */
@@ -105,7 +126,7 @@ static bool is_left_out(struct reading *reading, size_t index)
 {
 	struct pmu_count total;
 
-	if (reading->config->events ||
+	if (!count_config_has_default_events(reading->config) ||
 	    pmu_snapshot_count(reading->snapshot, PMU_TOTAL, index, PMU_TOTAL, &total))
 		return false;
 	return total.status == PMU_STATUS_UNAVAILABLE &&
@@ -138,6 +159,8 @@ static int read_part(struct result *result, struct reading *reading, size_t part
 		else if (!result->note)
 			err = write_note(result, reading, i);
 	}
+	for (size_t i = 0; i < reading->nr_metrics && !err; i++)
+		err = read_metric(&result->metrics[result->nr_metrics++], reading, part, i);
 	return err;
 }
 
@@ -156,8 +179,9 @@ static int read_parts(struct result *result, struct reading *reading)
 	size_t nr_parts = apart ? count_parts(reading->snapshot) : 1;
 	int err = 0;
 
-	result->rows = calloc(nr_parts * reading->nr_events, sizeof(*result->rows));
-	if (!result->rows)
+	result->rows = calloc(nr_parts * reading->nr_events + 1, sizeof(*result->rows));
+	result->metrics = calloc(nr_parts * reading->nr_metrics + 1, sizeof(*result->metrics));
+	if (!result->rows || !result->metrics)
 		return fail_no_memory();
 	for (size_t part = 0; part < nr_parts && !err; part++)
 		err = read_part(result, reading, apart ? part : PMU_TOTAL);
@@ -169,10 +193,12 @@ int rows_read(struct result *result, struct pmu_session *session, const struct c
 	struct reading reading = { config, session, .nr_events = pmu_session_nr_events(session) };
 	int err;
 
+	while (pmu_session_metric(session, reading.nr_metrics))
+		reading.nr_metrics++;
 	err = session_check(pmu_snapshot_take(&reading.snapshot, session));
 	if (err)
 		return err;
 	err = read_parts(result, &reading);
 	pmu_snapshot_free(reading.snapshot);
-	return err;
+	return err ?: result_add_note(result, pmu_session_notice(session));
 }

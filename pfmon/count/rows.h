@@ -6,7 +6,7 @@
 #include "count/config.h"
 #include "count/result.h"
 
-/* Fills the rows and the note of @result.  They borrow names from @session. */
+/* Fills the rows, the metrics and the note of @result. */
 int rows_read(struct result *result, struct pmu_session *session,
 	      const struct count_config *config);
 

@@ -35,24 +35,37 @@ static int list_own_cpus(char **list)
 	return fclose(out) ? fail_no_memory() : 0;
 }
 
+static const char *events_of(const struct count_config *config)
+{
+	if (count_config_has_default_events(config))
+		return DEFAULT_EVENTS;
+	return config->switch_ns ? config->event_sets : config->events;
+}
+
 static int open_events(struct pmu_session **session, const struct count_config *config,
 		       struct pmu_options options)
 {
 	options.size = sizeof(options);
+	options.flags |= PMU_SESSION_DEFAULT_METRICS;
 	options.backend = config->backend;
 	options.levels = config->levels;
-	if (!config->events)
+	options.metrics = config->metrics;
+	options.model = config->model;
+	options.unavailable = config->unavailable;
+	options.switch_ns = config->switch_ns;
+	if (count_config_has_default_events(config))
 		options.flags |= PMU_SESSION_BEST_EFFORT;
-	return session_check(pmu_session_open(session, config->events ?: DEFAULT_EVENTS, &options));
+	return session_check(pmu_session_open(session, events_of(config), &options));
 }
 
-static int open_on_cpus(struct pmu_session **session, const struct count_config *config)
+static int open_on_cpus(struct pmu_session **session, const struct count_config *config,
+			struct pmu_options options)
 {
-	struct pmu_options options = { .flags = PMU_SESSION_SYSTEM_WIDE };
 	char *own_cpus = NULL;
 	int err;
 
 	err = config->cpus ? 0 : list_own_cpus(&own_cpus);
+	options.flags |= PMU_SESSION_SYSTEM_WIDE;
 	options.cpus = config->cpus ?: own_cpus;
 	if (!err)
 		err = open_events(session, config, options);
@@ -60,19 +73,23 @@ static int open_on_cpus(struct pmu_session **session, const struct count_config 
 	return err;
 }
 
-static int open_on_tree(struct pmu_session **session, const struct count_config *config, pid_t pid)
+int session_open(struct pmu_session **session, const struct count_config *config, pid_t pid,
+		 unsigned int pass)
 {
-	struct pmu_options options = {
-		.flags = PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC,
-		.pid = pid,
-	};
+	struct pmu_options options = { .pass = pass };
 
+	if (config->system_wide)
+		return open_on_cpus(session, config, options);
+	options.flags = PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC;
+	options.pid = pid;
 	return open_events(session, config, options);
 }
 
-int session_open(struct pmu_session **session, const struct count_config *config, pid_t pid)
+int session_open_plan(struct pmu_session **session, const struct count_config *config)
 {
+	struct pmu_options options = { .flags = PMU_SESSION_PLAN_ONLY | PMU_SESSION_PLAN_ANYWAY };
+
 	if (config->system_wide)
-		return open_on_cpus(session, config);
-	return open_on_tree(session, config, pid);
+		return open_on_cpus(session, config, options);
+	return open_events(session, config, options);
 }

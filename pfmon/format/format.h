@@ -10,8 +10,10 @@
 
 struct format {
 	const char *name;
-	bool shows_host; /* it needs result_describe_host() */
+	bool shows_host;      /* it needs result_describe_host() */
+	bool is_for_programs; /* nothing else may be written to its stream */
 	void (*print)(FILE *out, const struct result *result);
+	void (*print_plan)(FILE *out, const struct plan *plan);
 };
 
 extern const struct format format_text;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A result as one JSON object, in which every field is always present. */
+/* A result or a plan as one JSON object, in which every field is always present. */
 #include "format/format.h"
 #include "format/json_writer.h"
 
@@ -54,6 +54,62 @@ static void put_row(struct json *json, const struct result_row *row)
 	json_close(json, '}');
 }
 
+static void put_metric(struct json *json, const struct result_metric *metric)
+{
+	json_open(json, NULL, '{');
+	json_string(json, "metric", metric->name);
+	json_string(json, "name", metric->name);
+	json_string(json, "group", metric->group);
+	put_quantity(json, "value", metric->value);
+	json_string(json, "unit", metric->unit);
+	json_string(json, "status", pmu_status_name(metric->status));
+	json_string(json, "reason", pmu_reason_name(metric->reason));
+	json_string(json, "detail", metric->detail);
+	put_optional(json, "cpu", metric->cpu);
+	json_close(json, '}');
+}
+
+static void put_seats(struct json *json, const struct plan_event *event, bool is_mixed)
+{
+	json_open(json, NULL, '{');
+	json_string(json, "event", event->name);
+	json_string(json, "counter", event->seats[0].counter.text);
+	if (is_mixed) {
+		json_open(json, "core_types", '{');
+		for (size_t i = 0; i < event->nr_seats; i++)
+			json_string(json, event->seats[i].core_type, event->seats[i].counter.text);
+		json_close(json, '}');
+	}
+	json_close(json, '}');
+}
+
+static void put_set(struct json *json, const struct plan *plan, size_t set)
+{
+	json_open(json, NULL, '[');
+	for (size_t i = 0; i < plan->nr_events; i++)
+		if (plan->events[i].set == set)
+			put_seats(json, &plan->events[i], plan->is_mixed);
+	json_close(json, ']');
+}
+
+static void put_plan(struct json *json, const struct plan *plan)
+{
+	json_open(json, NULL, '{');
+	json_open(json, "sets", '[');
+	for (size_t set = 0; set < plan->nr_sets; set++)
+		put_set(json, plan, set);
+	json_close(json, ']');
+	json_open(json, "conflict", '[');
+	for (size_t i = 0; i < plan->nr_events; i++)
+		if (plan->events[i].in_conflict)
+			json_string(json, NULL, plan->events[i].name);
+	json_close(json, ']');
+	json_string(json, "detail", plan->conflict);
+	json_bool(json, "fewest", plan->is_fewest);
+	json_string(json, "cpus", plan->cpus);
+	json_close(json, '}');
+}
+
 static void put_run(struct json *json, const struct result *result)
 {
 	json_uint(json, "version", SCHEMA_VERSION);
@@ -64,6 +120,7 @@ static void put_run(struct json *json, const struct result *result)
 	json_uint(json, "exit_status", result->exit_status);
 	put_optional(json, "signal", result->signal ?: -1);
 	json_uint(json, "elapsed_ns", result->elapsed_ns);
+	json_uint(json, "passes", result->nr_passes);
 }
 
 static void print_result(FILE *out, const struct result *result)
@@ -77,14 +134,30 @@ static void print_result(FILE *out, const struct result *result)
 		put_row(&json, &result->rows[i]);
 	json_close(&json, ']');
 	json_open(&json, "metrics", '[');
+	for (size_t i = 0; i < result->nr_metrics; i++)
+		put_metric(&json, &result->metrics[i]);
+	json_close(&json, ']');
+	json_open(&json, "plans", '[');
+	for (const struct plan *plan = result->plans; plan; plan = plan->next)
+		put_plan(&json, plan);
 	json_close(&json, ']');
 	json_string(&json, "note", result->note);
 	json_close(&json, '}');
 	fputc('\n', out);
 }
 
+static void print_plan(FILE *out, const struct plan *plan)
+{
+	struct json json = { .out = out };
+
+	put_plan(&json, plan);
+	fputc('\n', out);
+}
+
 const struct format format_json = {
 	.name = "json",
 	.shows_host = true,
+	.is_for_programs = true,
 	.print = print_result,
+	.print_plan = print_plan,
 };

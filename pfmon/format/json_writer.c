@@ -55,6 +55,12 @@ void json_null(struct json *json, const char *key)
 	fputs("null", json->out);
 }
 
+void json_bool(struct json *json, const char *key, bool value)
+{
+	begin_value(json, key);
+	fputs(value ? "true" : "false", json->out);
+}
+
 void json_uint(struct json *json, const char *key, uint64_t value)
 {
 	begin_value(json, key);

@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/identity.h"
@@ -97,6 +98,14 @@ int output_open(struct output *output, const char *pattern, int standard_fd)
 	if (err)
 		free(output->name);
 	return err;
+}
+
+bool output_shares_standard_error(const struct output *output)
+{
+	struct stat results, messages;
+
+	return !fstat(fileno(output->stream), &results) && !fstat(STDERR_FILENO, &messages) &&
+	       results.st_dev == messages.st_dev && results.st_ino == messages.st_ino;
 }
 
 int output_close(struct output *output)

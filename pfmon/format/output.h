@@ -3,6 +3,7 @@
 #ifndef PFMON_FORMAT_OUTPUT_H
 #define PFMON_FORMAT_OUTPUT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 struct output {
@@ -15,6 +16,9 @@ struct output {
  * MPI rank and '%'.  "-" is standard output, and NULL is @standard_fd.
  */
 int output_open(struct output *output, const char *pattern, int standard_fd);
+
+/* Whether messages would land among the results. */
+bool output_shares_standard_error(const struct output *output);
 
 /* Fails if anything could not be written. */
 int output_close(struct output *output);

@@ -50,3 +50,21 @@ int signals_divert(bool for_command)
 	sigprocmask(SIG_BLOCK, &set, NULL);
 	return fd;
 }
+
+bool signals_is_request_to_stop(int signal)
+{
+	sigset_t requests;
+
+	fill_diverted(&requests, false);
+	return sigismember(&requests, signal) == 1;
+}
+
+bool signals_stop_is_pending(void)
+{
+	sigset_t requests, pending;
+
+	fill_diverted(&requests, false);
+	sigpending(&pending);
+	sigandset(&pending, &pending, &requests);
+	return !sigisemptyset(&pending);
+}

@@ -23,4 +23,9 @@ void signals_restore(const struct signal_state *inherited);
  */
 int signals_divert(bool for_command);
 
+bool signals_is_request_to_stop(int signal);
+
+/* Whether such a request has come while nobody was reading the signalfd. */
+bool signals_stop_is_pending(void);
+
 #endif /* PFMON_LAUNCH_SIGNALS_H */

@@ -44,6 +44,11 @@ expect_refusal() {
 	[ ! -e started ] || fail "the command was started"
 }
 
+# repeated COUNT EVENT: prints a list that has the event so many times.
+repeated() {
+	seq "$1" | sed "s|.*|$2|" | tr '\n' , | sed 's/,$//'
+}
+
 # eventually COMMAND...: waits until it succeeds.
 eventually() {
 	tries=0

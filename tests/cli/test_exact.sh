@@ -101,13 +101,11 @@ test_an_event_that_the_cpu_lacks() {
 test_no_free_counter() {
 	six=instructions,instructions,instructions,instructions,instructions,instructions
 	for backend in perfmon perf_event; do
-		expect_refusal 'too few free counters' --backend=$backend -e $six,instructions
-
-		# These would fit, but for the system-wide session around them.
+		# This would fit, but for the system-wide session around them.
 		run pfmon -o counts --system-wide -e $six \
 			pfmon --backend=$backend -e instructions touch started
 		expect_status 125
-		expect_match stderr '^pfmon: .*too few free counters'
+		expect_match stderr '^pfmon: .*no counter is free'
 		[ ! -e started ] || fail "the command was started on $backend"
 	done
 }

@@ -20,4 +20,47 @@ test_a_count_is_split_by_core_type() {
 	done
 }
 
+test_one_thread_on_both_types() {
+	for backend in perfmon perf_event; do
+		total=$(first_count --backend=$backend --strict -e instructions \
+			work-on-cpus 0 10000000 2 90000000)
+		expect_between "$total" 100000000 100500000 "instructions on $backend"
+		expect_json counts.json '.counts[0].core_types |
+			(.armv8_cortex_a53 / 1e6 | floor) == 10 and (.armv8_cortex_a72 / 1e6 | floor) == 90'
+	done
+}
+
+test_an_event_of_one_type_is_not_scaled() {
+	set -- --format=json -e armv8_cortex_a72/inst_retired/ work-on-cpus 0 10000000 2 90000000
+	for backend in perfmon perf_event; do
+		run pfmon --backend=$backend "$@"
+		expect_status 0
+		expect_json stderr '.counts[0] | .status == "partial" and .reason == "core-type"'
+		expect_json stderr '.counts[0].detail | contains("armv8_cortex_a53 (CPUs 0-1)")'
+		expect_json stderr '.counts[0] | .value == .raw and .value >= 90e6 and .value < 90.45e6'
+
+		run pfmon --backend=$backend --strict "$@"
+		expect_status 123
+		expect_json stderr '.note | test("--strict: .*inst_retired.* is partial: .*a53")'
+	done
+}
+
+test_a_plan_lists_each_event_once() {
+	run pfmon --check-events-only --format=json \
+		-e instructions,instructions,armv8_cortex_a72/cpu_cycles/
+	expect_status 0
+	expect_json stdout '[.sets[] | map(.core_types | length)] == [[2, 2, 1]]'
+}
+
+test_each_type_has_its_own_plan_system_wide() {
+	run pfmon -v --system-wide -e instructions true
+	expect_eq "$(sed -n 's/^# plan for CPUs //p' stderr | xargs)" "0-1 2-3"
+}
+
+test_event_info_is_by_type() {
+	run pfmon -i instructions
+	expect_eq "$(sed -n 's/^PMU *: //p' stdout | xargs)" "armv8_cortex_a53 armv8_cortex_a72"
+	expect_eq "$(grep -c '^Counters : \[ 0 1 2 3 4 5 \]$' stdout)" 2
+}
+
 run_tests "$@"

@@ -91,12 +91,49 @@ static void test_text_remarks(void **state)
 				  "CPU12      7 \\x1b[2J\n");
 }
 
+static void test_text_metrics(void **state)
+{
+	struct result_metric metrics[] = {
+		{ "ipc", .value = { QUANTITY_REAL, .real = 1.25 }, .cpu = 3 },
+		{ "rate", .unit = "%", .value = { QUANTITY_REAL, .real = 0.000123 },
+		  .status = PMU_STATUS_ESTIMATED, .detail = "why", .cpu = -1 },
+		{ "huge", .value = { QUANTITY_REAL, .real = -1e300 }, .cpu = -1 },
+		{ "none", .value = { QUANTITY_REAL, .real = NAN }, .cpu = -1 },
+	};
+	struct result result = { .metrics = metrics, .nr_metrics = 4, .note = "one\ntwo" };
+	struct capture capture;
+
+	format_text.print(begin_capture(&capture), &result);
+	expect_captured(&capture, "# CPU3    ipc = 1.250\n"
+				  "# rate = 0.000123 %, estimated: why\n"
+				  "# huge = -1e+300\n"
+				  "# none = -\n"
+				  "# one\n"
+				  "# two\n");
+}
+
+static void test_a_plan_admits_a_search_cut_short(void **state)
+{
+	struct plan_seat seat = { "core", { "pmc1" } };
+	struct plan_event events[] = { { "a", &seat, 1, .set = 1 }, { "b", &seat, 1, .set = 0 } };
+	struct plan plan = { .events = events, .nr_events = 2, .nr_sets = 2, .conflict = "why" };
+	struct capture capture;
+
+	format_text.print_plan(begin_capture(&capture), &plan);
+	expect_captured(&capture, "set0 pmc1   b\n"
+				  "set1 pmc1   a\n"
+				  "# 2 sets: why\n"
+				  "# fewer sets may do: the search for them was cut short\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_json_strings_are_always_utf8),
 		cmocka_unit_test(test_json_numbers),
 		cmocka_unit_test(test_text_remarks),
+		cmocka_unit_test(test_text_metrics),
+		cmocka_unit_test(test_a_plan_admits_a_search_cut_short),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

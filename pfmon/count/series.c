@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+
+#include "base/status.h"
+#include "count/series.h"
+
+static int prepare_run(struct series *series, unsigned int pass)
+{
+	const struct count_config *config = series->config;
+	const struct pmu_plan *plan;
+	int err;
+
+	err = count_open(&series->count, config, config->multi_pass ? pass : 0, &series->inherited);
+	if (err)
+		return err;
+	plan = pmu_session_plan(count_session(series->count), PMU_TOTAL);
+	if (config->multi_pass && pmu_plan_nr_sets(plan) > series->nr_passes)
+		series->nr_passes = pmu_plan_nr_sets(plan);
+	return 0;
+}
+
+int series_open(struct series *series, const struct count_config *config)
+{
+	*series = (struct series){ .config = config, .nr_passes = 1 };
+	/* Once only: after the first run, the signals are as pfmon wants them. */
+	signals_save(&series->inherited);
+	input_mark(&series->input);
+	return prepare_run(series, 1);
+}
+
+/* A run gives its counters back before the next one asks for them. */
+static int run(struct series *series, unsigned int pass, struct result *result)
+{
+	int status;
+
+	if (!series->count && (input_rewind(&series->input) || prepare_run(series, pass)))
+		return STATUS_FAILED;
+	status = count_run(series->count, result);
+	series->is_over = !count_may_rerun(series->count);
+	series_close(series);
+	return status;
+}
+
+static int add_pass(struct series *series, struct result *result)
+{
+	struct result pass = { 0 };
+	int status = run(series, result->nr_passes + 1, &pass);
+
+	if (!status && !result->nr_passes) {
+		*result = pass;
+		return 0;
+	}
+	if (!status && result_merge_pass(result, &pass))
+		status = STATUS_FAILED;
+	result_free(&pass);
+	return status;
+}
+
+static int note_missing_passes(const struct series *series, struct result *result)
+{
+	char note[64];
+
+	if (!result->nr_passes || result->nr_passes == series->nr_passes)
+		return 0;
+	snprintf(note, sizeof(note), "stopped after pass %u of %u", result->nr_passes,
+		 series->nr_passes);
+	return result_add_note(result, note);
+}
+
+int series_measure(struct series *series, struct result *result)
+{
+	int status = 0;
+
+	while (!series->is_over && result->nr_passes < series->nr_passes) {
+		status = add_pass(series, result);
+		series->is_over |= status != 0;
+	}
+	return note_missing_passes(series, result) ? STATUS_FAILED : status;
+}
+
+void series_close(struct series *series)
+{
+	if (series->count)
+		count_close(series->count);
+	series->count = NULL;
+}

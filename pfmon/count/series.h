@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/* Runs of one command that all start alike.  A measurement is one run for each pass. */
+#ifndef PFMON_COUNT_SERIES_H
+#define PFMON_COUNT_SERIES_H
+
+#include "count/count.h"
+#include "launch/input.h"
+
+struct series {
+	const struct count_config *config;
+	struct signal_state inherited;
+	struct input input;
+	struct count *count; /* the next run if it is ready, as the first is from the start */
+	unsigned int nr_passes;
+	bool is_over; /* a run failed, or the user has had enough */
+};
+
+/* Prepares the first run, as count_open() does. */
+int series_open(struct series *series, const struct count_config *config);
+
+/*
+ * Makes one measurement, and may be called again until the series is over.  Returns 0,
+ * or pfmon's exit status if it could not make a run.  In either case @result, which
+ * starts zeroed, holds the passes that were made.
+ */
+int series_measure(struct series *series, struct result *result);
+
+void series_close(struct series *series);
+
+#endif /* PFMON_COUNT_SERIES_H */
