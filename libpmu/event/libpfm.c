@@ -35,10 +35,26 @@ bool pmui_libpfm_has_names(const struct pmui_topology *topology)
 	return pfm && (!topology->pretended || find_table(pfm, &topology->types[0], &pmu));
 }
 
+/* Describing an event with hundreds of unit masks is slow, and such events come in numbers. */
 static bool get_event(const struct pmui_libpfm *pfm, int index, pfm_event_info_t *info)
 {
+	static __thread struct {
+		const struct pmui_libpfm *pfm;
+		pfm_event_info_t info;
+	} largest;
+
+	if (largest.pfm == pfm && largest.info.idx == index) {
+		*info = largest.info;
+		return true;
+	}
 	*info = (pfm_event_info_t){ .size = sizeof(*info) };
-	return pfm->get_event_info(index, PFM_OS_PERF_EVENT, info) == PFM_SUCCESS;
+	if (pfm->get_event_info(index, PFM_OS_PERF_EVENT, info) != PFM_SUCCESS)
+		return false;
+	if (largest.pfm != pfm || info->nattrs > largest.info.nattrs) {
+		largest.pfm = pfm;
+		largest.info = *info;
+	}
+	return true;
 }
 
 /* libpfm4 sees one model: the P-cores on x86, and the first CPU's on Arm. */
