@@ -41,8 +41,11 @@ qemu_add_core_types() {
 # qemu_add_kernel IMAGE INITRAMFS
 qemu_add_kernel() {
 	# The crypto self-tests would go on running beside the command.
-	qemu_args+=(-kernel "$1" -initrd "$2" -append
-		    "console=$kernel_console loglevel=5 oops=panic panic=-1 cryptomgr.notests")
+	local line="console=$kernel_console loglevel=5 oops=panic panic=-1 cryptomgr.notests"
+
+	# RCU's callbacks keep idle CPUs ticking, and icount adds their work to the busy one's.
+	! $icount || ((cpus == 1)) || line+=" rcu_nocbs=all rcutree.enable_rcu_lazy=0"
+	qemu_args+=(-kernel "$1" -initrd "$2" -append "$line")
 }
 
 # Plain files, because QEMU drops what a full pipe has not taken when the guest powers off.
