@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Planning through the public interface, from names to seats, for an Ice Lake server. */
+/*
+ * Planning through the public interface, for an Ice Lake server.  Events are chosen
+ * at random from its list, and given by their codes and then by their names.
+ */
 #include <err.h>
+#include <inttypes.h>
 #include <math.h>
 #include <pmu/pmu.h>
 #include <stdio.h>
@@ -45,9 +49,25 @@ static char *choose_events(const struct names *names, size_t nr)
 	return list;
 }
 
-static void measure(const struct names *names, size_t nr, double target)
+static char *as_codes(const char *events)
 {
-	char *events = choose_events(names, nr);
+	struct pmu_session *session;
+	const struct pmu_seat *seat;
+	char *list;
+	size_t size;
+	FILE *out = open_memstream(&list, &size);
+
+	if (pmu_session_open(&session, events, &options))
+		errx(1, "%s", pmu_error_message());
+	for (size_t i = 0; (seat = pmu_plan_seat(pmu_session_plan(session, PMU_TOTAL), i)); i++)
+		fprintf(out, "r%" PRIx64 ",", seat->code);
+	pmu_session_close(session);
+	fclose(out);
+	return list;
+}
+
+static void measure(const char *events, const char *form, double target)
+{
 	double least = INFINITY;
 	char work[64];
 
@@ -58,11 +78,20 @@ static void measure(const struct names *names, size_t nr, double target)
 		if (pmu_session_open(&session, events, &options))
 			errx(1, "%s", pmu_error_message());
 		least = fmin(least, now_ns() - start);
-		snprintf(work, sizeof(work), "Planning %zu named events into %zu sets, us", nr,
-			 pmu_plan_nr_sets(pmu_session_plan(session, PMU_TOTAL)));
+		snprintf(work, sizeof(work), "Planning %zu events by %s, us",
+			 pmu_session_nr_events(session), form);
 		pmu_session_close(session);
 	}
 	report(work, least / 1000, NAN, target, false);
+}
+
+static void measure_both_forms(const struct names *names, size_t nr, double target)
+{
+	char *events = choose_events(names, nr), *codes = as_codes(events);
+
+	measure(codes, "code", target);
+	measure(events, "libpfm4's names", target);
+	free(codes);
 	free(events);
 }
 
@@ -72,7 +101,7 @@ int main(void)
 
 	if (pmu_event_for_each(&options, note_name, &names) || !names.nr)
 		errx(1, "no events for %s: %s", options.model, pmu_error_message());
-	measure(&names, 64, 1000);
-	measure(&names, 640, 50000);
+	measure_both_forms(&names, 64, 1000);
+	measure_both_forms(&names, 640, 50000);
 	return 0;
 }
