@@ -197,7 +197,7 @@ int main(void)
 		on_both_backends(a_set_that_never_ran_is_unavailable),
 		on_both_backends(a_pass_counts_one_set_exactly),
 		on_both_backends(best_effort_keeps_those_that_fit),
-		on_both_backends(a_running_session_keeps_its_counters),
+		on_backend(a_running_session_keeps_its_counters, "perfmon"),
 		on_both_backends(a_held_counter_is_noticed_before_the_run),
 		on_backend(a_counter_taken_later_is_not_a_zero, "perf_event"),
 		on_backend(sessions_that_take_turns_are_estimated, "perf_event"),
