@@ -195,6 +195,7 @@ int pmui_gauges_bind(struct pmu_session *session)
 	if (!session->gauges)
 		return pmui_fail_memory();
 
+	session->nr_gauges = 0;
 	err = bind_named(session);
 	if (!err)
 		err = check_groups(session);
