@@ -163,6 +163,10 @@ const struct pmu_core_type *pmu_machine_core_type(const struct pmu_machine *mach
  * no sets.  Its seats are the events in conflict, with no meaningful set or counter.
  */
 #define PMU_SESSION_PLAN_ANYWAY	    (1U << 6)
+/* `pid` names a process: each thread that it has now gets a row. */
+#define PMU_SESSION_PROCESS	    (1U << 7)
+/* Hardware events that name no level count at both, or partially at user level if they must. */
+#define PMU_SESSION_ALL_LEVELS	    (1U << 8)
 
 struct pmu_options {
 	size_t size;	  /* sizeof(struct pmu_options) */
@@ -182,6 +186,8 @@ struct pmu_options {
 	uint64_t switch_ns;   /* the length of a set's turn; perf_event keeps to its own */
 	uint32_t pass;	      /* if n: count only the plan's set n - 1, and so without turns */
 	uint32_t reserved;
+	/* With PMU_SESSION_SYSTEM_WIDE: count these cgroups, each apart.  The list ends with NULL. */
+	const char *const *cgroups;
 };
 
 struct pmu_session;
@@ -194,7 +200,7 @@ struct pmu_session;
  * which take turns.  "{a,b}" keeps events in one set, and events on different
  * sides of a ';' never share one.  @events may be NULL if there are metrics.
  *
- * -ENOENT      an unknown event, model or group of metrics
+ * -ENOENT      an unknown event, model, cgroup or group of metrics
  * -EOPNOTSUPP  this machine cannot count an event
  * -EBUSY       the free counters cannot hold a group, or even one event
  * -E2BIG       more than 1024 events, or an option from a later release
@@ -238,6 +244,35 @@ const char *pmu_session_notice(const struct pmu_session *session);
 
 /* As a row or a core type: all of them together. */
 #define PMU_TOTAL ((size_t)-1)
+
+/* Rows: the parts of a session that are counted apart */
+
+/*
+ * A thread with all that it passes on, a CPU, or a cgroup on a CPU.  An event
+ * that only certain CPUs can read, such as energy, gets rows for those.
+ */
+struct pmu_row {
+	int cpu;	    /* -1 for a thread */
+	pid_t pid;	    /* -1 for a CPU */
+	pid_t tid;	    /* -1 for a CPU */
+	const char *cgroup; /* as it was given, or NULL */
+};
+
+size_t pmu_session_nr_rows(const struct pmu_session *session);
+
+/*
+ * Adds a stopped row at the end of a session on threads; with
+ * PMU_SESSION_PROCESS, one for each thread.  The only other flag is
+ * PMU_SESSION_START_ON_EXEC.  -ESRCH adds nothing.  After any other failure to
+ * count a thread its row is still added, and makes the totals partial.
+ */
+int pmu_session_add_thread(struct pmu_session *session, pid_t tid, uint32_t flags);
+
+int pmu_session_start_row(struct pmu_session *session, size_t row);
+int pmu_session_stop_row(struct pmu_session *session, size_t row);
+
+/* Gives a row's counters and descriptors back.  It keeps its counts, and never starts again. */
+int pmu_session_close_row(struct pmu_session *session, size_t row);
 
 /* Plans: which hardware event sits where */
 
@@ -294,18 +329,19 @@ const struct pmu_metric *pmu_session_metric(const struct pmu_session *session, s
 
 /* Snapshots: one reading of a session, in full detail */
 
-/* A part of a session that is counted apart: a CPU, or a thread with all that it passed on. */
-struct pmu_row {
-	int cpu;   /* -1 for a thread */
-	pid_t pid; /* -1 for a CPU */
-	pid_t tid; /* -1 for a CPU */
-};
-
 struct pmu_snapshot;
 
 /* Free it with pmu_snapshot_free(), before closing @session. */
 int pmu_snapshot_take(struct pmu_snapshot **snapshot, struct pmu_session *session);
 void pmu_snapshot_free(struct pmu_snapshot *snapshot);
+
+/* A new snapshot of what happened between two, which no reset may lie between. */
+int pmu_snapshot_difference(struct pmu_snapshot **interval, const struct pmu_snapshot *later,
+			    const struct pmu_snapshot *earlier);
+
+/* A new snapshot with only these rows, so that its PMU_TOTAL is their sum. */
+int pmu_snapshot_select(struct pmu_snapshot **part, const struct pmu_snapshot *snapshot,
+			const size_t *rows, size_t nr_rows);
 
 /* NULL past the last one. */
 const struct pmu_row *pmu_snapshot_row(const struct pmu_snapshot *snapshot, size_t row);
@@ -315,7 +351,8 @@ const char *pmu_snapshot_core_type(const struct pmu_snapshot *snapshot, size_t c
 
 /*
  * -ERANGE if there is no such row, event or core type, and -ENODATA if the
- * event is not counted there, as with a software event and a core type.
+ * event is not counted there, as with a software event and a core type, or
+ * energy and a thread.
  */
 int pmu_snapshot_count(const struct pmu_snapshot *snapshot, size_t row, size_t event,
 		       size_t core_type, struct pmu_count *count);
@@ -326,7 +363,7 @@ int pmu_snapshot_count(const struct pmu_snapshot *snapshot, size_t row, size_t e
  */
 const char *pmu_snapshot_detail(struct pmu_snapshot *snapshot, size_t row, size_t event);
 
-/* -ERANGE if there is no such row or metric. */
+/* -ERANGE if there is no such row or metric, and -ENODATA as above. */
 int pmu_snapshot_metric(const struct pmu_snapshot *snapshot, size_t row, size_t metric,
 			struct pmu_metric_value *value);
 

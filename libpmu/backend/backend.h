@@ -3,6 +3,7 @@
 #ifndef PMUI_BACKEND_BACKEND_H
 #define PMUI_BACKEND_BACKEND_H
 
+#include "base/cgroup.h"
 #include "base/encoding.h"
 #include "base/placement.h"
 #include "base/reading.h"
@@ -13,9 +14,10 @@
 #define PMUI_BUSY_FIX "count fewer events, or stop other users of the PMU such as the NMI watchdog"
 
 struct pmui_target {
-	int cpu;	/* -1 for a thread, wherever it runs */
-	pid_t tid;	/* 0 for the caller, or for whatever runs on @cpu */
-	uint32_t flags; /* PMU_SESSION_INHERIT and PMU_SESSION_START_ON_EXEC */
+	int cpu;			  /* -1 for a thread, wherever it runs */
+	pid_t tid;			  /* 0 for the caller, or for whatever runs on @cpu */
+	uint32_t flags;			  /* PMU_SESSION_INHERIT and PMU_SESSION_START_ON_EXEC */
+	const struct pmui_cgroup *cgroup; /* what to count on @cpu; NULL for everything */
 };
 
 struct pmui_item {
@@ -32,6 +34,7 @@ struct pmui_request {
 	size_t nr_items;
 	size_t nr_sets;
 	uint64_t switch_ns;
+	bool is_proven; /* the same sets have been seen to fit, for another thread */
 };
 
 struct pmui_counters {

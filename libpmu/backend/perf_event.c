@@ -10,8 +10,8 @@
 #include "base/error.h"
 
 /*
- * The lanes are the clocks, if any; the software events, if any; and each set on
- * each core type.  They start in that order, and stop and are read in reverse.
+ * The lanes are the clocks, if any; the devices; the software events; and each set
+ * on each core type.  They start in that order, and stop and are read in reverse.
  * So the hardware counts little of our own work, and a lane's time lies within
  * that of the lanes before it.
  */
@@ -45,7 +45,8 @@ static bool perf_takes(const struct pmui_event *event)
 static bool has_software(const struct pmui_request *request)
 {
 	for (size_t i = 0; i < request->nr_items; i++)
-		if (!pmui_event_is_hardware(request->items[i].event))
+		if (!pmui_event_is_hardware(request->items[i].event) &&
+		    !request->items[i].event->nr_devices)
 			return true;
 	return false;
 }
@@ -84,6 +85,23 @@ static int add_clocks(struct perf *perf, const struct pmui_request *request)
 		pmui_cpus_for_each(cpu, &request->topology->types[type].cpus)
 			if (!err)
 				err = add_clock(perf, request, type, cpu);
+	return err;
+}
+
+static int add_devices(struct perf *perf, const struct pmui_request *request,
+		       const struct pmui_event *event, size_t *culprit)
+{
+	int err = 0;
+
+	for (size_t i = 0; !err && i < event->nr_devices; i++) {
+		const struct pmui_device *device = &event->devices[i];
+
+		if (device->is_shared && !pmui_cpus_has(&device->cpus, request->target.cpu))
+			continue;
+		perf->lanes[perf->nr_lanes] = (struct pmui_lane){ .device = device,
+								  .event = event };
+		err = pmui_lane_open(&perf->lanes[perf->nr_lanes++], request, culprit);
+	}
 	return err;
 }
 
@@ -129,6 +147,8 @@ static int add_lanes(struct perf *perf, const struct pmui_request *request, size
 {
 	int err = needs_clocks(request) ? add_clocks(perf, request) : 0;
 
+	for (size_t i = 0; !err && i < request->nr_items; i++)
+		err = add_devices(perf, request, request->items[i].event, culprit);
 	if (!err && has_software(request))
 		err = pmui_lane_open(&perf->lanes[perf->nr_lanes++], request, culprit);
 	perf->first_hardware = perf->nr_lanes;
@@ -146,13 +166,19 @@ static void perf_close(struct pmui_instance *instance)
 	free(perf);
 }
 
+static size_t max_lanes(const struct pmui_request *request)
+{
+	size_t nr = 1 + request->nr_sets * request->topology->nr_types;
+
+	for (size_t i = 0; i < request->nr_items; i++)
+		nr += request->items[i].event->nr_devices;
+	return nr + (needs_clocks(request) ? pmui_cpus_count(&request->topology->online) : 0);
+}
+
 static int perf_open(struct pmui_instance **instance, const struct pmui_request *request,
 		     size_t *culprit)
 {
-	const struct pmui_topology *topology = request->topology;
-	size_t max_lanes = 1 + request->nr_sets * topology->nr_types +
-			   (needs_clocks(request) ? pmui_cpus_count(&topology->online) : 0);
-	struct perf *perf = calloc(1, sizeof(*perf) + max_lanes * sizeof(*perf->lanes));
+	struct perf *perf = calloc(1, sizeof(*perf) + max_lanes(request) * sizeof(*perf->lanes));
 	int err;
 
 	if (!perf)
@@ -221,6 +247,7 @@ static int perf_read(struct pmui_instance *instance)
 
 		if (err)
 			return pmui_fail_system(err, "read the counters");
+		pmui_lane_clear(&perf->lanes[i]);
 	}
 	for (size_t i = perf->nr_clocks; i < perf->first_hardware; i++)
 		pmui_lane_report(&perf->lanes[i], perf->lanes[i].group.latest->enabled_ns);

@@ -47,6 +47,7 @@ static int open_event(const struct perf_event_attr *event, const struct pmui_tar
 		      int leader)
 {
 	struct perf_event_attr attr = *event;
+	pid_t pid = target->cpu < 0 || target->tid ? target->tid : -1;
 	long fd;
 
 	attr.size = sizeof(attr);
@@ -56,8 +57,10 @@ static int open_event(const struct perf_event_attr *event, const struct pmui_tar
 	attr.enable_on_exec = leader < 0 && (target->flags & PMU_SESSION_START_ON_EXEC);
 	attr.inherit = !!(target->flags & PMU_SESSION_INHERIT);
 
-	fd = syscall(SYS_perf_event_open, &attr, target->cpu < 0 || target->tid ? target->tid : -1,
-		     target->cpu, leader, PERF_FLAG_FD_CLOEXEC);
+	if (target->cgroup)
+		pid = target->cgroup->fd;
+	fd = syscall(SYS_perf_event_open, &attr, pid, target->cpu, leader,
+		     PERF_FLAG_FD_CLOEXEC | (target->cgroup ? PERF_FLAG_PID_CGROUP : 0));
 	return fd < 0 ? -errno : (int)fd;
 }
 

@@ -6,23 +6,28 @@
 #include "backend/perf_trial.h"
 #include "base/error.h"
 
-static struct perf_event_attr make_attr(const struct pmui_event *event, size_t type)
+static struct perf_event_attr make_attr(const struct pmui_lane *lane,
+					const struct pmui_event *event)
 {
-	const struct pmui_encoding *encoding = &event->encodings[type];
+	const struct pmui_encoding *encoding = &event->encodings[lane->type];
+	uint32_t levels = event->traits & PMUI_TRAIT_NO_LEVELS ? PMUI_LEVELS_ALL : event->levels;
 
 	return (struct perf_event_attr){
-		.type = encoding->perf_type,
+		.type = lane->device ? lane->device->perf_type : encoding->perf_type,
 		.config = encoding->config[0],
 		.config1 = encoding->config[1],
 		.config2 = encoding->config[2],
-		.exclude_user = !(event->levels & PMU_LEVEL_USER),
-		.exclude_kernel = !(event->levels & PMU_LEVEL_KERNEL),
-		.exclude_hv = !(event->levels & PMU_LEVEL_KERNEL),
+		.bp_type = encoding->bp_type,
+		.exclude_user = !(levels & PMU_LEVEL_USER),
+		.exclude_kernel = !(levels & PMU_LEVEL_KERNEL),
+		.exclude_hv = !(levels & PMU_LEVEL_KERNEL),
 	};
 }
 
 static bool belongs(const struct pmui_lane *lane, const struct pmui_item *item)
 {
+	if (lane->device || item->event->nr_devices)
+		return lane->event == item->event;
 	if (!pmui_event_is_hardware(item->event))
 		return !lane->core;
 	return lane->core && item->placement.set == lane->set;
@@ -45,7 +50,7 @@ static int add_item(struct pmui_lane *lane, const struct pmui_request *request, 
 					   PMUI_NOT_A_MEMBER };
 	if (!event->encodings[lane->type].valid)
 		return 0;
-	*attr = make_attr(event, lane->type);
+	*attr = make_attr(lane, event);
 	err = pmui_perf_group_add(&lane->group, attr);
 	if (!err) {
 		entry->member = (int)lane->group.nr - 1;
@@ -75,12 +80,13 @@ static int verify(const struct pmui_lane *lane, const struct pmui_target *target
 /*
  * A CPU that goes offline leaves no trace but to break up its groups, so each
  * needs a second member.  This also keeps time where the type lacks every event.
+ * A device needs none: its driver moves its events to another CPU.
  */
 static int add_sentinel(struct pmui_lane *lane, const struct pmui_target *target)
 {
 	int err;
 
-	if (target->cpu < 0 || lane->group.nr > 1)
+	if (target->cpu < 0 || lane->device || lane->group.nr > 1)
 		return 0;
 	err = pmui_perf_group_add(&lane->group, &pmui_perf_dummy);
 	return err ? pmui_perf_fail(err, &pmui_perf_dummy, target) : 0;
@@ -102,7 +108,7 @@ int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, s
 	for (size_t item = 0; !err && item < request->nr_items; item++)
 		if (belongs(lane, &request->items[item]))
 			err = add_item(lane, request, item, culprit);
-	if (!err)
+	if (!err && !request->is_proven)
 		err = verify(lane, &request->target);
 	return err ? err : add_sentinel(lane, &request->target);
 }
@@ -114,20 +120,27 @@ void pmui_lane_release(struct pmui_lane *lane)
 	free(lane->members);
 }
 
+void pmui_lane_clear(const struct pmui_lane *lane)
+{
+	for (size_t i = 0; i < lane->nr_entries; i++)
+		*lane->entries[i].reading = (struct pmui_reading){ .flags = PMUI_READING_PRESENT };
+}
+
 void pmui_lane_report(const struct pmui_lane *lane, uint64_t enabled_ns)
 {
 	const struct pmui_perf_values *latest = lane->group.latest;
-	uint32_t flags = PMUI_READING_PRESENT | (lane->group.severed ? PMUI_READING_SEVERED : 0);
 
 	for (size_t i = 0; i < lane->nr_entries; i++) {
 		const struct pmui_lane_entry *entry = &lane->entries[i];
-		bool lacking = entry->member == PMUI_NOT_A_MEMBER;
+		struct pmui_reading *reading = entry->reading;
 
-		*entry->reading = (struct pmui_reading){
-			.value = lacking ? 0 : latest->values[entry->member],
-			.enabled_ns = enabled_ns,
-			.running_ns = lacking ? 0 : latest->running_ns,
-			.flags = flags | (lacking ? PMUI_READING_LACKING : 0),
-		};
+		reading->enabled_ns += enabled_ns;
+		reading->flags |= lane->group.severed ? PMUI_READING_SEVERED : 0;
+		if (entry->member == PMUI_NOT_A_MEMBER) {
+			reading->flags |= PMUI_READING_LACKING;
+		} else {
+			reading->value += latest->values[entry->member];
+			reading->running_ns += latest->running_ns;
+		}
 	}
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A group cannot span PMUs, and counts all its events or none.  So a lane is one
- * group: the software events, or one set's events on one core type.
+ * group: the software events, one set's events on one core type, or one event on
+ * one device.
  */
 #ifndef PMUI_BACKEND_PERF_LANE_H
 #define PMUI_BACKEND_PERF_LANE_H
@@ -20,17 +21,22 @@ struct pmui_lane {
 	const struct pmui_core_type *core; /* NULL for software events */
 	size_t type;
 	size_t set;
+	const struct pmui_device *device;
+	const struct pmui_event *event; /* the one on @device */
 	struct pmui_perf_group group;
 	struct perf_event_attr *members;
 	struct pmui_lane_entry *entries; /* even the events that its type lacks */
 	size_t nr_entries;
 };
 
-/* The caller has set `core`, `type` and `set`, and releases @lane whatever the result. */
+/* The caller has said which lane it is, and releases @lane whatever the result. */
 int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, size_t *culprit);
 void pmui_lane_release(struct pmui_lane *lane);
 
-/* Passes on the group's latest values.  @enabled_ns is the target's time on its core type. */
+/* Zeroes the readings that it reports to. */
+void pmui_lane_clear(const struct pmui_lane *lane);
+
+/* Adds the group's latest values to the readings.  @enabled_ns is the target's time on its core type. */
 void pmui_lane_report(const struct pmui_lane *lane, uint64_t enabled_ns);
 
 #endif

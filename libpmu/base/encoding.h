@@ -29,6 +29,8 @@ struct pmui_encoding {
 	bool is_number; /* config[0] is the hardware's own event number, and says it all */
 	uint32_t perf_type;
 	uint64_t config[PMUI_NR_CONFIGS];
+	uint32_t
+		bp_type; /* of a breakpoint, whose address and length are config[1] and config[2] */
 	struct pmui_demand demand;
 };
 
@@ -37,6 +39,15 @@ enum pmui_trait {
 	PMUI_TRAIT_HEARTBEAT = 1 << 1,	 /* it advances whenever any code runs */
 	PMUI_TRAIT_CLOCK = 1 << 2,	 /* it counts at all levels, whichever are asked for */
 	PMUI_TRAIT_KERNEL_ONLY = 1 << 3, /* it never happens at user level */
+	PMUI_TRAIT_NO_LEVELS = 1 << 4,	 /* its PMU refuses to be told of levels */
+};
+
+/* A PMU outside the cores. */
+struct pmui_device {
+	uint32_t perf_type;
+	/* It counts for a part of the machine, whatever runs there, and is read on each of @cpus. */
+	bool is_shared;
+	struct pmui_cpus cpus;
 };
 
 struct pmui_event {
@@ -46,7 +57,24 @@ struct pmui_event {
 	bool levels_are_default; /* the caller chose none */
 	/* One for each core type.  A software event uses the first alone. */
 	struct pmui_encoding encodings[PMUI_MAX_CORE_TYPES];
+	/* If any: it is the sum over these, with the first encoding.  They belong to the topology. */
+	const struct pmui_device *devices;
+	size_t nr_devices;
 };
+
+static inline bool pmui_event_is_shared(const struct pmui_event *event)
+{
+	return event->nr_devices && event->devices->is_shared;
+}
+
+/* Whether a shared event has a device that is read on @cpu. */
+static inline bool pmui_event_is_read_on(const struct pmui_event *event, int cpu)
+{
+	for (size_t i = 0; cpu >= 0 && i < event->nr_devices; i++)
+		if (pmui_cpus_has(&event->devices[i].cpus, cpu))
+			return true;
+	return false;
+}
 
 static inline bool pmui_event_is_hardware(const struct pmui_event *event)
 {

@@ -29,6 +29,8 @@ static struct pmui_member *first_hardware(struct pmu_session *session)
 /* Sets cannot take turns across back ends, so one event that the module refuses takes all along. */
 static void choose_backend(struct pmu_session *session)
 {
+	if (session->nr_cgroups)
+		session->backend = &pmui_perf_event_backend;
 	for (size_t i = 0; i < session->nr_members; i++)
 		if (pmui_member_needs_counter(&session->members[i]) &&
 		    !session->backend->takes(&session->members[i].event))
@@ -70,34 +72,42 @@ static int survey_type(struct pmu_session *session, struct pmui_row *row, size_t
 	return err;
 }
 
-static void narrow(struct pmui_supply *joint, const struct pmui_supply *supply, size_t type)
+static int survey_row(struct pmu_session *session, struct pmui_row *row, struct attempt *attempt)
 {
-	if (!(joint->types & 1U << type))
-		joint->on[type] = supply->on[type];
-	joint->types |= 1U << type;
-	joint->on[type].implemented &= supply->on[type].implemented;
-	joint->on[type].available &= supply->on[type].available;
+	int err = 0;
+
+	row->supply = (struct pmui_supply){ 0 };
+	if (!row->has_own_events || !first_hardware(session))
+		return 0;
+	for (size_t type = 0; !err && type < session->topology.nr_types; type++)
+		if (pmui_target_meets(&row->target, &session->topology.types[type]))
+			err = survey_type(session, row, type, attempt);
+	return err;
+}
+
+static void narrow(struct pmui_supply *joint, const struct pmui_supply *supply)
+{
+	for (size_t type = 0; type < PMUI_MAX_CORE_TYPES; type++) {
+		if (!(supply->types & 1U << type))
+			continue;
+		if (!(joint->types & 1U << type))
+			joint->on[type] = supply->on[type];
+		joint->on[type].implemented &= supply->on[type].implemented;
+		joint->on[type].available &= supply->on[type].available;
+	}
+	joint->types |= supply->types;
 }
 
 /* Gives each row its supply, and @joint what they have in common. */
 static int survey(struct pmu_session *session, struct pmui_supply *joint, struct attempt *attempt)
 {
-	size_t nr_types = first_hardware(session) ? session->topology.nr_types : 0;
+	int err = 0;
 
-	for (struct pmui_row *row = session->rows; row < session->rows + session->nr_rows; row++) {
-		row->supply = (struct pmui_supply){ 0 };
-		for (size_t type = 0; type < nr_types; type++) {
-			int err;
-
-			if (!pmui_target_meets(&row->target, &session->topology.types[type]))
-				continue;
-			err = survey_type(session, row, type, attempt);
-			if (err)
-				return err;
-			narrow(joint, &row->supply, type);
-		}
+	for (size_t row = 0; !err && row < session->nr_rows; row++) {
+		err = survey_row(session, &session->rows[row], attempt);
+		narrow(joint, &session->rows[row].supply);
 	}
-	return 0;
+	return err;
 }
 
 static void bench_other_passes(struct pmu_session *session)
@@ -161,7 +171,8 @@ static int try(struct pmu_session *session, struct attempt *attempt)
 	if (err || session->options.flags & PMU_SESSION_PLAN_ONLY)
 		return err;
 
-	err = pmui_rows_open(session, &attempt->culprit);
+	for (size_t row = 0; !err && row < session->nr_rows; row++)
+		err = pmui_row_open(session, &session->rows[row], false, &attempt->culprit);
 	attempt->was_crowded = err == -EBUSY;
 	return err;
 }
@@ -212,5 +223,22 @@ int pmui_session_arrange(struct pmu_session *session)
 			return err;
 	}
 	forget_dropped_gauges(session);
+	session->thread_plan = session->rows->plan;
 	return 0;
+}
+
+/* Another thread nearly always has room for the first one's plan, and asking takes time. */
+int pmui_row_arrange(struct pmu_session *session, struct pmui_row *row)
+{
+	struct attempt attempt = { 0 };
+	int err;
+
+	row->plan = session->thread_plan;
+	err = pmui_row_open(session, row, true, &attempt.culprit);
+	if (err != -EBUSY)
+		return err;
+
+	pmui_row_close(row);
+	err = survey_row(session, row, &attempt) ?: plan_row(session, row, &attempt);
+	return err ? err : pmui_row_open(session, row, false, &attempt.culprit);
 }

@@ -8,8 +8,8 @@
 static bool was_missed_on(const struct pmui_evidence *evidence, size_t type, size_t nr_types)
 {
 	for (size_t i = type; i < evidence->nr; i += nr_types)
-		if ((evidence->readings[i].flags & PMUI_READING_LACKING) &&
-		    evidence->readings[i].enabled_ns)
+		if ((pmui_evidence_at(evidence, i)->flags & PMUI_READING_LACKING) &&
+		    pmui_evidence_at(evidence, i)->enabled_ns)
 			return true;
 	return false;
 }
@@ -43,7 +43,8 @@ static const char *plain_detail(enum pmu_reason reason)
 	case PMU_REASON_HOTPLUG:
 		return "a CPU went offline or came back while it was counting";
 	case PMU_REASON_LOST_THREADS:
-		return "some new threads were not followed, for lack of kernel memory";
+		return "some threads were not followed: they were born while the others were being "
+		       "attached, or counters, descriptors or memory ran out";
 	default:
 		return "the counters open but never move, as under a hypervisor that only "
 		       "pretends to have a PMU";

@@ -73,7 +73,7 @@ void pmui_judge(const struct pmui_evidence *evidence, struct pmu_count *count)
 		return;
 	}
 	for (size_t i = 0; i < evidence->nr; i++)
-		add_reading(&evidence->readings[i * evidence->stride], count);
+		add_reading(pmui_evidence_at(evidence, i), count);
 
 	/* A target that never ran has missed nothing. */
 	if (!count->enabled_ns)
@@ -86,16 +86,17 @@ void pmui_judge(const struct pmui_evidence *evidence, struct pmu_count *count)
 		degrade(count, PMU_STATUS_PARTIAL, PMU_REASON_KERNEL_LEVEL);
 }
 
-bool pmui_judge_is_stuck(const struct pmui_reading *readings, size_t nr)
+bool pmui_judge_is_stuck(const struct pmui_evidence *evidence)
 {
 	uint64_t running_ns = 0;
 
-	for (size_t i = 0; i < nr; i++) {
+	for (size_t i = 0; i < evidence->nr; i++) {
+		const struct pmui_reading *reading = pmui_evidence_at(evidence, i);
+
 		/* Whatever had to move it may have passed while it was not counting. */
-		if (readings[i].value || readings[i].lost_ns ||
-		    readings[i].running_ns < readings[i].enabled_ns)
+		if (reading->value || reading->lost_ns || reading->running_ns < reading->enabled_ns)
 			return false;
-		running_ns += readings[i].running_ns;
+		running_ns += reading->running_ns;
 	}
 	return running_ns >= STUCK_AFTER_NS;
 }

@@ -63,6 +63,8 @@ static bool is_witness(const struct pmui_event *event, const struct pmu_options 
 		return true;
 	if (event->levels != PMU_LEVEL_USER || (options->flags & PMU_SESSION_SYSTEM_WIDE))
 		return false;
+	if (options->flags & PMU_SESSION_PROCESS)
+		return false;
 	return !options->pid || (options->flags & PMU_SESSION_START_ON_EXEC);
 }
 
@@ -85,6 +87,9 @@ int pmui_member_resolve(struct pmu_session *session, struct pmui_event *event, c
 	int err = pmui_event_resolve(event, name, levels ? levels : session->options.levels,
 				     &session->topology);
 
+	if (event->levels_are_default && pmui_event_is_hardware(event) &&
+	    session->options.flags & PMU_SESSION_ALL_LEVELS)
+		event->levels = event->info.levels = PMUI_LEVELS_ALL;
 	return err ? err : check_some_row_has(session, event);
 }
 

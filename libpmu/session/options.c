@@ -5,10 +5,11 @@
 #include "base/error.h"
 #include "session/session.h"
 
-#define THREAD_FLAGS (PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC)
-#define KNOWN_FLAGS                                                         \
-	(THREAD_FLAGS | PMU_SESSION_SYSTEM_WIDE | PMU_SESSION_BEST_EFFORT | \
-	 PMU_SESSION_PLAN_ONLY | PMU_SESSION_DEFAULT_METRICS | PMU_SESSION_PLAN_ANYWAY)
+#define THREAD_FLAGS (PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC | PMU_SESSION_PROCESS)
+#define KNOWN_FLAGS                                                                      \
+	(THREAD_FLAGS | PMU_SESSION_SYSTEM_WIDE | PMU_SESSION_BEST_EFFORT |              \
+	 PMU_SESSION_PLAN_ONLY | PMU_SESSION_DEFAULT_METRICS | PMU_SESSION_PLAN_ANYWAY | \
+	 PMU_SESSION_ALL_LEVELS)
 
 /* The first release's structure ended with this field. */
 #define MIN_SIZE (offsetof(struct pmu_options, cpus) + sizeof(const char *))
@@ -50,6 +51,9 @@ static int check_fields(const struct pmu_options *options)
 				 "another CPU model can only be planned for, for one thread");
 	if (options->flags & PMU_SESSION_PLAN_ANYWAY && !(options->flags & PMU_SESSION_PLAN_ONLY))
 		return pmui_fail(-EINVAL, "a session that counts needs a plan that fits");
+	if (options->cgroups && (!system_wide || !*options->cgroups))
+		return pmui_fail(-EINVAL,
+				 "cgroups need a system-wide session, and at least one name");
 	if (!system_wide && options->cpus)
 		return pmui_fail(-EINVAL, "a CPU list needs a system-wide session");
 	return 0;

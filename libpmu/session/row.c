@@ -1,74 +1,65 @@
 // SPDX-License-Identifier: MIT
-/* A session's targets, each with its own back-end instances. */
-#include <signal.h>
-#include <stdio.h>
+/* A row is one target, with its own back-end instances and readings. */
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/process.h"
 #include "session/session.h"
 
-static pid_t process_of(pid_t tid)
+static struct pmu_row identify(const struct pmui_target *target)
 {
-	char path[32], tgid[16];
-
-	snprintf(path, sizeof(path), "/proc/%d/status", tid);
-	if (pmui_file_read_field(path, "Tgid", tgid, sizeof(tgid)))
-		return tid;
-	return (pid_t)strtol(tgid, NULL, 10);
+	if (target->cpu >= 0)
+		return (struct pmu_row){ target->cpu, -1, -1,
+					 target->cgroup ? target->cgroup->name : NULL };
+	if (target->tid)
+		return (struct pmu_row){ -1, pmui_process_of(target->tid), target->tid, NULL };
+	return (struct pmu_row){ -1, getpid(), gettid(), NULL };
 }
 
-static int create_thread_row(struct pmu_session *session)
+struct pmui_row *pmui_row_add(struct pmu_session *session, const struct pmui_target *target)
 {
-	pid_t tid = session->options.pid;
+	if (session->nr_rows == session->max_rows) {
+		size_t max_rows = 2 * session->max_rows + 1;
+		struct pmui_row *rows = reallocarray(session->rows, max_rows, sizeof(*rows));
 
-	if (tid && kill(tid, 0) && errno == ESRCH)
-		return pmui_fail(-ESRCH, "thread %d does not exist", tid);
-	session->rows = calloc(1, sizeof(*session->rows));
-	if (!session->rows)
+		if (!rows)
+			return NULL;
+		session->rows = rows;
+		session->max_rows = max_rows;
+	}
+	session->rows[session->nr_rows] = (struct pmui_row){ .id = identify(target),
+							     .target = *target,
+							     .has_own_events = true };
+	return &session->rows[session->nr_rows++];
+}
+
+/* The session's own readings grow too, so that a read never allocates. */
+int pmui_row_add_readings(struct pmu_session *session, struct pmui_row *row)
+{
+	size_t per_row = pmui_readings_per_row(session);
+	struct pmui_reading *all = reallocarray(session->readings, session->max_rows * per_row + 1,
+						sizeof(*all));
+
+	if (!all)
 		return pmui_fail_memory();
-	session->rows[session->nr_rows++] = (struct pmui_row){
-		.id = { -1, tid ? process_of(tid) : getpid(), tid ? tid : gettid() },
-		.target = { .cpu = -1, .tid = tid, .flags = session->options.flags },
-	};
+	session->readings = all;
+	row->readings = calloc(2 * per_row + 1, sizeof(*row->readings));
+	if (!row->readings)
+		return pmui_fail_memory();
+	row->baseline = row->readings + per_row;
 	return 0;
 }
 
-static int create_cpu_rows(struct pmu_session *session)
+void pmui_rows_truncate(struct pmu_session *session, size_t nr)
 {
-	struct pmui_cpus cpus;
-	int err;
+	while (session->nr_rows > nr) {
+		struct pmui_row *row = &session->rows[--session->nr_rows];
 
-	err = pmui_topology_load(&session->topology);
-	if (!err)
-		err = pmui_topology_select(&session->topology, session->options.cpus, &cpus);
-	if (err)
-		return err;
-	session->rows = calloc(pmui_cpus_count(&cpus), sizeof(*session->rows));
-	if (!session->rows)
-		return pmui_fail_memory();
-	pmui_cpus_for_each(cpu, &cpus)
-		session->rows[session->nr_rows++] = (struct pmui_row){
-			.id = { cpu, -1, -1 },
-			.target = { .cpu = cpu },
-		};
-	return 0;
+		pmui_row_close(row);
+		free(row->readings);
+	}
 }
-
-int pmui_rows_create(struct pmu_session *session)
-{
-	if (session->options.flags & PMU_SESSION_SYSTEM_WIDE)
-		return create_cpu_rows(session);
-	return create_thread_row(session);
-}
-
-/* Room to describe one instance after another. */
-struct draft {
-	struct pmui_request request;
-	struct pmui_item *items;
-	struct pmui_member **members; /* whose each item is */
-};
 
 /* Only perf_event counts what is not a core PMU's event. */
 static const struct pmui_backend *backend_for(const struct pmu_session *session,
@@ -77,90 +68,80 @@ static const struct pmui_backend *backend_for(const struct pmu_session *session,
 	return pmui_event_is_hardware(event) ? session->backend : &pmui_perf_event_backend;
 }
 
-static void gather(struct draft *draft, struct pmu_session *session, size_t row,
-		   const struct pmui_backend *backend)
+static bool row_counts(const struct pmui_row *row, const struct pmui_member *member)
 {
-	const struct pmu_plan *plan = session->rows[row].plan;
+	if (!pmui_member_is_counted(member))
+		return false;
+	if (pmui_event_is_shared(&member->event))
+		return row->has_shared_events &&
+		       pmui_event_is_read_on(&member->event, row->target.cpu);
+	return row->has_own_events;
+}
+
+static size_t gather(struct pmui_item *items, const struct pmu_session *session,
+		     const struct pmui_row *row, const struct pmui_backend *backend)
+{
 	size_t nr = 0;
 
 	for (size_t i = 0; i < session->nr_members; i++) {
-		struct pmui_member *member = &session->members[i];
+		const struct pmui_member *member = &session->members[i];
 
-		if (!pmui_member_is_counted(member) ||
-		    backend_for(session, &member->event) != backend)
-			continue;
-		draft->members[nr] = member;
-		draft->items[nr++] = (struct pmui_item){
-			.event = &member->event,
-			.placement = plan->placements[i],
-			.readings = &session->readings[pmui_reading_index(session, i, row)],
-		};
+		if (row_counts(row, member) && backend_for(session, &member->event) == backend)
+			items[nr++] = (struct pmui_item){
+				.event = &member->event,
+				.placement = row->plan->placements[i],
+				.readings = &row->readings[i * session->nr_slots],
+			};
 	}
-	draft->request = (struct pmui_request){
-		.topology = &session->topology,
-		.target = session->rows[row].target,
-		.items = draft->items,
-		.nr_items = nr,
-		.nr_sets = backend == session->backend ? plan->nr_sets : 0,
-		.switch_ns = session->options.switch_ns,
-	};
+	return nr;
 }
 
-static int open_instance(struct draft *draft, const struct pmui_backend *backend,
-			 struct pmui_instance **instance, struct pmui_member **culprit)
-{
-	size_t item = PMUI_NO_CULPRIT;
-	int err;
-
-	if (!draft->request.nr_items)
-		return 0;
-	err = backend->open(instance, &draft->request, &item);
-	if (err && item != PMUI_NO_CULPRIT)
-		*culprit = draft->members[item];
-	return err;
-}
-
-static int open_all(struct pmu_session *session, struct draft *draft, struct pmui_member **culprit)
+int pmui_row_open(struct pmu_session *session, struct pmui_row *row, bool is_proven,
+		  struct pmui_member **culprit)
 {
 	static const struct pmui_backend *const backends[PMUI_NR_INSTANCES] = {
 		[PMUI_INSTANCE_PERF_EVENT] = &pmui_perf_event_backend,
 		[PMUI_INSTANCE_PERFMON] = &pmui_perfmon_backend,
 	};
-	int err = 0;
+	struct pmui_item *items = calloc(session->nr_members + 1, sizeof(*items));
+	int err = items ? 0 : pmui_fail_memory();
+	size_t item = PMUI_NO_CULPRIT;
 
-	for (size_t row = 0; !err && row < session->nr_rows; row++) {
-		for (size_t kind = PMUI_NR_INSTANCES; !err && kind--;) {
-			gather(draft, session, row, backends[kind]);
-			err = open_instance(draft, backends[kind],
-					    &session->rows[row].instances[kind], culprit);
-		}
+	for (size_t kind = PMUI_NR_INSTANCES; !err && kind--;) {
+		const struct pmui_backend *backend = backends[kind];
+		const struct pmui_request request = {
+			.topology = &session->topology,
+			.target = row->target,
+			.items = items,
+			.nr_items = gather(items, session, row, backend),
+			.nr_sets = backend == session->backend && row->has_own_events ?
+					   row->plan->nr_sets :
+					   0,
+			.switch_ns = session->options.switch_ns,
+			.is_proven = is_proven,
+		};
+
+		if (request.nr_items)
+			err = backend->open(&row->instances[kind], &request, &item);
 	}
+	if (err && item != PMUI_NO_CULPRIT)
+		*culprit = &session->members[(items[item].readings - row->readings) /
+					     session->nr_slots];
+	free(items);
 	return err;
 }
 
-int pmui_rows_open(struct pmu_session *session, struct pmui_member **culprit)
+void pmui_row_close(struct pmui_row *row)
 {
-	struct draft draft = {
-		.items = calloc(session->nr_members + 1, sizeof(*draft.items)),
-		.members = calloc(session->nr_members + 1, sizeof(struct pmui_member *)),
-	};
-	int err = draft.items && draft.members ? open_all(session, &draft, culprit) :
-						 pmui_fail_memory();
-
-	free(draft.members);
-	free(draft.items);
-	return err;
+	for (size_t kind = 0; kind < PMUI_NR_INSTANCES; kind++) {
+		if (row->instances[kind])
+			row->instances[kind]->backend->close(row->instances[kind]);
+		row->instances[kind] = NULL;
+	}
 }
 
 void pmui_rows_close(struct pmu_session *session)
 {
-	for (size_t row = 0; row < session->nr_rows; row++) {
-		struct pmui_instance **instances = session->rows[row].instances;
-
-		for (size_t kind = 0; kind < PMUI_NR_INSTANCES; kind++) {
-			if (instances[kind])
-				instances[kind]->backend->close(instances[kind]);
-			instances[kind] = NULL;
-		}
-	}
+	for (size_t row = 0; row < session->nr_rows; row++)
+		pmui_row_close(&session->rows[row]);
 }

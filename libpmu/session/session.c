@@ -1,21 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* A session's life: open, start, stop and close. */
+/* Opens, closes and describes a session. */
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "event/model.h"
 #include "session/session.h"
-
-static int allocate_readings(struct pmu_session *session)
-{
-	size_t nr;
-
-	session->nr_slots = session->topology.nr_types ? session->topology.nr_types : 1;
-	nr = pmui_reading_index(session, session->max_members, 0) + 1;
-	session->readings = calloc(nr, sizeof(*session->readings));
-	session->baseline = calloc(nr, sizeof(*session->baseline));
-	return session->readings && session->baseline ? 0 : pmui_fail_memory();
-}
 
 static int choose_machine(struct pmu_session *session)
 {
@@ -48,12 +37,16 @@ static int set_up(struct pmu_session *session, const char *events,
 	if (!err)
 		err = choose_machine(session);
 	if (!err)
-		err = pmui_rows_create(session);
+		err = pmui_targets_choose(session);
 	if (!err)
 		err = choose_events(session, events);
 	if (!err)
-		err = allocate_readings(session);
-	return err ? err : pmui_session_arrange(session);
+		err = pmui_targets_complete(session);
+	if (!err)
+		err = pmui_session_arrange(session);
+	if (!err && session->options.flags & PMU_SESSION_PROCESS)
+		err = pmui_session_attach_process(session);
+	return err ? err : pmui_session_start_shared_rows(session);
 }
 
 int pmu_session_open(struct pmu_session **session, const char *events,
@@ -81,69 +74,28 @@ void pmu_session_close(struct pmu_session *session)
 {
 	if (!session)
 		return;
-	pmui_rows_close(session);
+	pmui_rows_truncate(session, 0);
+	pmui_cgroups_close(session->cgroups, session->nr_cgroups);
 	pmui_plans_release(session);
 	pmui_gauges_release(session);
 	for (size_t i = 0; i < session->nr_members; i++)
 		free(session->members[i].explanation);
 	pmui_topology_release(&session->topology);
 	pmui_list_release(&session->list);
-	free(session->baseline);
 	free(session->readings);
 	free(session->members);
 	free(session->rows);
 	free(session);
 }
 
-int pmui_session_check_counts(const struct pmu_session *session)
-{
-	if (!session)
-		return pmui_fail_null("session");
-	if (session->options.flags & PMU_SESSION_PLAN_ONLY)
-		return pmui_fail(-ENOTCONN, "this session only holds a plan, and counts nothing");
-	return 0;
-}
-
-int pmu_session_start(struct pmu_session *session)
-{
-	int ret = pmui_session_check_counts(session);
-
-	if (ret)
-		return ret;
-	for (size_t kind = 0; kind < PMUI_NR_INSTANCES; kind++) {
-		for (size_t row = 0; row < session->nr_rows; row++) {
-			struct pmui_instance *instance = session->rows[row].instances[kind];
-			int err = instance ? instance->backend->start(instance) : 0;
-
-			if (err)
-				return err;
-		}
-	}
-	return 0;
-}
-
-/* One instance that fails to stop is no reason to leave the others running. */
-int pmu_session_stop(struct pmu_session *session)
-{
-	int ret = pmui_session_check_counts(session);
-
-	if (ret)
-		return ret;
-	for (size_t kind = PMUI_NR_INSTANCES; kind--;) {
-		for (size_t row = 0; row < session->nr_rows; row++) {
-			struct pmui_instance *instance = session->rows[row].instances[kind];
-			int err = instance ? instance->backend->stop(instance) : 0;
-
-			if (err)
-				ret = err;
-		}
-	}
-	return ret;
-}
-
 enum pmu_backend pmu_session_backend(const struct pmu_session *session)
 {
 	return session->backend->id;
+}
+
+size_t pmu_session_nr_rows(const struct pmu_session *session)
+{
+	return session ? session->nr_rows : 0;
 }
 
 size_t pmu_session_nr_events(const struct pmu_session *session)

@@ -59,9 +59,14 @@ enum pmui_instance_kind {
 struct pmui_row {
 	struct pmu_row id;
 	struct pmui_target target;
+	bool has_own_events;	/* those of its thread, CPU or cgroup */
+	bool has_shared_events; /* those of the devices that are read on its CPU */
 	struct pmui_supply supply;
 	const struct pmu_plan *plan;
 	struct pmui_instance *instances[PMUI_NR_INSTANCES]; /* NULL where it has no events */
+	/* By member, then slot: what its instances wrote last, and that at the latest reset. */
+	struct pmui_reading *readings;
+	struct pmui_reading *baseline;
 };
 
 struct pmu_session {
@@ -79,25 +84,23 @@ struct pmu_session {
 	size_t max_members;
 	struct pmu_plan *plans;
 	const struct pmu_plan *joint_plan;
+	const struct pmu_plan *thread_plan; /* what a thread that is added tries first */
+	struct pmui_cgroup *cgroups;
+	size_t nr_cgroups;
 	struct pmui_row *rows;
 	size_t nr_rows;
-	size_t nr_slots; /* readings for each event and row: one a core type, and at least one */
-	struct pmui_reading *readings; /* by event, then row, then slot */
-	struct pmui_reading *baseline; /* the same, at the latest reset */
+	size_t max_rows;
+	size_t nr_slots; /* readings for each member and row: one a core type, and at least one */
+	struct pmui_reading *readings; /* of each row in turn, less its baseline */
 	bool was_reset;
 	bool has_witness;
 	bool false_pmu;
 	struct pmui_topology topology;
 };
 
-static inline size_t pmui_reading_index(const struct pmu_session *session, size_t event, size_t row)
+static inline size_t pmui_readings_per_row(const struct pmu_session *session)
 {
-	return (event * session->nr_rows + row) * session->nr_slots;
-}
-
-static inline size_t pmui_nr_readings(const struct pmu_session *session)
-{
-	return pmui_reading_index(session, session->nr_members, 0);
+	return session->max_members * session->nr_slots;
 }
 
 static inline bool pmui_member_is_counted(const struct pmui_member *member)
@@ -113,8 +116,11 @@ static inline bool pmui_member_needs_counter(const struct pmui_member *member)
 /* options.c: checks what the caller passed, which may be NULL or from another release. */
 int pmui_options_import(struct pmu_options *options, const struct pmu_options *given);
 
-/* session.c: fails for a session that cannot be started or read. */
+/* control.c: fails for a session that cannot be started or read. */
 int pmui_session_check_counts(const struct pmu_session *session);
+
+/* A CPU cannot wait for a thread's exec, so a session that starts then starts these now. */
+int pmui_session_start_shared_rows(struct pmu_session *session);
 
 /* member.c: resolves the names in @events, and leaves room for the members of the metrics. */
 int pmui_members_create(struct pmu_session *session, const char *events);
@@ -159,17 +165,38 @@ char *pmui_conflict_describe(const struct pmu_session *session, const struct pmu
 /* arrange.c: plans and opens the session, as far as events can be conceded. */
 int pmui_session_arrange(struct pmu_session *session);
 
-/* row.c: finds the targets; opens their instances, by their plans; closes them. */
-int pmui_rows_create(struct pmu_session *session);
-int pmui_rows_open(struct pmu_session *session, struct pmui_member **culprit);
+/* The same for a row that is added later, with nothing conceded. */
+int pmui_row_arrange(struct pmu_session *session, struct pmui_row *row);
+
+/* target.c: the rows that the options ask for, as far as that is known before the events are. */
+int pmui_targets_choose(struct pmu_session *session);
+/* Adds rows for the shared events, and gives all rows their readings. */
+int pmui_targets_complete(struct pmu_session *session);
+
+/* row.c: a new row at the end, or NULL.  It needs readings once the session has its slots. */
+struct pmui_row *pmui_row_add(struct pmu_session *session, const struct pmui_target *target);
+int pmui_row_add_readings(struct pmu_session *session, struct pmui_row *row);
+/* Closes and forgets all rows but the first @nr. */
+void pmui_rows_truncate(struct pmu_session *session, size_t nr);
+
+/* Opens @row's instances by its plan, which @is_proven if another row has followed it. */
+int pmui_row_open(struct pmu_session *session, struct pmui_row *row, bool is_proven,
+		  struct pmui_member **culprit);
+void pmui_row_close(struct pmui_row *row);
 void pmui_rows_close(struct pmu_session *session);
 
-/* read.c: leaves in @session->readings what has happened since the latest reset. */
+/* thread.c: replaces a new session's one thread with all of its process's. */
+int pmui_session_attach_process(struct pmu_session *session);
+
+/* read.c: brings the readings of @nr rows up to date. */
+int pmui_rows_read(struct pmui_row *rows, size_t nr);
+
+/* Leaves in @session->readings what has happened since the latest reset. */
 int pmui_session_refresh(struct pmu_session *session);
 
-/* What bears on one of @session's counts in @readings.  @row and @slot may be PMU_TOTAL. */
+/* What bears on one member's count in @nr_rows rows of @readings.  @slot may be PMU_TOTAL. */
 struct pmui_evidence pmui_session_evidence(const struct pmu_session *session,
-					   const struct pmui_reading *readings, size_t row,
-					   size_t event, size_t slot);
+					   const struct pmui_reading *readings, size_t nr_rows,
+					   size_t index, size_t slot);
 
 #endif

@@ -11,8 +11,8 @@
 		.value = (v), .enabled_ns = (enabled), .running_ns = (running), __VA_ARGS__ \
 	}
 
-#define READINGS(...)                                                          \
-	.readings = (const struct pmui_reading[]){ __VA_ARGS__ }, .stride = 1, \
+#define READINGS(...)                                                                         \
+	.readings = (const struct pmui_reading[]){ __VA_ARGS__ }, .nr_slots = 1, .stride = 1, \
 	.nr = sizeof((const struct pmui_reading[]){ __VA_ARGS__ }) / sizeof(struct pmui_reading)
 
 #define assert_verdict(expected, status_name, reason_name, ...)             \
@@ -107,6 +107,11 @@ static void circumstances_count_too(void **state)
 	assert_verdict(1, EXACT, NONE, READINGS(READING(1, MS, MS)), .false_pmu = true);
 }
 
+static bool is_stuck(const struct pmui_reading *readings, size_t nr)
+{
+	return pmui_judge_is_stuck(&(struct pmui_evidence){ readings, nr, .nr_slots = nr });
+}
+
 static void only_a_full_run_of_zeros_shows_a_false_pmu(void **state)
 {
 	const struct pmui_reading readings[] = {
@@ -117,10 +122,10 @@ static void only_a_full_run_of_zeros_shows_a_false_pmu(void **state)
 		READING(0, MS, MS, .lost_ns = 1),
 	};
 
-	assert_true(pmui_judge_is_stuck(readings, 1));
-	assert_false(pmui_judge_is_stuck(readings, 2));
+	assert_true(is_stuck(readings, 1));
+	assert_false(is_stuck(readings, 2));
 	for (size_t i = 1; i < sizeof(readings) / sizeof(readings[0]); i++)
-		assert_false(pmui_judge_is_stuck(&readings[i], 1));
+		assert_false(is_stuck(&readings[i], 1));
 }
 
 int main(void)
