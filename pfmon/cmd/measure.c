@@ -4,6 +4,7 @@
 
 #include "base/message.h"
 #include "base/status.h"
+#include "base/strings.h"
 #include "cmd/measure.h"
 #include "count/series.h"
 #include "count/strict.h"
@@ -19,6 +20,8 @@ struct measurement {
 	struct output output;
 	struct plan *plans;
 	const char *warning;
+	char *objection; /* the first that --strict has */
+	char *cpu_model;
 	struct result result;
 };
 
@@ -35,11 +38,12 @@ static void say(const struct measurement *measurement, const char *text)
 		message("%s", text);
 }
 
-static int put_on_record(struct measurement *measurement, const char *text)
+static int put_on_record(const struct measurement *measurement, struct result *result,
+			 const char *text)
 {
 	if (!measurement->request->format->is_for_programs)
 		return 0;
-	return result_add_note(&measurement->result, text);
+	return result_add_note(result, text);
 }
 
 static int show_plans(struct measurement *measurement)
@@ -56,45 +60,62 @@ static int show_plans(struct measurement *measurement)
 
 static int announce(struct measurement *measurement)
 {
-	if (measurement->series.nr_passes > 1 && measurement->series.input.is_piped)
+	const struct count_config *config = &measurement->request->config;
+	bool reruns = measurement->series.nr_passes > 1 || config->nr_repeats > 1 ||
+		      config->nr_warm_ups;
+
+	if (reruns && measurement->series.input.is_piped)
 		measurement->warning = PIPED_INPUT;
 	say(measurement, measurement->warning);
 	return measurement->request->verbose ? show_plans(measurement) : 0;
 }
 
-/* Returns pfmon's exit status. */
-static int judge(struct measurement *measurement)
+static int judge(struct measurement *measurement, struct result *result)
 {
-	char *objection;
-	int status;
+	if (!measurement->request->config.strict || measurement->objection)
+		return 0;
+	if (strict_find_objection(&measurement->objection, result))
+		return -ENOMEM;
+	say(measurement, measurement->objection);
+	return put_on_record(measurement, result, measurement->objection);
+}
 
-	if (!measurement->request->config.strict)
-		return measurement->result.exit_status;
-	if (strict_find_objection(&objection, &measurement->result))
-		return STATUS_FAILED;
-	if (!objection)
-		return measurement->result.exit_status;
+/* Examining the machine takes time, so it is done once, and only for formats that show it. */
+static int describe_host(struct measurement *measurement, struct result *result)
+{
+	if (!measurement->request->format->shows_host && !measurement->request->style.header)
+		return 0;
+	if (!measurement->cpu_model)
+		return result_describe_host(result) ?:
+			       string_copy(&measurement->cpu_model, result->cpu_model);
 
-	say(measurement, objection);
-	status = put_on_record(measurement, objection) ? STATUS_FAILED : STATUS_INEXACT;
-	free(objection);
-	return status;
+	identity_get(&result->identity);
+	return string_copy(&result->cpu_model, measurement->cpu_model);
+}
+
+static int print(struct result *result, void *data)
+{
+	struct measurement *measurement = data;
+	const struct request *request = measurement->request;
+
+	if (put_on_record(measurement, result, measurement->warning) ||
+	    describe_host(measurement, result) || judge(measurement, result))
+		return -ENOMEM;
+	result->plans = measurement->plans;
+	measurement->plans = NULL;
+	result->config = &request->config;
+	request->format->print(measurement->output.stream, result, &request->style);
+
+	/* Whoever reads intervals wants each at once.  A failure stays in the stream. */
+	fflush(measurement->output.stream);
+	return 0;
 }
 
 static int report(struct measurement *measurement)
 {
-	const struct format *format = measurement->request->format;
-	struct result *result = &measurement->result;
-	int status;
-
-	if (put_on_record(measurement, measurement->warning) ||
-	    (format->shows_host && result_describe_host(result)))
+	if (print(&measurement->result, measurement))
 		return STATUS_FAILED;
-	result->plans = measurement->plans;
-	measurement->plans = NULL;
-	status = judge(measurement);
-	format->print(measurement->output.stream, result);
-	return status;
+	return measurement->objection ? STATUS_INEXACT : measurement->result.exit_status;
 }
 
 /* The passes that were made are worth printing, even if a later one could not be. */
@@ -104,6 +125,7 @@ static int run(struct measurement *measurement)
 
 	if (announce(measurement))
 		return STATUS_FAILED;
+	measurement->series.reader = (struct interval_reader){ print, measurement };
 	failure = series_measure(&measurement->series, &measurement->result);
 	status = measurement->result.nr_passes ? report(measurement) : STATUS_FAILED;
 	return failure ?: status;
@@ -113,7 +135,9 @@ static int run_with_output(struct measurement *measurement)
 {
 	const struct request *request = measurement->request;
 	/* A command owns standard output. */
-	int standard_fd = request->config.command ? STDERR_FILENO : STDOUT_FILENO;
+	int standard_fd = request->config.command && !request->config.silence_command ?
+				  STDERR_FILENO :
+				  STDOUT_FILENO;
 	int status;
 
 	if (output_open(&measurement->output, request->outfile, standard_fd))
@@ -138,5 +162,7 @@ int measure(const struct request *request)
 	series_close(&measurement.series);
 	plans_free(measurement.plans);
 	result_free(&measurement.result);
+	free(measurement.objection);
+	free(measurement.cpu_model);
 	return status;
 }

@@ -10,6 +10,7 @@
 enum query {
 	QUERY_NONE,
 	QUERY_EVENTS,
+	QUERY_EVENTS_IN_FULL,
 	QUERY_EVENT_INFO,
 	QUERY_PLAN,
 	QUERY_INFO,
@@ -20,7 +21,10 @@ enum query {
 struct request {
 	struct count_config config;
 	const struct format *format;
+	struct style style;
 	const char *outfile; /* as for output_open() */
+	bool append;	     /* to @outfile */
+	int log_fd;	     /* where results go if there is no @outfile; 0 for the usual place */
 	bool verbose;
 	enum query query;
 	const char *pattern; /* for QUERY_EVENTS and QUERY_EVENT_INFO */

@@ -8,16 +8,47 @@
 
 #include <pmu/pmu.h>
 
+#include "follow/config.h"
+
+/* What one row of a system-wide count stands for. */
+enum cpu_unit {
+	UNIT_CPU,
+	UNIT_CORE,
+	UNIT_SOCKET,
+};
+
+/* A running process or thread to count. */
+struct attachment {
+	pid_t id;
+	bool is_process;
+};
+
 struct count_config {
 	char *const *command; /* its arguments; NULL if there is none */
 	char *events;	      /* all lists pooled; NULL if there is none */
 	char *event_sets;     /* the same, with each list a set of its own */
 	char *metrics;	      /* groups, comma-separated; NULL if there is none */
 	uint32_t levels;      /* PMU_LEVEL_*, for events that name none */
+	bool all_levels;      /* if there are none, count at both as far as that is permitted */
+	const char *default_events; /* NULL for pfmon's own */
 	enum pmu_backend backend;
 	bool system_wide;
 	const char *cpus; /* NULL for those that pfmon may run on */
-	bool aggregate;	  /* one row an event, instead of one for each CPU */
+	bool aggregate;	  /* sum over CPUs or tasks; cgroups stay apart */
+	enum cpu_unit cpu_unit;
+	char **cgroups;			/* with system_wide; they end with NULL */
+	struct attachment *attachments; /* with any, a command only sets the duration */
+	size_t nr_attachments;
+	bool no_follow; /* count the first thread only */
+	struct follow_config follow;
+	bool pin_command; /* to the CPUs of a system-wide count */
+	bool silence_command;
+	uint64_t delay_ns;   /* before counting starts; the time-out begins after it */
+	bool dont_start;     /* leave that to the control channel */
+	const char *control; /* "fifo:CTL[,ACK]" or "fd:CTL[,ACK]" */
+	uint64_t interval_ns;
+	unsigned int nr_repeats;
+	unsigned int nr_warm_ups;
 	uint64_t timeout_ns;
 	const char *model;    /* a CPU to plan for instead of this one */
 	uint64_t unavailable; /* counters to do without */
@@ -30,6 +61,17 @@ struct count_config {
 int count_config_add_events(struct count_config *config, const char *events);
 
 int count_config_add_metrics(struct count_config *config, const char *groups);
+
+int count_config_add_cgroup(struct count_config *config, const char *path);
+
+/* One that is there already is not added again. */
+int count_config_attach(struct count_config *config, struct attachment attachment);
+
+/* Whether it is the command that is counted. */
+static inline bool count_config_counts_command(const struct count_config *config)
+{
+	return !config->system_wide && !config->nr_attachments;
+}
 
 static inline bool count_config_has_default_events(const struct count_config *config)
 {

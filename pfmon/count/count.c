@@ -1,77 +1,51 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
-#include <sys/timerfd.h>
+#include <sys/resource.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/message.h"
 #include "base/status.h"
+#include "count/attached.h"
+#include "count/control.h"
 #include "count/count.h"
-#include "count/loop.h"
-#include "count/rows.h"
-#include "count/session.h"
-#include "launch/launch.h"
+#include "count/meter.h"
+#include "count/timer.h"
 
 /* After the time-out, how long the command has between SIGTERM and SIGKILL. */
 #define GRACE_NS NSEC_PER_SEC
+/* How often to see whether attached processes have ended. */
+#define VIGIL_NS (NSEC_PER_SEC / 50)
 
 struct count {
 	const struct count_config *config;
-	struct pmu_session *session;
+	const struct interval_reader *reader;
+	struct meter meter;
 	struct launch launch;
+	struct control control;
 	struct loop loop;
 	int signal_fd;
-	int timer_fd;
-	uint64_t start_ns;
-	uint64_t elapsed_ns;
-	bool stopped;
+	struct timer timeout, delay, interval, vigil;
+	struct rusage earlier_children;
 	bool timed_out;
 	bool interrupted;
 };
 
-static int set_timer(struct count *count, uint64_t ns)
-{
-	const struct itimerspec once = {
-		.it_value.tv_sec = (time_t)(ns / NSEC_PER_SEC),
-		.it_value.tv_nsec = (long)(ns % NSEC_PER_SEC),
-	};
-
-	if (timerfd_settime(count->timer_fd, 0, &once, NULL))
-		return fail_errno("cannot set the time-out");
-	return 0;
-}
-
-static int start_counting(struct count *count)
-{
-	const struct count_config *config = count->config;
-	int err = 0;
-
-	count->start_ns = clock_now_ns();
-	/* A command's own session starts by itself, at the exec. */
-	if (config->system_wide)
-		err = session_check(pmu_session_start(count->session));
-	if (!err && config->timeout_ns)
-		err = set_timer(count, config->timeout_ns);
-	return err;
-}
-
-static int stop_counting(struct count *count)
-{
-	int err;
-
-	if (count->stopped)
-		return 0;
-	count->stopped = true;
-	err = session_check(pmu_session_stop(count->session));
-	count->elapsed_ns = clock_now_ns() - count->start_ns;
-	return err;
-}
-
 static int finish(struct count *count)
 {
 	count->loop.done = true;
-	return stop_counting(count);
+	return meter_switch(&count->meter, false);
+}
+
+static int on_child(struct count *count, const struct signalfd_siginfo *info)
+{
+	struct follower *follower = count->meter.source.follower;
+	int err = follower ? follower_handle_child(follower, info) : 0;
+
+	if (!err && count->config->command && launch_reap(&count->launch))
+		return finish(count);
+	return err;
 }
 
 /* Whether a signal ends the command is the command's business, so counting goes on. */
@@ -82,28 +56,84 @@ static int on_signal(void *data)
 
 	if (read(count->signal_fd, &info, sizeof(info)) < 0)
 		return fail_errno("cannot read a signal");
+	if (info.ssi_signo == SIGCHLD)
+		return on_child(count, &info);
+	count->interrupted |= signals_is_request_to_stop((int)info.ssi_signo);
 	if (!count->config->command)
 		return finish(count);
-	if (info.ssi_signo == SIGCHLD)
-		return launch_reap(&count->launch) ? finish(count) : 0;
-	count->interrupted |= signals_is_request_to_stop((int)info.ssi_signo);
 	launch_forward(&count->launch, &info);
 	return 0;
 }
 
-/* Setting the timer also clears its expiry, so it is never read. */
 static int on_timeout(void *data)
 {
 	struct count *count = data;
-	int signal = count->stopped ? SIGKILL : SIGTERM;
+	int signal = count->timed_out ? SIGKILL : SIGTERM;
 	int err;
 
 	if (!count->config->command)
 		return finish(count);
 	count->timed_out = true;
-	err = stop_counting(count);
+	err = meter_switch(&count->meter, false);
 	launch_kill(&count->launch, signal);
-	return err ?: set_timer(count, GRACE_NS);
+	return err ?: timer_set(&count->timeout, &count->loop, on_timeout, GRACE_NS, 0);
+}
+
+static int on_delay(void *data)
+{
+	struct count *count = data;
+
+	timer_acknowledge(&count->delay);
+	return meter_switch(&count->meter, !count->timed_out);
+}
+
+static int on_interval(void *data)
+{
+	struct count *count = data;
+	struct result interval;
+	int err;
+
+	timer_acknowledge(&count->interval);
+	err = meter_read(&count->meter, &interval);
+	interval.is_ongoing = true;
+	if (!err)
+		err = count->reader->read(&interval, count->reader->data);
+	result_free(&interval);
+	return err;
+}
+
+static int on_vigil(void *data)
+{
+	struct count *count = data;
+
+	timer_acknowledge(&count->vigil);
+	return attached_any_alive(count->config) ? 0 : finish(count);
+}
+
+static int on_control(void *data)
+{
+	struct count *count = data;
+	enum control_command command = control_read(&count->control);
+	int err = 0;
+
+	switch (command) {
+	case CONTROL_CLOSED:
+		loop_remove(&count->loop, count->control.fd);
+		return 0;
+	case CONTROL_NONE:
+		return 0;
+	case CONTROL_ENABLE:
+	case CONTROL_DISABLE:
+		err = meter_switch(&count->meter, command == CONTROL_ENABLE && !count->timed_out);
+		break;
+	case CONTROL_STOP:
+		err = on_timeout(count);
+		break;
+	case CONTROL_PING:
+		break;
+	}
+	control_acknowledge(&count->control);
+	return err;
 }
 
 static bool owns_terminal(void)
@@ -127,27 +157,18 @@ static int on_enter(void *data)
 
 static int watch_signals(struct count *count)
 {
-	count->signal_fd = signals_divert(count->config->command);
+	count->signal_fd = signals_divert(count->config->command || count->meter.source.follower);
 	if (count->signal_fd < 0)
 		return count->signal_fd;
 	loop_add(&count->loop, count->signal_fd, on_signal);
 	return 0;
 }
 
-static int watch_timer(struct count *count)
-{
-	if (!count->config->timeout_ns)
-		return 0;
-	count->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
-	if (count->timer_fd < 0)
-		return fail_errno("cannot create a timer");
-	loop_add(&count->loop, count->timer_fd, on_timeout);
-	return 0;
-}
-
 /* If there is a command, standard input is its own. */
-static void watch_terminal(struct count *count)
+static void watch_input(struct count *count)
 {
+	if (count->control.fd >= 0)
+		loop_add(&count->loop, count->control.fd, on_control);
 	if (count->config->command || !owns_terminal())
 		return;
 	if (!count->config->timeout_ns)
@@ -155,25 +176,45 @@ static void watch_terminal(struct count *count)
 	loop_add(&count->loop, STDIN_FILENO, on_enter);
 }
 
-static int prepare(struct count *count, unsigned int pass, const struct signal_state *inherited)
+static int watch_clock(struct count *count)
 {
 	const struct count_config *config = count->config;
+	struct loop *loop = &count->loop;
 	int err = 0;
 
-	if (config->command)
-		err = launch_hold(&count->launch, config->command, inherited);
-	return err ?: session_open(&count->session, config, count->launch.pid, pass);
+	if (config->timeout_ns)
+		err = timer_set(&count->timeout, loop, on_timeout,
+				config->delay_ns + config->timeout_ns, 0);
+	if (!err && config->delay_ns)
+		err = timer_set(&count->delay, loop, on_delay, config->delay_ns, 0);
+	if (!err && config->interval_ns)
+		err = timer_set(&count->interval, loop, on_interval, config->interval_ns,
+				config->interval_ns);
+	if (!err && config->nr_attachments && !config->command)
+		err = timer_set(&count->vigil, loop, on_vigil, VIGIL_NS, VIGIL_NS);
+	return err;
+}
+
+static int prepare(struct count *count, unsigned int pass, const struct inheritance *inherited)
+{
+	const struct count_config *config = count->config;
+	int err = control_open(&count->control, config->control);
+
+	if (!err && config->command)
+		err = launch_hold(&count->launch, config->command, inherited,
+				  config->silence_command);
+	return err ?: meter_open(&count->meter, config, &count->launch, pass);
 }
 
 int count_open(struct count **countp, const struct count_config *config, unsigned int pass,
-	       const struct signal_state *inherited)
+	       const struct inheritance *inherited)
 {
 	struct count *count = malloc(sizeof(*count));
 	int err;
 
 	if (!count)
 		return fail_no_memory();
-	*count = (struct count){ .config = config, .signal_fd = -1, .timer_fd = -1 };
+	*count = (struct count){ .config = config, .signal_fd = -1 };
 
 	err = prepare(count, pass, inherited);
 	if (err)
@@ -185,31 +226,44 @@ int count_open(struct count **countp, const struct count_config *config, unsigne
 
 struct pmu_session *count_session(const struct count *count)
 {
-	return count->session;
+	return count->meter.source.session;
+}
+
+static uint64_t ns_between(struct timeval earlier, struct timeval later)
+{
+	return (later.tv_sec - earlier.tv_sec) * NSEC_PER_SEC +
+	       (later.tv_usec - earlier.tv_usec) * 1000;
 }
 
 static int collect(struct count *count, struct result *result)
 {
-	*result = (struct result){
-		.backend = pmu_session_backend(count->session),
-		.exit_status = count->launch.exit_status,
-		.signal = count->launch.signal,
-		.elapsed_ns = count->elapsed_ns,
-		.nr_passes = 1,
-	};
-	return rows_read(result, count->session, count->config);
+	struct follower *follower = count->meter.source.follower;
+	int err = meter_read(&count->meter, result);
+	struct rusage children;
+
+	getrusage(RUSAGE_CHILDREN, &children);
+	result->user_ns = ns_between(count->earlier_children.ru_utime, children.ru_utime);
+	result->system_ns = ns_between(count->earlier_children.ru_stime, children.ru_stime);
+	result->exit_status = count->launch.exit_status;
+	result->signal = count->launch.signal;
+
+	if (!err && !count->meter.was_ever_on)
+		err = result_add_note(result, "counting never started");
+	return err ?: result_add_note(result, follower ? follower_note(follower) : NULL);
 }
 
-int count_run(struct count *count, struct result *result)
+int count_run(struct count *count, const struct interval_reader *reader, struct result *result)
 {
 	int status;
 
+	count->reader = reader;
+	getrusage(RUSAGE_CHILDREN, &count->earlier_children);
 	/* Until here, a signal simply kills pfmon, and the command never runs. */
-	if (watch_signals(count) || watch_timer(count))
+	if (watch_signals(count))
 		return STATUS_FAILED;
-	watch_terminal(count);
+	watch_input(count);
 
-	if (start_counting(count))
+	if (meter_begin(&count->meter) || watch_clock(count))
 		return STATUS_FAILED;
 	status = count->config->command ? launch_release(&count->launch) : 0;
 	if (status)
@@ -227,11 +281,14 @@ bool count_may_rerun(const struct count *count)
 
 void count_close(struct count *count)
 {
+	meter_close(&count->meter);
 	launch_close(&count->launch);
-	pmu_session_close(count->session);
+	control_close(&count->control);
+	timer_close(&count->timeout);
+	timer_close(&count->delay);
+	timer_close(&count->interval);
+	timer_close(&count->vigil);
 	if (count->signal_fd >= 0)
 		close(count->signal_fd);
-	if (count->timer_fd >= 0)
-		close(count->timer_fd);
 	free(count);
 }

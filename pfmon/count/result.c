@@ -33,7 +33,7 @@ int result_add_note(struct result *result, const char *note)
 	return note ? string_append(&result->note, "\n", note) : 0;
 }
 
-static bool have_same_shape(const struct result *a, const struct result *b)
+bool results_have_same_shape(const struct result *a, const struct result *b)
 {
 	if (a->nr_rows != b->nr_rows || a->nr_metrics != b->nr_metrics)
 		return false;
@@ -53,8 +53,9 @@ static bool sat_out(enum pmu_status status, enum pmu_reason reason)
 
 int result_merge_pass(struct result *result, struct result *pass)
 {
-	if (!have_same_shape(result, pass))
-		return fail(-EAGAIN, "the CPUs or their free counters changed between passes");
+	if (!results_have_same_shape(result, pass))
+		return fail(-EAGAIN,
+			    "the tasks, the CPUs or their free counters changed between passes");
 
 	for (size_t i = 0; i < result->nr_rows; i++)
 		if (sat_out(result->rows[i].count.status, result->rows[i].count.reason))
@@ -65,12 +66,16 @@ int result_merge_pass(struct result *result, struct result *pass)
 	result->exit_status = pass->exit_status;
 	result->signal = pass->signal;
 	result->elapsed_ns += pass->elapsed_ns;
+	result->user_ns += pass->user_ns;
+	result->system_ns += pass->system_ns;
 	result->nr_passes++;
 	return 0;
 }
 
 static void free_metric(struct result_metric *metric)
 {
+	place_free(&metric->where);
+	free(metric->runs.values);
 	free(metric->name);
 	free(metric->group);
 	free(metric->unit);
@@ -82,6 +87,8 @@ static void free_row(struct result_row *row)
 	for (size_t i = 0; i < row->nr_shares; i++)
 		free(row->shares[i].core_type);
 	free(row->shares);
+	place_free(&row->where);
+	free(row->runs.values);
 	free(row->detail);
 	free(row->unit);
 	free(row->event);
@@ -96,6 +103,7 @@ void result_free(struct result *result)
 		free_metric(&result->metrics[i]);
 	free(result->metrics);
 	plans_free(result->plans);
+	free(result->elapsed_runs.values);
 	free(result->note);
 	free(result->cpu_model);
 }

@@ -9,6 +9,7 @@
 #include <pmu/pmu.h>
 
 #include "base/identity.h"
+#include "count/place.h"
 #include "count/plan.h"
 
 /* A number in its event's unit.  A double cannot hold every count, so whole ones stay apart. */
@@ -28,15 +29,23 @@ struct result_share {
 	struct quantity value;
 };
 
+/* The values of a measurement that was repeated.  The row or metric then holds their mean. */
+struct runs {
+	struct quantity *values;
+	size_t nr;
+	double spread; /* the standard error of the mean, as a fraction of the mean */
+};
+
 struct result_row {
 	char *event;
 	char *unit;	    /* NULL for a plain count */
 	const char *levels; /* "u", "k" or "uk" */
 	struct quantity value;
 	struct pmu_count count;
-	char *detail;	      /* NULL if it is exact */
-	double coverage;      /* the fraction of the time that it was counted */
-	struct pmu_row where; /* -1 for whatever it is summed over */
+	char *detail;	 /* NULL if it is exact */
+	double coverage; /* the fraction of the time that it was counted */
+	struct place where;
+	struct runs runs;
 	struct result_share *shares;
 	size_t nr_shares;
 };
@@ -49,16 +58,25 @@ struct result_metric {
 	enum pmu_status status;
 	enum pmu_reason reason;
 	char *detail; /* NULL if it is exact */
-	int cpu;      /* -1 if it is not for one CPU */
+	struct place where;
+	struct runs runs;
 };
 
 /* It owns all that it points to, and so outlives the sessions that it came from. */
 struct result {
+	const struct count_config *config; /* what was asked for; not its own */
 	enum pmu_backend backend;
 	int exit_status;
 	int signal; /* the one that killed the command, or 0 */
 	uint64_t elapsed_ns;
-	unsigned int nr_passes; /* those that were run */
+	uint64_t user_ns; /* the command's, as time(1) gives it */
+	uint64_t system_ns;
+	struct runs elapsed_runs;
+	bool is_interval;	      /* it covers only the last elapsed_ns */
+	bool is_ongoing;	      /* more intervals follow, so there is no exit status yet */
+	unsigned int interval_number; /* from 0 */
+	uint64_t time_ns;	      /* of an interval's end, since the measurement began */
+	unsigned int nr_passes;	      /* those that were run */
 	struct result_row *rows;
 	size_t nr_rows;
 	struct result_metric *metrics;
@@ -78,6 +96,9 @@ int result_add_note(struct result *result, const char *note);
 
 /* Takes from @pass the rows and metrics that earlier passes did not count. */
 int result_merge_pass(struct result *result, struct result *pass);
+
+/* Whether the two have the same rows and metrics, whatever the ids of their tasks. */
+bool results_have_same_shape(const struct result *a, const struct result *b);
 
 void result_free(struct result *result);
 

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,9 +10,13 @@
 struct reading {
 	const struct count_config *config;
 	struct pmu_session *session;
-	struct pmu_snapshot *snapshot;
 	size_t nr_events;
 	size_t nr_metrics;
+	bool *left_out; /* by event */
+
+	/* The part in hand. */
+	const struct part *part;
+	struct pmu_snapshot *snapshot;
 };
 
 static struct quantity quantity_of(const struct pmu_count *count, const struct pmu_event *event)
@@ -54,7 +57,7 @@ static int add_share(struct result_row *row, const char *core_type, struct quant
 	return shares[row->nr_shares++].core_type ? 0 : fail_no_memory();
 }
 
-static int read_shares(struct result_row *row, struct reading *reading, size_t part, size_t index)
+static int read_shares(struct result_row *row, struct reading *reading, size_t index)
 {
 	const struct pmu_event *event = pmu_session_event(reading->session, index);
 	struct pmu_count count;
@@ -62,143 +65,157 @@ static int read_shares(struct result_row *row, struct reading *reading, size_t p
 	int err = 0;
 
 	for (size_t type = 0; !err && (name = pmu_snapshot_core_type(reading->snapshot, type));
-	     type++) {
-		err = pmu_snapshot_count(reading->snapshot, part, index, type, &count);
-		if (err == -ENODATA)
-			err = 0;
-		else
-			err = session_check(err) ?:
-						   add_share(row, name, quantity_of(&count, event));
-	}
+	     type++)
+		if (!pmu_snapshot_count(reading->snapshot, PMU_TOTAL, index, type, &count))
+			err = add_share(row, name, quantity_of(&count, event));
 	return err;
 }
 
-/* A part is one of the snapshot's rows, or PMU_TOTAL. */
-static struct pmu_row place_of(const struct reading *reading, size_t part)
-{
-	static const struct pmu_row everywhere = { .cpu = -1, .pid = -1, .tid = -1 };
-
-	return part == PMU_TOTAL ? everywhere : *pmu_snapshot_row(reading->snapshot, part);
-}
-
-static int read_row(struct result_row *row, struct reading *reading, size_t part, size_t index)
+/* Some events are not counted in every part: a thread has no energy of its own. */
+static int read_row(struct result *result, struct reading *reading, size_t index)
 {
 	const struct pmu_event *event = pmu_session_event(reading->session, index);
+	struct result_row *row = &result->rows[result->nr_rows];
 	int err;
 
-	err = pmu_snapshot_count(reading->snapshot, part, index, PMU_TOTAL, &row->count);
+	err = pmu_snapshot_count(reading->snapshot, PMU_TOTAL, index, PMU_TOTAL, &row->count);
 	if (err)
-		return session_check(err);
+		return err == -ENODATA ? 0 : session_check(err);
+
+	result->nr_rows++;
 	row->levels = levels_name(event->levels);
 	row->value = quantity_of(&row->count, event);
 	row->coverage = coverage_of(&row->count);
-	row->where = place_of(reading, part);
-	if (string_copy(&row->event, event->name) || string_copy(&row->unit, event->unit) ||
-	    string_copy(&row->detail, pmu_snapshot_detail(reading->snapshot, part, index)))
+	if (place_copy(&row->where, &reading->part->where) ||
+	    string_copy(&row->event, event->name) || string_copy(&row->unit, event->unit) ||
+	    string_copy(&row->detail, pmu_snapshot_detail(reading->snapshot, PMU_TOTAL, index)))
 		return -ENOMEM;
-	return read_shares(row, reading, part, index);
+	return read_shares(row, reading, index);
 }
 
-static int read_metric(struct result_metric *metric, struct reading *reading, size_t part,
-		       size_t index)
+static int read_metric(struct result *result, struct reading *reading, size_t index)
 {
 	const struct pmu_metric *info = pmu_session_metric(reading->session, index);
+	struct result_metric *metric = &result->metrics[result->nr_metrics];
 	struct pmu_metric_value value;
 	int err;
 
-	err = pmu_snapshot_metric(reading->snapshot, part, index, &value);
+	err = pmu_snapshot_metric(reading->snapshot, PMU_TOTAL, index, &value);
 	if (err)
-		return session_check(err);
+		return err == -ENODATA ? 0 : session_check(err);
+
+	result->nr_metrics++;
 	if (value.status != PMU_STATUS_UNAVAILABLE)
 		metric->value = (struct quantity){ QUANTITY_REAL, .real = value.value };
 	metric->status = value.status;
 	metric->reason = value.reason;
-	metric->cpu = place_of(reading, part).cpu;
-	if (string_copy(&metric->name, info->name) || string_copy(&metric->group, info->group) ||
+	if (place_copy(&metric->where, &reading->part->where) ||
+	    string_copy(&metric->name, info->name) || string_copy(&metric->group, info->group) ||
 	    string_copy(&metric->unit, info->unit))
 		return -ENOMEM;
 	return string_copy(&metric->detail,
-			   pmu_snapshot_metric_detail(reading->snapshot, part, index));
+			   pmu_snapshot_metric_detail(reading->snapshot, PMU_TOTAL, index));
 }
 
 /* Nobody asked for a default event, so one that the machine does not have gets no row. */
-static bool is_left_out(struct reading *reading, size_t index)
+static bool is_left_out(const struct reading *reading, struct pmu_snapshot *whole, size_t index)
 {
 	struct pmu_count total;
 
 	if (!count_config_has_default_events(reading->config) ||
-	    pmu_snapshot_count(reading->snapshot, PMU_TOTAL, index, PMU_TOTAL, &total))
+	    pmu_snapshot_count(whole, PMU_TOTAL, index, PMU_TOTAL, &total))
 		return false;
 	return total.status == PMU_STATUS_UNAVAILABLE &&
 	       (total.reason == PMU_REASON_NO_PMU || total.reason == PMU_REASON_UNSUPPORTED);
 }
 
-/* Names all the events that are left out, with the reason for @first. */
-static int write_note(struct result *result, struct reading *reading, size_t first)
+/* Names all the events that are left out, with the reason for the first. */
+static int leave_out(struct result *result, struct reading *reading, struct pmu_snapshot *whole)
 {
-	size_t size;
-	FILE *out = open_memstream(&result->note, &size);
-
-	if (!out)
-		return fail_no_memory();
-	for (size_t i = first; i < reading->nr_events; i++)
-		if (is_left_out(reading, i))
-			fprintf(out, "%s%s", i == first ? "left out " : ", ",
-				pmu_session_event(reading->session, i)->name);
-	fprintf(out, ": %s", pmu_snapshot_detail(reading->snapshot, PMU_TOTAL, first));
-	return fclose(out) ? fail_no_memory() : 0;
-}
-
-static int read_part(struct result *result, struct reading *reading, size_t part)
-{
+	size_t first = 0;
 	int err = 0;
 
-	for (size_t i = 0; i < reading->nr_events && !err; i++) {
-		if (!is_left_out(reading, i))
-			err = read_row(&result->rows[result->nr_rows++], reading, part, i);
-		else if (!result->note)
-			err = write_note(result, reading, i);
+	for (size_t i = 0; !err && i < reading->nr_events; i++) {
+		reading->left_out[i] = is_left_out(reading, whole, i);
+		if (!reading->left_out[i])
+			continue;
+		if (!result->note) {
+			first = i;
+			err = string_copy(&result->note, "left out");
+		}
+		err = err   ?:
+			      string_append(&result->note, i == first ? " " : ", ",
+					    pmu_session_event(reading->session, i)->name);
 	}
-	for (size_t i = 0; i < reading->nr_metrics && !err; i++)
-		err = read_metric(&result->metrics[result->nr_metrics++], reading, part, i);
-	return err;
+	if (err || !result->note)
+		return err;
+	return string_append(&result->note, ": ", pmu_snapshot_detail(whole, PMU_TOTAL, first));
 }
 
-static size_t count_parts(const struct pmu_snapshot *snapshot)
+/* An interval has no rows for tasks that had ended before it. */
+static bool is_history(const struct result *result, const struct reading *reading)
 {
-	size_t nr_parts = 1;
+	struct pmu_count count;
 
-	while (pmu_snapshot_row(snapshot, nr_parts))
-		nr_parts++;
-	return nr_parts;
+	if (!result->is_interval || !reading->part->has_ended)
+		return false;
+	for (size_t i = 0; i < reading->nr_events; i++)
+		if (!pmu_snapshot_count(reading->snapshot, PMU_TOTAL, i, PMU_TOTAL, &count) &&
+		    count.enabled_ns)
+			return false;
+	return true;
 }
 
-static int read_parts(struct result *result, struct reading *reading)
+static int read_part(struct result *result, struct reading *reading)
 {
-	bool apart = reading->config->system_wide && !reading->config->aggregate;
-	size_t nr_parts = apart ? count_parts(reading->snapshot) : 1;
 	int err = 0;
 
-	result->rows = calloc(nr_parts * reading->nr_events + 1, sizeof(*result->rows));
-	result->metrics = calloc(nr_parts * reading->nr_metrics + 1, sizeof(*result->metrics));
-	if (!result->rows || !result->metrics)
-		return fail_no_memory();
-	for (size_t part = 0; part < nr_parts && !err; part++)
-		err = read_part(result, reading, apart ? part : PMU_TOTAL);
+	if (is_history(result, reading))
+		return 0;
+	for (size_t i = 0; i < reading->nr_events && !err; i++)
+		if (!reading->left_out[i])
+			err = read_row(result, reading, i);
+	for (size_t i = 0; i < reading->nr_metrics && !err; i++)
+		err = read_metric(result, reading, i);
 	return err;
 }
 
-int rows_read(struct result *result, struct pmu_session *session, const struct count_config *config)
+static int read_parts(struct result *result, struct reading *reading, const struct parts *parts,
+		      struct pmu_snapshot *whole)
 {
-	struct reading reading = { config, session, .nr_events = pmu_session_nr_events(session) };
 	int err;
 
-	while (pmu_session_metric(session, reading.nr_metrics))
+	result->rows = calloc(parts->nr * reading->nr_events + 1, sizeof(*result->rows));
+	result->metrics = calloc(parts->nr * reading->nr_metrics + 1, sizeof(*result->metrics));
+	reading->left_out = calloc(reading->nr_events + 1, sizeof(*reading->left_out));
+	if (!result->rows || !result->metrics || !reading->left_out)
+		return fail_no_memory();
+
+	err = leave_out(result, reading, whole);
+	for (size_t i = 0; i < parts->nr && !err; i++) {
+		reading->part = &parts->all[i];
+		err = session_check(pmu_snapshot_select(
+			&reading->snapshot, whole, reading->part->rows, reading->part->nr_rows));
+		if (err)
+			break;
+		err = read_part(result, reading);
+		pmu_snapshot_free(reading->snapshot);
+	}
+	return err;
+}
+
+int rows_read(struct result *result, const struct source *source, struct pmu_snapshot *snapshot)
+{
+	struct reading reading = { source->config, source->session,
+				   .nr_events = pmu_session_nr_events(source->session) };
+	struct parts parts;
+	int err;
+
+	while (pmu_session_metric(source->session, reading.nr_metrics))
 		reading.nr_metrics++;
-	err = session_check(pmu_snapshot_take(&reading.snapshot, session));
-	if (err)
-		return err;
-	err = read_parts(result, &reading);
-	pmu_snapshot_free(reading.snapshot);
-	return err ?: result_add_note(result, pmu_session_notice(session));
+	err = parts_find(&parts, source, snapshot) ?:
+						     read_parts(result, &reading, &parts, snapshot);
+	parts_free(&parts);
+	free(reading.left_out);
+	return err ?: result_add_note(result, pmu_session_notice(source->session));
 }

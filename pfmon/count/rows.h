@@ -3,11 +3,10 @@
 #ifndef PFMON_COUNT_ROWS_H
 #define PFMON_COUNT_ROWS_H
 
-#include "count/config.h"
+#include "count/parts.h"
 #include "count/result.h"
 
-/* Fills the rows, the metrics and the note of @result. */
-int rows_read(struct result *result, struct pmu_session *session,
-	      const struct count_config *config);
+/* Fills the rows, the metrics and the note of @result from @snapshot. */
+int rows_read(struct result *result, const struct source *source, struct pmu_snapshot *snapshot);
 
 #endif /* PFMON_COUNT_ROWS_H */

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <stdio.h>
 
+#include "base/message.h"
 #include "base/status.h"
+#include "count/repeat.h"
 #include "count/series.h"
 
 static int prepare_run(struct series *series, unsigned int pass)
@@ -23,7 +25,7 @@ int series_open(struct series *series, const struct count_config *config)
 {
 	*series = (struct series){ .config = config, .nr_passes = 1 };
 	/* Once only: after the first run, the signals are as pfmon wants them. */
-	signals_save(&series->inherited);
+	inheritance_save(&series->inherited);
 	input_mark(&series->input);
 	return prepare_run(series, 1);
 }
@@ -35,7 +37,7 @@ static int run(struct series *series, unsigned int pass, struct result *result)
 
 	if (!series->count && (input_rewind(&series->input) || prepare_run(series, pass)))
 		return STATUS_FAILED;
-	status = count_run(series->count, result);
+	status = count_run(series->count, &series->reader, result);
 	series->is_over = !count_may_rerun(series->count);
 	series_close(series);
 	return status;
@@ -67,7 +69,7 @@ static int note_missing_passes(const struct series *series, struct result *resul
 	return result_add_note(result, note);
 }
 
-int series_measure(struct series *series, struct result *result)
+static int measure_once(struct series *series, struct result *result)
 {
 	int status = 0;
 
@@ -76,6 +78,55 @@ int series_measure(struct series *series, struct result *result)
 		series->is_over |= status != 0;
 	}
 	return note_missing_passes(series, result) ? STATUS_FAILED : status;
+}
+
+/* If one fails, its counts are all that there is to show. */
+static int warm_up(struct series *series, struct result *result)
+{
+	int status = 0;
+
+	for (unsigned int i = 0; i < series->config->nr_warm_ups && !series->is_over; i++) {
+		status = add_pass(series, result);
+		series->is_over |= status != 0;
+		if (series->is_over)
+			return result_add_note(result, "stopped while warming up") ? STATUS_FAILED :
+										     status;
+		result_free(result);
+		*result = (struct result){ 0 };
+	}
+	return status;
+}
+
+static int repeat(struct series *series, struct result *result)
+{
+	unsigned int nr_runs = 0, wanted = series->config->nr_repeats;
+	int status = 0;
+	char note[64];
+
+	while (!status && !series->is_over && nr_runs < wanted) {
+		struct result run = { 0 };
+
+		status = measure_once(series, &run);
+		if (run.nr_passes && repeat_add(result, &run))
+			status = STATUS_FAILED;
+		nr_runs = result->elapsed_runs.nr;
+		result_free(&run);
+	}
+	if (!nr_runs)
+		return status;
+
+	repeat_finish(result);
+	snprintf(note, sizeof(note), "stopped after run %u of %u", nr_runs, wanted);
+	return nr_runs < wanted && result_add_note(result, note) ? STATUS_FAILED : status;
+}
+
+int series_measure(struct series *series, struct result *result)
+{
+	int status = warm_up(series, result);
+
+	if (series->is_over)
+		return status;
+	return series->config->nr_repeats ? repeat(series, result) : measure_once(series, result);
 }
 
 void series_close(struct series *series)

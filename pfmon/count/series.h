@@ -8,7 +8,8 @@
 
 struct series {
 	const struct count_config *config;
-	struct signal_state inherited;
+	struct inheritance inherited;
+	struct interval_reader reader; /* the caller sets it, if there are intervals */
 	struct input input;
 	struct count *count; /* the next run if it is ready, as the first is from the start */
 	unsigned int nr_passes;
@@ -19,9 +20,9 @@ struct series {
 int series_open(struct series *series, const struct count_config *config);
 
 /*
- * Makes one measurement, and may be called again until the series is over.  Returns 0,
- * or pfmon's exit status if it could not make a run.  In either case @result, which
- * starts zeroed, holds the passes that were made.
+ * Makes the measurement, with its warm-ups and repeats.  Returns 0, or pfmon's exit
+ * status if it could not make a run.  In either case @result, which starts zeroed,
+ * holds the runs that were made.
  */
 int series_measure(struct series *series, struct result *result);
 

@@ -9,9 +9,6 @@
 #define DEFAULT_EVENTS \
 	"cycles,instructions,branches,branch-misses,task-clock,page-faults,context-switches"
 
-/* The largest that a kernel can be configured for. */
-#define MAX_CPUS 8192
-
 int session_check(int err)
 {
 	return err ? fail(err, "%s", pmu_error_message()) : 0;
@@ -38,7 +35,7 @@ static int list_own_cpus(char **list)
 static const char *events_of(const struct count_config *config)
 {
 	if (count_config_has_default_events(config))
-		return DEFAULT_EVENTS;
+		return config->default_events ?: DEFAULT_EVENTS;
 	return config->switch_ns ? config->event_sets : config->events;
 }
 
@@ -47,6 +44,7 @@ static int open_events(struct pmu_session **session, const struct count_config *
 {
 	options.size = sizeof(options);
 	options.flags |= PMU_SESSION_DEFAULT_METRICS;
+	options.flags |= config->all_levels ? PMU_SESSION_ALL_LEVELS : 0;
 	options.backend = config->backend;
 	options.levels = config->levels;
 	options.metrics = config->metrics;
@@ -67,10 +65,36 @@ static int open_on_cpus(struct pmu_session **session, const struct count_config 
 	err = config->cpus ? 0 : list_own_cpus(&own_cpus);
 	options.flags |= PMU_SESSION_SYSTEM_WIDE;
 	options.cpus = config->cpus ?: own_cpus;
+	options.cgroups = (const char *const *)config->cgroups;
 	if (!err)
 		err = open_events(session, config, options);
 	free(own_cpus);
 	return err;
+}
+
+static uint32_t flags_for(struct attachment attachment)
+{
+	return attachment.is_process ? PMU_SESSION_PROCESS : 0;
+}
+
+static int open_attached(struct pmu_session **session, const struct count_config *config,
+			 struct pmu_options options)
+{
+	const struct attachment *all = config->attachments;
+	int err;
+
+	options.pid = all[0].id;
+	options.flags |= flags_for(all[0]);
+	err = open_events(session, config, options);
+	for (size_t i = 1; !err && i < config->nr_attachments; i++)
+		err = session_check(pmu_session_add_thread(*session, all[i].id, flags_for(all[i])));
+	return err;
+}
+
+bool session_starts_at_exec(const struct count_config *config)
+{
+	return count_config_counts_command(config) && !config->delay_ns && !config->dont_start &&
+	       !config->follow.start_trigger;
 }
 
 int session_open(struct pmu_session **session, const struct count_config *config, pid_t pid,
@@ -80,7 +104,12 @@ int session_open(struct pmu_session **session, const struct count_config *config
 
 	if (config->system_wide)
 		return open_on_cpus(session, config, options);
-	options.flags = PMU_SESSION_INHERIT | PMU_SESSION_START_ON_EXEC;
+	if (!config->no_follow && !follow_traces(&config->follow, !config->nr_attachments))
+		options.flags |= PMU_SESSION_INHERIT;
+	if (config->nr_attachments)
+		return open_attached(session, config, options);
+
+	options.flags |= session_starts_at_exec(config) ? PMU_SESSION_START_ON_EXEC : 0;
 	options.pid = pid;
 	return open_events(session, config, options);
 }

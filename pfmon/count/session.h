@@ -5,9 +5,15 @@
 
 #include "count/config.h"
 
+/* The largest that a kernel can be configured for. */
+#define MAX_CPUS 8192
+
+/* If so, nobody need start it. */
+bool session_starts_at_exec(const struct count_config *config);
+
 /*
- * Unless it is system-wide, the session counts @pid and all that it starts, from
- * its next exec.  @pass is the one set to count, from 1; or 0 for all in turns.
+ * @pid is the command's, if there is one.  @pass is the one set to count, from 1;
+ * or 0 for all in turns.  Close @session whatever the result.
  */
 int session_open(struct pmu_session **session, const struct count_config *config, pid_t pid,
 		 unsigned int pass);

@@ -8,11 +8,17 @@
 
 #include "count/result.h"
 
+/* How the user wants a format to look. */
+struct style {
+	bool header;
+	const char *separator; /* of the fields, in perf's format for programs */
+};
+
 struct format {
 	const char *name;
 	bool shows_host;      /* it needs result_describe_host() */
 	bool is_for_programs; /* nothing else may be written to its stream */
-	void (*print)(FILE *out, const struct result *result);
+	void (*print)(FILE *out, const struct result *result, const struct style *style);
 	void (*print_plan)(FILE *out, const struct plan *plan);
 };
 

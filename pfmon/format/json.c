@@ -65,7 +65,7 @@ static void put_metric(struct json *json, const struct result_metric *metric)
 	json_string(json, "status", pmu_status_name(metric->status));
 	json_string(json, "reason", pmu_reason_name(metric->reason));
 	json_string(json, "detail", metric->detail);
-	put_optional(json, "cpu", metric->cpu);
+	put_optional(json, "cpu", metric->where.cpu);
 	json_close(json, '}');
 }
 
@@ -123,7 +123,7 @@ static void put_run(struct json *json, const struct result *result)
 	json_uint(json, "passes", result->nr_passes);
 }
 
-static void print_result(FILE *out, const struct result *result)
+static void print_result(FILE *out, const struct result *result, const struct style *style)
 {
 	struct json json = { .out = out };
 

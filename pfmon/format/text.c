@@ -121,8 +121,8 @@ static void print_metric(FILE *out, const struct result_metric *metric)
 	struct remarks remarks = { .out = out, .begun = true };
 
 	fputs("# ", out);
-	if (metric->cpu >= 0)
-		fprintf(out, "CPU%-4d ", metric->cpu);
+	if (metric->where.cpu >= 0)
+		fprintf(out, "CPU%-4d ", metric->where.cpu);
 	utf8_print_safely(out, metric->name);
 	fprintf(out, " = %s", spell_ratio(metric->value).text);
 	if (metric->unit && metric->value.kind != QUANTITY_NONE) {
@@ -143,7 +143,7 @@ static void print_note(FILE *out, const char *note)
 	}
 }
 
-static void print_result(FILE *out, const struct result *result)
+static void print_result(FILE *out, const struct result *result, const struct style *style)
 {
 	struct widths widths = find_widths(result);
 

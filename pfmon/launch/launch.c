@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,7 +26,15 @@ static _Noreturn void run_child(int gate, char *const *argv)
 	_exit(STATUS_CANNOT_RUN);
 }
 
-int launch_hold(struct launch *launch, char *const *argv, const struct signal_state *inherited)
+static bool silence(void)
+{
+	int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+	return null >= 0 && dup2(null, STDOUT_FILENO) >= 0 && dup2(null, STDERR_FILENO) >= 0;
+}
+
+int launch_hold(struct launch *launch, char *const *argv, const struct inheritance *inherited,
+		bool silent)
 {
 	int gate[2];
 	pid_t pid;
@@ -36,7 +45,8 @@ int launch_hold(struct launch *launch, char *const *argv, const struct signal_st
 	pid = fork();
 	if (!pid) {
 		close(gate[0]);
-		signals_restore(inherited);
+		if (inheritance_restore(inherited) || (silent && !silence()))
+			_exit(STATUS_FAILED);
 		run_child(gate[1], argv);
 	}
 	*launch = (struct launch){ .name = argv[0], .pid = pid < 0 ? 0 : pid, .gate = gate[0] };

@@ -7,7 +7,7 @@
 #include <sys/signalfd.h>
 #include <sys/types.h>
 
-#include "launch/signals.h"
+#include "launch/inheritance.h"
 
 /* All zeroes when there is no command. */
 struct launch {
@@ -19,7 +19,8 @@ struct launch {
 };
 
 /* Forks a child that runs @argv when released, and never if pfmon dies first. */
-int launch_hold(struct launch *launch, char *const *argv, const struct signal_state *inherited);
+int launch_hold(struct launch *launch, char *const *argv, const struct inheritance *inherited,
+		bool silent);
 
 /* Returns 0 once the command runs, or else the exit status that says why it cannot. */
 int launch_release(struct launch *launch);

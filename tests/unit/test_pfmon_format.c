@@ -84,7 +84,7 @@ static void test_text_remarks(void **state)
 	struct result result = { .rows = rows, .nr_rows = 4 };
 	struct capture capture;
 
-	format_text.print(begin_capture(&capture), &result);
+	format_text.print(begin_capture(&capture), &result, &(struct style){ 0 });
 	expect_captured(&capture, "4000 cycles # little: 1000, big: 3000\n"
 				  " 1.5 energy # Joules\n"
 				  "   - r1     # unavailable: why\n"
@@ -103,7 +103,7 @@ static void test_text_metrics(void **state)
 	struct result result = { .metrics = metrics, .nr_metrics = 4, .note = "one\ntwo" };
 	struct capture capture;
 
-	format_text.print(begin_capture(&capture), &result);
+	format_text.print(begin_capture(&capture), &result, &(struct style){ 0 });
 	expect_captured(&capture, "# CPU3    ipc = 1.250\n"
 				  "# rate = 0.000123 %, estimated: why\n"
 				  "# huge = -1e+300\n"
