@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <regex.h>
+#include <string.h>
+#include <sys/param.h>
 
 #include <pmu/pmu.h>
 
@@ -7,6 +9,8 @@
 #include "base/utf8.h"
 #include "cmd/list.h"
 #include "count/session.h"
+
+#define NAME_WIDTH 40
 
 struct search {
 	regex_t regex;
@@ -79,10 +83,25 @@ static int print_name(const struct pmu_event *event, void *data)
 	return 0;
 }
 
-int list_events(FILE *out, const struct count_config *config, const char *pattern)
+static int print_in_full(const struct pmu_event *event, void *data)
+{
+	struct listing *listing = data;
+
+	utf8_print_safely(listing->out, event->name);
+	fprintf(listing->out, "%*s [", MAX(NAME_WIDTH - (int)strlen(event->name), 0), "");
+	utf8_print_safely(listing->out, event->source);
+	fputs(event->description ? "] " : "]", listing->out);
+	utf8_print_safely(listing->out, event->description ?: "");
+	fputc('\n', listing->out);
+	listing->nr_listed++;
+	return 0;
+}
+
+static int list(FILE *out, const struct count_config *config, const char *pattern,
+		list_visitor *print)
 {
 	struct listing listing = { .out = out };
-	int err = list_visit(config, pattern, print_name, &listing);
+	int err = list_visit(config, pattern, print, &listing);
 
 	if (err || listing.nr_listed)
 		return err;
@@ -90,4 +109,14 @@ int list_events(FILE *out, const struct count_config *config, const char *patter
 		return fail(-ENOENT, "no event that can be counted %s%s matches '%s'",
 			    config->model ? "on " : "here", config->model ?: "", pattern);
 	return fail(-ENOENT, "no event can be counted here; pfmon -I says why");
+}
+
+int list_events(FILE *out, const struct count_config *config, const char *pattern)
+{
+	return list(out, config, pattern, print_name);
+}
+
+int list_events_in_full(FILE *out, const struct count_config *config, const char *pattern)
+{
+	return list(out, config, pattern, print_in_full);
 }

@@ -22,4 +22,7 @@ int list_visit(const struct count_config *config, const char *pattern, list_visi
 /* Prints the names of those events. */
 int list_events(FILE *out, const struct count_config *config, const char *pattern);
 
+/* Prints a line for each: its name, its source and its description. */
+int list_events_in_full(FILE *out, const struct count_config *config, const char *pattern);
+
 #endif /* PFMON_CMD_LIST_H */
