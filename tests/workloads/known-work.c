@@ -12,11 +12,11 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/faults.h"
 #include "support/loop.h"
 
 #define NR_WORKERS 4
@@ -26,20 +26,6 @@ struct work {
 	uint64_t amount;
 	char **argv;
 };
-
-static void take_faults(uint64_t nr_pages)
-{
-	size_t page_size = sysconf(_SC_PAGESIZE);
-	size_t size = nr_pages * page_size;
-	char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (pages == MAP_FAILED)
-		err(1, "mmap");
-	/* One huge page would take the place of many faults. */
-	madvise(pages, size, MADV_NOHUGEPAGE);
-	for (size_t offset = 0; offset < size; offset += page_size)
-		((volatile char *)pages)[offset] = 1;
-}
 
 /* Joining takes more or fewer instructions depending on who comes first, so nobody joins. */
 static void exit_thread(void)
@@ -95,7 +81,7 @@ int main(int argc, char **argv)
 
 	if (argc < 3)
 		errx(2, "usage: known-work instructions|faults AMOUNT [alone|threads|forks|exec]");
-	work.perform = strcmp(argv[1], "faults") ? loop_instructions : take_faults;
+	work.perform = strcmp(argv[1], "faults") ? loop_instructions : touch_new_pages;
 	work.amount = strtoull(argv[2], NULL, 10);
 	work.argv = argv;
 
