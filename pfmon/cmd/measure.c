@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,6 +19,7 @@ struct measurement {
 	const struct request *request;
 	struct series series;
 	struct output output;
+	struct style style;
 	struct plan *plans;
 	const char *warning;
 	char *objection; /* the first that --strict has */
@@ -104,7 +106,8 @@ static int print(struct result *result, void *data)
 	result->plans = measurement->plans;
 	measurement->plans = NULL;
 	result->config = &request->config;
-	request->format->print(measurement->output.stream, result, &request->style);
+	request->format->print(measurement->output.stream, result, &measurement->style);
+	measurement->style.continues = true;
 
 	/* Whoever reads intervals wants each at once.  A failure stays in the stream. */
 	fflush(measurement->output.stream);
@@ -140,8 +143,10 @@ static int run_with_output(struct measurement *measurement)
 				  STDOUT_FILENO;
 	int status;
 
-	if (output_open(&measurement->output, request->outfile, standard_fd))
+	if (request_open_output(request, &measurement->output, standard_fd))
 		return STATUS_FAILED;
+	measurement->style = request->style;
+	measurement->style.continues = request->append && output_has_content(&measurement->output);
 	status = run(measurement);
 	return output_close(&measurement->output) ? STATUS_FAILED : status;
 }
@@ -152,6 +157,9 @@ int measure(const struct request *request)
 	const struct count_config *config = &request->config;
 	int status;
 
+	/* Later, the number might be that of one of pfmon's own descriptors. */
+	if (request->log_fd && !request->outfile && fcntl(request->log_fd, F_GETFD) < 0)
+		return fail(STATUS_FAILED, "cannot write to descriptor %d: %m", request->log_fd);
 	/* Counters first, so that a misspelt event does not wipe out earlier results. */
 	if (series_open(&measurement.series, config))
 		return STATUS_FAILED;

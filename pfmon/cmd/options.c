@@ -6,12 +6,18 @@
 
 #include "base/message.h"
 #include "cmd/options.h"
+#include "cmd/spelling.h"
 
 #define MAX_OPTIONS 96
 #define HELP_COLUMN 30
 
 /* getopt_long() returns this plus the row for a long option, and the letter for a short one. */
 #define FIRST_ROW (UCHAR_MAX + 1)
+
+/* For a message: "--a or --b". */
+struct names {
+	char text[512];
+};
 
 static int argument_kind(const struct option_spec *spec)
 {
@@ -95,35 +101,80 @@ static const struct option_spec *find_key(const struct option_spec *table, int k
 	return NULL;
 }
 
-static int refuse_name(const struct option_spec *table, const char *word)
+static void add_name(struct names *names, const struct option_spec *spec)
 {
-	char meant[256] = "";
+	size_t used = strlen(names->text);
+
+	snprintf(names->text + used, sizeof(names->text) - used, "%s--%s", used ? " or " : "",
+		 spec->name);
+}
+
+static struct names find_nearest(const struct option_spec *table, const char *typed)
+{
+	size_t least = spelling_tolerance(typed);
+	struct names nearest = { "" };
 
 	for (const struct option_spec *spec = table; spec->name; spec++) {
-		size_t used = strlen(meant);
+		size_t distance = spelling_distance(typed, spec->name);
 
-		if (begins(word, spec))
-			snprintf(meant + used, sizeof(meant) - used, "%s--%s", used ? " or " : "",
-				 spec->name);
+		if (distance < least)
+			nearest = (struct names){ "" };
+		if (distance <= least) {
+			least = distance;
+			add_name(&nearest, spec);
+		}
 	}
-	if (*meant)
-		return fail(-EINVAL, "option '%s' is cut too short; write %s", word, meant);
+	return nearest;
+}
+
+static int refuse_name(const struct option_spec *table, const char *word, const char *name)
+{
+	struct names meant = { "" };
+
+	for (const struct option_spec *spec = table; *name && spec->name; spec++)
+		if (begins(word, spec))
+			add_name(&meant, spec);
+	if (*meant.text)
+		return fail(-EINVAL, "option '%s' is cut too short; write %s", word, meant.text);
+
+	meant = find_nearest(table, name);
+	if (*meant.text)
+		return fail(-EINVAL, "unknown option '%s'; did you mean %s?", word, meant.text);
 	return fail(-EINVAL, "unknown option '%s'; see pfmon --help", word);
 }
 
-static int refuse(const struct option_spec *table, int key, const char *word)
+static int refuse_letter(const struct option_spec *table, option_advisor *advise, const char *word)
 {
+	const char option[] = { '-', (char)optopt, '\0' };
+
+	for (const struct option_spec *spec = table; spec->name; spec++)
+		if (strcspn(word + 1, "=") == strlen(spec->name) &&
+		    !strncmp(word + 1, spec->name, strlen(spec->name)))
+			return fail(-EINVAL, "unknown option '%s'; did you mean -%s?", word, word);
+	if (advise && advise(option, word))
+		return -EINVAL;
+	return fail(-EINVAL, "unknown option '%s'; see pfmon --help", option);
+}
+
+static int refuse(const struct option_spec *table, option_advisor *advise, int key,
+		  const char *word)
+{
+	const char *option = strndupa(word, strcspn(word, "="));
+
 	if (key == ':')
 		return fail(-EINVAL, "option '%s' needs a value; see pfmon --help", word);
 	if (!is_long(word))
-		return fail(-EINVAL, "unknown option '-%c'; see pfmon --help", optopt);
+		return refuse_letter(table, advise, word);
 	if (optopt)
 		return fail(-EINVAL, "option '--%s' takes no value",
 			    table[optopt - FIRST_ROW].name);
-	return refuse_name(table, word);
+	if (advise && advise(option, word))
+		return -EINVAL;
+	return refuse_name(table, word, option + 2);
 }
 
-int options_parse(const struct option_spec *table, int argc, char **argv, struct request *request)
+int options_parse_with_advice(const struct option_spec *table, option_advisor *advise, int argc,
+			      char **argv, struct request *request)
 {
 	optind = 1;
 	while (optind < argc) {
@@ -135,11 +186,16 @@ int options_parse(const struct option_spec *table, int argc, char **argv, struct
 		if (key == -1)
 			break;
 		spec = find_key(table, key);
-		err = spec ? spec->apply(request, optarg) : refuse(table, key, word);
+		err = spec ? spec->apply(request, optarg) : refuse(table, advise, key, word);
 		if (err)
 			return err;
 	}
 	return optind;
+}
+
+int options_parse(const struct option_spec *table, int argc, char **argv, struct request *request)
+{
+	return options_parse_with_advice(table, NULL, argc, argv, request);
 }
 
 void options_print_help(FILE *out, const struct option_spec *table)

@@ -30,6 +30,15 @@ struct option_spec {
 /* Applies options up to the first word that is none.  Returns its index, or -errno. */
 int options_parse(const struct option_spec *table, int argc, char **argv, struct request *request);
 
+/*
+ * Knows options that are not in the table.  @option is "-x" or "--name", from @word on
+ * the command line.  Reports it and returns -errno, or returns 0 if it has nothing to say.
+ */
+typedef int option_advisor(const char *option, const char *word);
+
+int options_parse_with_advice(const struct option_spec *table, option_advisor *advise, int argc,
+			      char **argv, struct request *request);
+
 void options_print_help(FILE *out, const struct option_spec *table);
 
 #endif /* PFMON_CMD_OPTIONS_H */

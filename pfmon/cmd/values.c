@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +38,53 @@ int value_parse_seconds(const char *text, uint64_t *ns)
 int value_parse_milliseconds(const char *text, uint64_t *ns)
 {
 	return parse_time(text, "milliseconds", NSEC_PER_MSEC, ns);
+}
+
+int value_parse_delay(const char *text, uint64_t *ns)
+{
+	char *end;
+
+	*ns = 0;
+	if (strtod(text, &end) == 0 && end != text && !*end)
+		return 0;
+	return value_parse_seconds(text, ns);
+}
+
+int value_parse_whole(const char *text, const char *what, unsigned int least, unsigned int *number)
+{
+	unsigned long long value = strtoull(text, NULL, 10);
+
+	if (!*text || text[strspn(text, "0123456789")] || value < least || value > INT_MAX)
+		return fail(-EINVAL, "'%s' is not %s: give a whole number from %u to %d", text,
+			    what, least, INT_MAX);
+	*number = (unsigned int)value;
+	return 0;
+}
+
+static char *trim(char *text)
+{
+	char *end = text + strlen(text);
+
+	while (end > text && isspace((unsigned char)end[-1]))
+		*--end = '\0';
+	while (isspace((unsigned char)*text))
+		text++;
+	return text;
+}
+
+int value_parse_list(const char *text, int (*take)(void *data, const char *item), void *data)
+{
+	int nr = 0;
+
+	for (char *rest = strdupa(text); rest;) {
+		const char *item = trim(strsep(&rest, ","));
+		int err = *item ? take(data, item) : 0;
+
+		if (err)
+			return err;
+		nr += *item != '\0';
+	}
+	return nr;
 }
 
 int value_parse_mask(const char *text, uint64_t *mask)

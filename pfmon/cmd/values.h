@@ -15,6 +15,18 @@ int value_parse_seconds(const char *text, uint64_t *ns);
 /* The same, of milliseconds. */
 int value_parse_milliseconds(const char *text, uint64_t *ns);
 
+/* Seconds, where 0 is allowed. */
+int value_parse_delay(const char *text, uint64_t *ns);
+
+/* A decimal number of at least @least.  @what is its name in a message, such as "a process id". */
+int value_parse_whole(const char *text, const char *what, unsigned int least, unsigned int *number);
+
+/*
+ * Calls @take for each item of a comma-separated list, without the blanks around
+ * it.  Empty items are skipped.  Returns how many there were, or -errno.
+ */
+int value_parse_list(const char *text, int (*take)(void *data, const char *item), void *data);
+
 /* Counters, as /proc/perfmon prints them: hexadecimal, here with or without "0x". */
 int value_parse_mask(const char *text, uint64_t *mask);
 

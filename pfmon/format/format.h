@@ -8,9 +8,19 @@
 
 #include "count/result.h"
 
+enum number_style {
+	NUMBERS_PLAIN,
+	NUMBERS_US, /* 1,024.5 */
+	NUMBERS_EU, /* 1.024,5 */
+	NUMBERS_HEX
+};
+
 /* How the user wants a format to look. */
 struct style {
 	bool header;
+	bool show_time;
+	bool continues; /* the output already holds earlier results */
+	enum number_style numbers;
 	const char *separator; /* of the fields, in perf's format for programs */
 };
 

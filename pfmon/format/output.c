@@ -8,6 +8,7 @@
 
 #include "base/identity.h"
 #include "base/message.h"
+#include "base/strings.h"
 #include "format/output.h"
 
 static int expand_field(FILE *name, char letter, const char *pattern)
@@ -56,14 +57,26 @@ static int expand_name(struct output *output, const char *pattern)
 	return fclose(name) ? fail_no_memory() : err;
 }
 
-static int open_file(struct output *output, const char *pattern)
+static int open_file(struct output *output, const char *pattern, const char *mode)
 {
 	int err = expand_name(output, pattern);
 
 	if (err)
 		return err;
-	output->stream = fopen(output->name, "we");
+	output->stream = fopen(output->name, mode);
 	return output->stream ? 0 : fail(-EIO, "cannot write to '%s': %m", output->name);
+}
+
+static int name_descriptor(struct output *output, int fd)
+{
+	char name[32];
+
+	if (fd == STDOUT_FILENO)
+		return string_copy(&output->name, "standard output");
+	if (fd == STDERR_FILENO)
+		return string_copy(&output->name, "standard error");
+	snprintf(name, sizeof(name), "descriptor %d", fd);
+	return string_copy(&output->name, name);
 }
 
 /* A copy can be closed, and so checked, like any file. */
@@ -71,9 +84,8 @@ static int open_standard(struct output *output, int fd)
 {
 	int copy;
 
-	output->name = strdup(fd == STDOUT_FILENO ? "standard output" : "standard error");
-	if (!output->name)
-		return fail_no_memory();
+	if (name_descriptor(output, fd))
+		return -ENOMEM;
 	copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
 	if (copy < 0)
 		return fail(-EIO, "cannot write to %s: %m", output->name);
@@ -84,7 +96,8 @@ static int open_standard(struct output *output, int fd)
 	return fail(-EBADF, "%s is not open for writing; use -o FILE", output->name);
 }
 
-int output_open(struct output *output, const char *pattern, int standard_fd)
+static int open_in_mode(struct output *output, const char *pattern, int standard_fd,
+			const char *mode)
 {
 	int err;
 
@@ -94,10 +107,27 @@ int output_open(struct output *output, const char *pattern, int standard_fd)
 	else if (!strcmp(pattern, "-"))
 		err = open_standard(output, STDOUT_FILENO);
 	else
-		err = open_file(output, pattern);
+		err = open_file(output, pattern, mode);
 	if (err)
 		free(output->name);
 	return err;
+}
+
+int output_open(struct output *output, const char *pattern, int standard_fd)
+{
+	return open_in_mode(output, pattern, standard_fd, "we");
+}
+
+int output_open_to_append(struct output *output, const char *pattern, int standard_fd)
+{
+	return open_in_mode(output, pattern, standard_fd, "ae");
+}
+
+bool output_has_content(const struct output *output)
+{
+	struct stat file;
+
+	return !fstat(fileno(output->stream), &file) && S_ISREG(file.st_mode) && file.st_size;
 }
 
 bool output_shares_standard_error(const struct output *output)

@@ -17,6 +17,12 @@ struct output {
  */
 int output_open(struct output *output, const char *pattern, int standard_fd);
 
+/* The same, but a file keeps what it holds. */
+int output_open_to_append(struct output *output, const char *pattern, int standard_fd);
+
+/* Whether it is a file with something in it. */
+bool output_has_content(const struct output *output);
+
 /* Whether messages would land among the results. */
 bool output_shares_standard_error(const struct output *output);
 

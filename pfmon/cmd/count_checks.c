@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: MIT
+#include <ctype.h>
+
+#include "base/message.h"
+#include "cmd/count_advice.h"
+#include "cmd/count_checks.h"
+#include "cmd/count_options.h"
+
+/* Each argument is an option that was given, or NULL. */
+static int exclude(const char *one, const char *other)
+{
+	if (one && other)
+		return fail(-EINVAL, "%s and %s contradict each other; give one of them", one,
+			    other);
+	return 0;
+}
+
+static const char *given(bool is_given, const char *option)
+{
+	return is_given ? option : NULL;
+}
+
+static const char *cpu_option(const struct count_config *config)
+{
+	return config->cgroups ? "--cgroup" : given(config->system_wide, "--system-wide");
+}
+
+static const char *follow_option(const struct follow_config *follow)
+{
+	if (follow->split_exec)
+		return "--exec-split-results";
+	if (follow->kinds)
+		return "--per-thread or --follow-*";
+	return given(follow->follow_triggers, "--trigger-code-follow");
+}
+
+static const char *trigger_option(const struct follow_config *follow)
+{
+	return follow->start_trigger ? "--trigger-code-start" :
+				       given(follow->stop_trigger, "--trigger-code-stop");
+}
+
+static const char *rerun_option(const struct count_config *config)
+{
+	if (config->nr_repeats)
+		return "--repeat";
+	return config->multi_pass ? "--multi-pass" : given(config->nr_warm_ups, "--warm-up");
+}
+
+static int refuse_command(const struct request *request, const char *word)
+{
+	const char *option = count_query_option(request->query);
+
+	if (request->query == QUERY_EVENTS || request->query == QUERY_EVENTS_IN_FULL)
+		return fail(-EINVAL, "%s runs no command; to search, write %s%s", option, option,
+			    word);
+	if (request->query == QUERY_INFO && isdigit((unsigned char)*word))
+		return count_advise(option, option);
+	message("%s runs no command, and does not take '%s'", option, word);
+	return request->query == QUERY_EVENT_INFO ? count_advise(option, option) : -EINVAL;
+}
+
+static int check_query(const struct request *request)
+{
+	const char *option = count_query_option(request->query);
+
+	if (request->config.command)
+		return refuse_command(request, request->config.command[0]);
+	if (request->format != &format_text)
+		return fail(-EINVAL, "%s prints text only; leave out --format", option);
+	if (request->config.model &&
+	    (request->query == QUERY_INFO || request->query == QUERY_SELF_TEST))
+		return fail(-EINVAL, "%s describes this machine; leave out --pmu", option);
+	return 0;
+}
+
+static int check_target(const struct count_config *config)
+{
+	const char *on_cpus = cpu_option(config);
+	const char *no_follow = given(config->no_follow, "--no-follow");
+
+	if (config->cpus && !on_cpus)
+		return fail(-EINVAL, "--cpu-list needs --system-wide or --cgroup");
+	if (config->model && on_cpus)
+		return fail(-EINVAL,
+			    "--pmu plans for another machine, and %s for this one's CPUs; "
+			    "give one of them",
+			    on_cpus);
+	if (config->pin_command && !(on_cpus && config->command))
+		return fail(-EINVAL, "--pin-command needs --system-wide and a command");
+	if (exclude(given(config->nr_attachments, "-p"), on_cpus) ||
+	    exclude(trigger_option(&config->follow), on_cpus) ||
+	    exclude(follow_option(&config->follow), on_cpus) || exclude(no_follow, on_cpus))
+		return -EINVAL;
+	return exclude(no_follow, follow_option(&config->follow));
+}
+
+static int check_start(const struct count_config *config)
+{
+	const struct follow_config *follow = &config->follow;
+	const char *delay = given(config->delay_ns, "--trigger-start-delay");
+
+	if (follow->repeat_triggers && !(follow->start_trigger && follow->stop_trigger))
+		return fail(-EINVAL, "--trigger-code-repeat needs both --trigger-code-start and "
+				     "--trigger-code-stop");
+	if (follow->follow_triggers && !trigger_option(follow))
+		return fail(
+			-EINVAL,
+			"--trigger-code-follow needs --trigger-code-start or --trigger-code-stop");
+	if (exclude(delay, given(config->dont_start, "--dont-start")))
+		return -EINVAL;
+	return exclude(delay, given(follow->start_trigger, "--trigger-code-start"));
+}
+
+static int check_reruns(const struct count_config *config)
+{
+	const char *rerun = rerun_option(config);
+
+	if (rerun && !config->command)
+		return fail(-EINVAL, "%s needs a command to run again", rerun);
+	return exclude(given(config->interval_ns, "--print-interval"), rerun);
+}
+
+static int check_counting(const struct count_config *config)
+{
+	if (config->model)
+		return fail(-EINVAL,
+			    "--pmu cannot count; it goes with --check-events-only, -l or -i");
+	if (!config->command && count_config_counts_command(config))
+		return fail(-EINVAL, "nothing to count: give a command or --system-wide, -p or "
+				     "--cgroup; see pfmon --help");
+	return check_target(config) ?: check_start(config) ?: check_reruns(config);
+}
+
+int count_check_request(const struct request *request)
+{
+	if (request_is_about_pfmon(request))
+		return 0;
+	if (request->append && !request->outfile)
+		return fail(-EINVAL, "--append needs -o FILE");
+	if (request->query == QUERY_PLAN)
+		return check_target(&request->config);
+	return request->query ? check_query(request) : check_counting(&request->config);
+}
