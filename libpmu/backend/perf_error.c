@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: MIT
+#include <dirent.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "backend/perf_denial.h"
 #include "backend/perf_error.h"
 #include "base/error.h"
 #include "base/file.h"
 
-/* The highest perf_event_paranoid at which anyone may count each thing. */
-#define PARANOID_CPU	0
-#define PARANOID_KERNEL 1
-#define PARANOID_USER	2
+#define PMUS "/sys/bus/event_source/devices"
 
 bool pmui_perf_is_unsupported(int err)
 {
@@ -24,34 +25,60 @@ static bool is_filtered(void)
 	       syscall(SYS_perf_event_open, NULL, 0, -1, -1, ~0UL) < 0 && errno != EINVAL;
 }
 
-static int fail_paranoid(const struct perf_event_attr *event, const struct pmui_target *target)
+/* A core PMU has a type of the kernel's own, or lists its CPUs in "cpus". */
+static bool find_outer_pmu(uint32_t wanted, char *dir, size_t size)
 {
-	int needed = event->exclude_kernel ? PARANOID_USER : PARANOID_KERNEL, level;
-	const char *what = event->exclude_kernel ? "all counting" : "counting in the kernel";
+	DIR *pmus = wanted >= PERF_TYPE_MAX ? opendir(PMUS) : NULL;
+	const struct dirent *entry;
+	bool found = false;
+	int type;
 
-	if (target->cpu >= 0) {
-		needed = PARANOID_CPU;
-		what = "system-wide counting";
+	if (!pmus)
+		return false;
+	while (!found && (entry = readdir(pmus))) {
+		snprintf(dir, size, PMUS "/%s", entry->d_name);
+		found = !pmui_file_read_int(dir, "type", &type) && (uint32_t)type == wanted;
 	}
-	if (pmui_file_read_int("/proc/sys/kernel", "perf_event_paranoid", &level) ||
-	    level <= needed)
-		return pmui_fail(-EACCES, "a security policy such as SELinux forbids perf_event; "
-					  "see the audit log");
-	return pmui_fail(-EACCES,
-			 "kernel.perf_event_paranoid is %d, which forbids %s without privilege; "
-			 "run 'sysctl kernel.perf_event_paranoid=%d' as root",
-			 level, what, needed);
+	closedir(pmus);
+	return found && !pmui_file_exists(dir, "cpus");
 }
 
-static int fail_denied(const struct perf_event_attr *event, const struct pmui_target *target)
+static bool opens_at_all_levels(const struct perf_event_attr *event,
+				const struct pmui_target *target)
 {
-	const struct pmui_target self = { .cpu = -1 };
+	struct perf_event_attr everywhere = *event;
 
-	if (target->cpu < 0 && target->tid && !pmui_perf_try_alone(event, &self))
-		return pmui_fail(-EACCES,
-				 "thread %d is not yours to trace; run as its owner, or as root",
-				 target->tid);
-	return fail_paranoid(event, target);
+	everywhere.exclude_user = everywhere.exclude_kernel = everywhere.exclude_hv = 0;
+	return !pmui_perf_try_alone(&everywhere, target);
+}
+
+static int fail_outer_pmu(const char *dir, const struct perf_event_attr *event,
+			  const struct pmui_target *target)
+{
+	if (target->cpu < 0 && pmui_file_exists(dir, "cpumask"))
+		return pmui_fail(-EOPNOTSUPP, "its PMU is shared by several CPUs and cannot follow "
+					      "a thread; count it system-wide");
+	if ((event->exclude_user || event->exclude_kernel) && opens_at_all_levels(event, target))
+		return pmui_fail(-EOPNOTSUPP, "its PMU cannot tell user level from kernel level; "
+					      "count it at both");
+	return pmui_fail(-EOPNOTSUPP,
+			 "its PMU refuses these terms or levels; see what it offers in %s", dir);
+}
+
+static int fail_unsupported(int err, const struct perf_event_attr *event,
+			    const struct pmui_target *target)
+{
+	char dir[sizeof(PMUS "/") + NAME_MAX];
+
+	if (err == -EINVAL && event->type == PERF_TYPE_BREAKPOINT)
+		return pmui_fail(
+			-EOPNOTSUPP,
+			"this CPU has no such breakpoint; align the address to the length, "
+			"and on x86 watch reads with 'rw'");
+	if (err == -EINVAL && find_outer_pmu(event->type, dir, sizeof(dir)))
+		return fail_outer_pmu(dir, event, target);
+	return pmui_fail(-EOPNOTSUPP,
+			 "this machine's PMU or kernel lacks it; 'pfmon -l' lists its events");
 }
 
 int pmui_perf_fail(int err, const struct perf_event_attr *event, const struct pmui_target *target)
@@ -61,13 +88,15 @@ int pmui_perf_fail(int err, const struct perf_event_attr *event, const struct pm
 				 "a seccomp filter blocks perf_event_open; allow it in the "
 				 "sandbox's profile (with Docker, --cap-add PERFMON)");
 	if (pmui_perf_is_unsupported(err) || (err == -ENODEV && target->cpu < 0))
-		return pmui_fail(
-			-EOPNOTSUPP,
-			"this machine's PMU or kernel lacks it; 'pfmon -l' lists its events");
+		return fail_unsupported(err, event, target);
+	if (err == -ENOSPC && event->type == PERF_TYPE_BREAKPOINT)
+		return pmui_fail(-EBUSY,
+				 "all hardware breakpoint slots are taken; "
+				 "count fewer breakpoints, or stop the debugger that holds some");
 	switch (err) {
 	case -EACCES:
 	case -EPERM:
-		return fail_denied(event, target);
+		return pmui_perf_fail_denied(event, target);
 	case -ENOSYS:
 		return pmui_fail(-EOPNOTSUPP,
 				 "this kernel has no perf_event; use one with CONFIG_PERF_EVENTS");
