@@ -57,6 +57,8 @@ payload_add_tests() {
 
 	# The whole directory, because scripts source their neighbours and read data files.
 	cp -r "$top/tests" "$payload"
+	# cli/test_manual.sh runs the examples.
+	cp -r "$top/README.md" "$top/Documentation" "$payload"
 	for name; do
 		[[ $name == *.sh ]] || payload_install "$guest_build/tests/$name" "tests/$name"
 	done
