@@ -15,6 +15,7 @@ struct command {
 
 /* The last row has no verb, and takes every other command line. */
 static const struct command commands[] = {
+	{ "stat", cmd_stat },
 	{ NULL, cmd_count },
 };
 

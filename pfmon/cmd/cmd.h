@@ -4,5 +4,6 @@
 #define PFMON_CMD_CMD_H
 
 int cmd_count(int argc, char **argv);
+int cmd_stat(int argc, char **argv);
 
 #endif /* PFMON_CMD_CMD_H */
