@@ -87,13 +87,24 @@ const char *pmu_reason_name(enum pmu_reason reason);
 #define PMU_LEVEL_USER	 (1U << 0)
 #define PMU_LEVEL_KERNEL (1U << 1)
 
+/* A variant of an event in libpfm4's tables: the UMASK of "EVENT:UMASK". */
+struct pmu_unit_mask {
+	const char *name;
+	const char *description;
+	uint64_t code;
+};
+
 struct pmu_event {
-	const char *name;	 /* in a session, exactly as it was given */
+	const char *name;	 /* in a session, exactly as it was given, or its "name=" */
 	const char *source;	 /* "generic", "software", or the name of a PMU or table */
 	const char *description; /* NULL if there is none */
 	const char *unit;	 /* NULL for a plain count */
 	double scale;		 /* a value times this is in that unit */
 	uint32_t levels;	 /* PMU_LEVEL_*: in a session, those that are counted */
+
+	const struct pmu_unit_mask *unit_masks; /* all that the event has */
+	size_t nr_unit_masks;
+	const struct pmu_unit_mask *unit_mask; /* the one of them that was named; or NULL */
 };
 
 struct pmu_options;

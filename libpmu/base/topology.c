@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <dirent.h>
 #include <limits.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,11 @@
 #define CPU_DIR	       "devices/system/cpu"
 #define CPUID_PMU_LEAF 0xa
 
+struct pmui_block {
+	struct pmui_block *next;
+	max_align_t data[];
+};
+
 void pmui_topology_init(struct pmui_topology *topology, const char *sysfs)
 {
 	memset(topology, 0, sizeof(*topology));
@@ -27,6 +33,23 @@ void pmui_topology_release(struct pmui_topology *topology)
 {
 	while (topology->nr_types)
 		free(topology->types[--topology->nr_types].dir);
+	while (topology->blocks) {
+		struct pmui_block *block = topology->blocks;
+
+		topology->blocks = block->next;
+		free(block);
+	}
+}
+
+void *pmui_topology_alloc(struct pmui_topology *topology, size_t size)
+{
+	struct pmui_block *block = calloc(1, sizeof(*block) + size);
+
+	if (!block)
+		return NULL;
+	block->next = topology->blocks;
+	topology->blocks = block;
+	return block->data;
 }
 
 static int fail_sysfs(int err, const char *dir, const char *name)

@@ -11,6 +11,7 @@
 #define PMUI_PMU_DIR	    "bus/event_source/devices"
 #define PMUI_MAX_CORE_TYPES 8
 
+struct pmui_block;
 struct pmui_core_model;
 
 struct pmui_core_type {
@@ -46,6 +47,7 @@ struct pmui_topology {
 	struct pmui_cpus online;
 	size_t nr_types;				  /* 0 if there is no PMU */
 	struct pmui_core_type types[PMUI_MAX_CORE_TYPES]; /* sorted by name */
+	struct pmui_block *blocks;
 };
 
 /* Starts @topology with no CPUs and no PMU, which is enough for a thread's software events. */
@@ -54,6 +56,9 @@ void pmui_topology_init(struct pmui_topology *topology, const char *sysfs);
 /* Reads sysfs, and CPUID if there is a PMU, unless that has been done. */
 int pmui_topology_load(struct pmui_topology *topology);
 void pmui_topology_release(struct pmui_topology *topology);
+
+/* Zeroed memory that lasts as long as @topology, for what its events point to; or NULL. */
+void *pmui_topology_alloc(struct pmui_topology *topology, size_t size);
 
 /* -EOPNOTSUPP if there is no core PMU. */
 int pmui_topology_require_pmu(const struct pmui_topology *topology);

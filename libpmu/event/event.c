@@ -5,35 +5,66 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "event/list.h"
+#include "event/modifier.h"
 #include "event/source.h"
+#include "event/suggest.h"
 
-/* The first to know a name wins, so the cheap ones come first. */
+/* The first to know a name wins, so the cheap ones come first, and libpfm4 last. */
 static const struct pmui_source *const sources[] = {
-	&pmui_generic_source, &pmui_cache_source, &pmui_raw_source,
-	&pmui_terms_source,   &pmui_sysfs_source, &pmui_libpfm_source,
+	&pmui_generic_source,	 &pmui_cache_source,  &pmui_raw_source,
+	&pmui_breakpoint_source, &pmui_terms_source,  &pmui_tracepoint_source,
+	&pmui_sysfs_source,	 &pmui_device_source, &pmui_libpfm_source,
 };
 
 static int ask_sources(struct pmui_event *event, const char *name, struct pmui_topology *topology)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(sources); i++) {
-		int err = sources[i]->resolve(event, name, topology);
+	int err = PMUI_NOT_MINE;
 
+	for (size_t i = 0; err == PMUI_NOT_MINE && sources[i] != &pmui_libpfm_source; i++)
+		err = sources[i]->resolve(event, name, topology);
+	return err;
+}
+
+static int resolve_name(struct pmui_event *event, const char *name, struct pmui_topology *topology)
+{
+	char stem[PMUI_MAX_NAME + 1], letters[PMUI_MAX_NAME + 1];
+	int err;
+
+	snprintf(stem, sizeof(stem), "%s", name);
+	pmui_modifiers_cut(stem, letters);
+	err = pmui_modifiers_take_terms(event, stem, topology) ?: ask_sources(event, stem, topology);
+
+	/* To libpfm4, the same letters can be unit masks, or modifiers of its own. */
+	if (err == PMUI_NOT_MINE && *letters && !strchr(name, '/')) {
+		err = pmui_libpfm_source.resolve(event, name, topology);
 		if (err != PMUI_NOT_MINE)
 			return err;
 	}
-	return pmui_fail_unknown_event(name, topology);
+	if (err == PMUI_NOT_MINE)
+		err = pmui_libpfm_source.resolve(event, stem, topology);
+	if (err == PMUI_NOT_MINE)
+		return pmui_fail_unknown_event(stem, topology);
+	return err ? err : pmui_modifiers_apply(event, letters);
+}
+
+/* The kernel would need privilege to tell of its own accesses to a watched address. */
+static uint32_t default_levels(const struct pmui_event *event)
+{
+	if (pmui_event_is_hardware(event) || event->encodings[0].bp_type)
+		return PMU_LEVEL_USER;
+	return PMUI_LEVELS_ALL;
 }
 
 static void choose_levels(struct pmui_event *event, uint32_t fallback)
 {
-	/* A blanket choice of user level would make these read 0. */
-	if (event->traits & PMUI_TRAIT_KERNEL_ONLY)
+	/* A blanket choice of user level would make these read 0, or fail to open. */
+	if (event->traits & (PMUI_TRAIT_KERNEL_ONLY | PMUI_TRAIT_NO_LEVELS))
 		fallback = PMUI_LEVELS_ALL;
 	if (!event->levels)
 		event->levels = fallback;
 	event->levels_are_default = !event->levels;
 	if (!event->levels)
-		event->levels = pmui_event_is_hardware(event) ? PMU_LEVEL_USER : PMUI_LEVELS_ALL;
+		event->levels = default_levels(event);
 	event->info.levels = event->levels;
 
 	/* The count is the same either way, and this way needs no privilege. */
@@ -47,6 +78,9 @@ static int check_countable(const struct pmui_event *event, const struct pmui_top
 {
 	if ((event->traits & PMUI_TRAIT_KERNEL_ONLY) && !(event->levels & PMU_LEVEL_KERNEL))
 		return pmui_fail(-EOPNOTSUPP, "it happens only in the kernel; drop the ':u'");
+	if ((event->traits & PMUI_TRAIT_NO_LEVELS) && event->levels != PMUI_LEVELS_ALL)
+		return pmui_fail(-EOPNOTSUPP, "PMU %s cannot tell levels apart; drop the ':%c'",
+				 event->info.source, event->levels == PMU_LEVEL_USER ? 'u' : 'k');
 	for (size_t i = 0; i < PMUI_MAX_CORE_TYPES; i++)
 		if (event->encodings[i].valid)
 			return 0;
@@ -71,7 +105,7 @@ int pmui_event_resolve(struct pmui_event *event, const char *name, uint32_t leve
 	snprintf(bare, sizeof(bare), "%s", name);
 	event->levels = pmui_name_cut_levels(bare);
 
-	err = ask_sources(event, bare, topology);
+	err = resolve_name(event, bare, topology);
 	if (!err && pmui_event_is_hardware(event))
 		err = pmui_demand_fill(event, topology);
 	choose_levels(event, levels);

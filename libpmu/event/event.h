@@ -9,8 +9,8 @@
  * Resolves @name, which must outlive @event, as must @topology.  @levels is for
  * a name that has none, and may be 0.  @topology is loaded if the name needs it.
  *
- * -EOPNOTSUPP means a known event that this machine lacks; @event->info is
- * then filled in all the same.
+ * -EOPNOTSUPP means a known event that this machine lacks, and -EACCES one that
+ * the caller may not look up; @event->info is then filled in all the same.
  */
 int pmui_event_resolve(struct pmui_event *event, const char *name, uint32_t levels,
 		       struct pmui_topology *topology);
@@ -22,8 +22,15 @@ struct pmui_name_visitor {
 	bool aliases; /* also visit an event's other names */
 };
 
-/* Visits every known name once, whether or not it can be counted.  @topology must be loaded. */
+/*
+ * Visits every known name but the tracepoints' once, whether or not it can be
+ * counted.  @topology must be loaded.
+ */
 int pmui_event_walk_names(const struct pmui_topology *topology,
 			  const struct pmui_name_visitor *visitor);
+
+/* Visits the tracepoints; none if tracefs cannot be read. */
+int pmui_event_walk_tracepoints(const struct pmui_topology *topology,
+				const struct pmui_name_visitor *visitor);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A core PMU's files: those in sysfs, or for a pretended machine those that it would have. */
+/* A PMU's files: those in sysfs, or for a pretended machine those that it would have. */
 #include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
@@ -116,15 +116,15 @@ int pmui_files_read(const struct pmui_core_type *type, const char *name, char *t
 	return 0;
 }
 
-static int walk_pretended(const struct pmui_core_type *type, int (*visit)(const char *, void *),
-			  void *data)
+static int walk_pretended(const struct pmui_core_type *type, const char *subdir,
+			  int (*visit)(const char *, void *), void *data)
 {
 	const struct file *file = pretended_files[type->model->architecture];
 	int ret = 0;
 
 	for (; !ret && file->name; file++)
-		if (!strncmp(file->name, EVENTS, strlen(EVENTS)))
-			ret = visit(file->name + strlen(EVENTS), data);
+		if (!strncmp(file->name, subdir, strlen(subdir)))
+			ret = visit(file->name + strlen(subdir), data);
 	return ret;
 }
 
@@ -134,16 +134,16 @@ static int is_event_file(const struct dirent *entry)
 	return !strchr(entry->d_name, '.');
 }
 
-int pmui_files_walk_events(const struct pmui_core_type *type, int (*visit)(const char *, void *),
-			   void *data)
+static int walk(const struct pmui_core_type *type, const char *subdir,
+		int (*visit)(const char *, void *), void *data)
 {
 	struct dirent **entries;
 	char dir[PATH_MAX];
 	int nr, ret = 0;
 
 	if (!type->dir)
-		return walk_pretended(type, visit, data);
-	snprintf(dir, sizeof(dir), "%s/events", type->dir);
+		return walk_pretended(type, subdir, visit, data);
+	snprintf(dir, sizeof(dir), "%s/%s", type->dir, subdir);
 	nr = scandir(dir, &entries, is_event_file, versionsort);
 	if (nr < 0)
 		return errno == ENOENT ? 0 : pmui_fail_system(-errno, "list a PMU's events");
@@ -154,4 +154,16 @@ int pmui_files_walk_events(const struct pmui_core_type *type, int (*visit)(const
 	}
 	free(entries);
 	return ret;
+}
+
+int pmui_files_walk_events(const struct pmui_core_type *type, int (*visit)(const char *, void *),
+			   void *data)
+{
+	return walk(type, EVENTS, visit, data);
+}
+
+int pmui_files_walk_terms(const struct pmui_core_type *type, int (*visit)(const char *, void *),
+			  void *data)
+{
+	return walk(type, "format/", visit, data);
 }

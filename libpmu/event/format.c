@@ -9,6 +9,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "event/source.h"
+#include "event/suggest.h"
 
 static const char *const config_names[PMUI_NR_CONFIGS] = { "config", "config1", "config2" };
 
@@ -66,6 +67,13 @@ static bool parse_value(const char *text, uint64_t *value)
 
 static int fail_unknown_term(const struct pmui_core_type *type, const char *name)
 {
+	struct pmui_nearest nearest = pmui_nearest_to(name);
+
+	pmui_files_walk_events(type, pmui_nearest_consider, &nearest);
+	pmui_files_walk_terms(type, pmui_nearest_consider, &nearest);
+	if (nearest.nr)
+		return pmui_fail(-ENOENT, "PMU %s has no event or term '%s'; did you mean %s?",
+				 type->name, name, nearest.names);
 	if (!type->dir)
 		return pmui_fail(-ENOENT, "this model's PMU %s has no event or term '%s'",
 				 type->name, name);

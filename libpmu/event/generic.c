@@ -180,6 +180,18 @@ int pmui_generic_resolve_config(struct pmui_event *event, uint32_t perf_type, ui
 	return PMUI_NOT_MINE;
 }
 
+/* perf works these out by itself; the kernel has no such events. */
+static int refuse_tool_event(struct pmui_event *event, const char *name, size_t len)
+{
+	if (!is_named("duration_time", name, len) && !is_named("user_time", name, len) &&
+	    !is_named("system_time", name, len))
+		return PMUI_NOT_MINE;
+	event->info.source = "tool";
+	return pmui_fail(-EOPNOTSUPP,
+			 "it is perf's own timer, not an event; count task-clock for CPU time, or "
+			 "read elapsed_ns in the output of --format=json");
+}
+
 static int generic_resolve(struct pmui_event *event, const char *name,
 			   struct pmui_topology *topology)
 {
@@ -187,7 +199,7 @@ static int generic_resolve(struct pmui_event *event, const char *name,
 	const struct generic_event *generic = find(name, len);
 
 	if (!generic)
-		return PMUI_NOT_MINE;
+		return refuse_tool_event(event, name, len);
 	if (name[len])
 		return pmui_fail(-EINVAL, "unknown modifier '%s' in '%s'; use :u, :k or :uk",
 				 name + len, event->info.name);

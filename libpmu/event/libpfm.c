@@ -93,7 +93,19 @@ static int encode(struct pmui_event *event, const struct answer *answer,
 		return pmui_cache_encode(event, attr->config, topology);
 	if (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_SOFTWARE)
 		return pmui_generic_resolve_config(event, attr->type, attr->config, topology);
-	return pmui_fail(-EOPNOTSUPP, "it is neither a core PMU's event nor a software event");
+	if (attr->type != PERF_TYPE_TRACEPOINT)
+		return pmui_fail(-EOPNOTSUPP, "libpfm4 gives it a type that no PMU here has");
+	pmui_tracepoint_encode(event, attr->config);
+	return 0;
+}
+
+/* libpfm4 has a table for each box, and takes the first if none is named.  We take all. */
+static int encode_uncore(struct pmui_event *event, const char *name,
+			 const struct perf_event_attr *attr, struct pmui_topology *topology)
+{
+	const uint64_t config[PMUI_NR_CONFIGS] = { attr->config, attr->config1, attr->config2 };
+
+	return pmui_device_resolve_config(event, attr->type, config, !strstr(name, "::"), topology);
 }
 
 static int get_encoding(const struct pmui_libpfm *pfm, const char *name, int default_levels,
@@ -153,6 +165,8 @@ static void describe(struct pmui_event *event, const struct pmui_libpfm *pfm, co
 {
 	event->info.source = answer->pmu.name;
 	event->info.description = answer->info.desc;
+	event->info.unit_masks = pmui_libpfm_masks(pfm, &answer->info, &event->info.nr_unit_masks);
+	event->info.unit_mask = pmui_libpfm_named_mask(&event->info, name);
 	if (may_name_levels(name))
 		event->levels |= own_levels(pfm, name, &answer->attr);
 }
@@ -226,7 +240,10 @@ static int libpfm_resolve(struct pmui_event *event, const char *name,
 		return pmui_fail(-ENOENT, "'%s' is an event of %s, which this machine is not", name,
 				 answer.pmu.name);
 	describe(event, pfm, name, &answer);
-	return pmui_topology_load(topology) ?: encode(event, &answer, topology);
+	err = pmui_topology_load(topology);
+	if (!err && answer.pmu.type == PFM_PMU_TYPE_UNCORE)
+		return encode_uncore(event, name, &answer.attr, topology);
+	return err ? err : encode(event, &answer, topology);
 }
 
 /* An event that has unit masks is visited once with each. */
@@ -234,21 +251,15 @@ static int walk_event(const struct pmui_libpfm *pfm, const pfm_event_info_t *inf
 		      const struct pmui_name_visitor *visitor)
 {
 	char name[PMUI_MAX_NAME + 1];
-	bool has_masks = false;
-	int ret = 0;
+	size_t nr;
+	const struct pmu_unit_mask *masks = pmui_libpfm_masks(pfm, info, &nr);
+	int ret = masks ? 0 : pmui_fail_memory();
 
-	for (int i = 0; !ret && i < info->nattrs; i++) {
-		pfm_event_attr_info_t attr = { .size = sizeof(attr) };
-
-		if (pfm->get_event_attr_info(info->idx, i, PFM_OS_PERF_EVENT, &attr) !=
-			    PFM_SUCCESS ||
-		    attr.type != PFM_ATTR_UMASK)
-			continue;
-		has_masks = true;
-		snprintf(name, sizeof(name), "%s:%s", info->name, attr.name);
+	for (size_t i = 0; !ret && i < nr; i++) {
+		snprintf(name, sizeof(name), "%s:%s", info->name, masks[i].name);
 		ret = visitor->visit(name, visitor->data);
 	}
-	if (!ret && (!has_masks || visitor->aliases))
+	if (!ret && (!nr || visitor->aliases))
 		ret = visitor->visit(info->name, visitor->data);
 	return ret;
 }
@@ -309,6 +320,18 @@ static int walk_pretended(const struct pmui_libpfm *pfm, const struct pmui_topol
 	return ret;
 }
 
+/* An uncore table's name ends in its box's number, and the first box stands for all. */
+static bool is_listed(const pfm_pmu_info_t *pmu)
+{
+	const char *number = pmu->name + strlen(pmu->name);
+
+	if (pmu->type != PFM_PMU_TYPE_UNCORE)
+		return pmu->type == PFM_PMU_TYPE_CORE && pmu->is_dfl;
+	while (number > pmu->name && strchr("0123456789", number[-1]))
+		number--;
+	return !*number || !strcmp(number, "0");
+}
+
 static int libpfm_walk(const struct pmui_topology *topology,
 		       const struct pmui_name_visitor *visitor)
 {
@@ -321,8 +344,7 @@ static int libpfm_walk(const struct pmui_topology *topology,
 	if (topology->pretended)
 		return walk_pretended(pfm, topology, visitor);
 	for (pfm_pmu_t id = PFM_PMU_NONE; !ret && id < PMUI_LIBPFM_MAX_PMUS; id++)
-		if (pmui_libpfm_get_pmu(pfm, id, &pmu) && pmu.is_present &&
-		    pmu.type == PFM_PMU_TYPE_CORE && pmu.is_dfl)
+		if (pmui_libpfm_get_pmu(pfm, id, &pmu) && pmu.is_present && is_listed(&pmu))
 			ret = walk_pmu(pfm, &pmu, topology, visitor);
 	return ret;
 }

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 #include <perfmon/pfmlib_perf_event.h>
+#include <pmu/pmu.h>
 
 /* The library may be newer than its header, and know more. */
 #define PMUI_LIBPFM_MAX_PMUS (4 * PFM_PMU_MAX)
@@ -31,5 +32,12 @@ bool pmui_libpfm_get_pmu(const struct pmui_libpfm *pfm, pfm_pmu_t id, pfm_pmu_in
 
 /* The core PMU with exactly this name, in any letter case. */
 bool pmui_libpfm_find_core(const struct pmui_libpfm *pfm, const char *name, pfm_pmu_info_t *pmu);
+
+/* libpfm_masks.c: an event's unit masks, which are never freed; NULL if there is no memory. */
+const struct pmu_unit_mask *pmui_libpfm_masks(const struct pmui_libpfm *pfm,
+					      const pfm_event_info_t *info, size_t *nr);
+
+/* The unit mask that @typed names; NULL if it names none, or several. */
+const struct pmu_unit_mask *pmui_libpfm_named_mask(const struct pmu_event *event, const char *typed);
 
 #endif

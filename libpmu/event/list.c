@@ -20,12 +20,19 @@ struct parser {
 	size_t group_start;
 };
 
+/* The slash in "mem:0x1000/8" opens no terms, but that in "mem:0x1000/name=x/" does. */
+static bool starts_a_length(const char *name, const char *slash)
+{
+	return pmui_name_is_breakpoint(name) && slash == strchr(name, '/') &&
+	       slash[1 + strcspn(slash + 1, PUNCTUATION ":/=")] != '=';
+}
+
 static int measure_name(const char *name, size_t *len)
 {
 	bool in_terms = false;
 
 	for (*len = 0; name[*len] && (in_terms || !strchr(PUNCTUATION, name[*len])); ++*len)
-		in_terms ^= name[*len] == '/';
+		in_terms ^= name[*len] == '/' && !starts_a_length(name, name + *len);
 	if (in_terms)
 		return pmui_fail(-EINVAL, "event '%.200s' lacks its closing '/'", name);
 	if (*len > PMUI_MAX_NAME)

@@ -3,8 +3,10 @@
 #ifndef PMUI_EVENT_LIST_H
 #define PMUI_EVENT_LIST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <strings.h>
 
 #define PMUI_MAX_EVENTS 1024
 #define PMUI_MAX_NAME	255
@@ -31,6 +33,11 @@ struct pmui_list {
  */
 int pmui_list_split(struct pmui_list *list, const char *text);
 void pmui_list_release(struct pmui_list *list);
+
+static inline bool pmui_name_is_breakpoint(const char *name)
+{
+	return !strncasecmp(name, "mem:", 4);
+}
 
 /* Cuts ":u", ":k" and the like off @name, and returns their levels; 0 if there are none. */
 uint32_t pmui_name_cut_levels(char *name);

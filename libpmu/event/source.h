@@ -22,6 +22,29 @@ extern const struct pmui_source pmui_terms_source;   /* cpu/event=0xc0/ */
 extern const struct pmui_source pmui_sysfs_source;   /* inst_retired */
 extern const struct pmui_source pmui_libpfm_source;  /* INST_RETIRED:ANY_P */
 
+extern const struct pmui_source pmui_breakpoint_source; /* mem:0x1000:w */
+extern const struct pmui_source pmui_tracepoint_source; /* sched:sched_switch */
+extern const struct pmui_source pmui_device_source;	/* energy-pkg */
+
+/* tracepoint.c */
+void pmui_tracepoint_encode(struct pmui_event *event, uint64_t id);
+
+/* Fails if @name could be a tracepoint's, and tracefs cannot be asked. */
+int pmui_tracepoint_check_tracefs(const char *name, const struct pmui_topology *topology);
+
+/* device.c: an event of the PMU outside the cores that is called @pmu, or of that family. */
+int pmui_device_resolve_terms(struct pmui_event *event, const char *pmu, const char *terms,
+			      struct pmui_topology *topology);
+
+/* The same by number, on the PMU that has @perf_type or on its @whole_family. */
+int pmui_device_resolve_config(struct pmui_event *event, uint32_t perf_type, const uint64_t *config,
+			       bool whole_family, struct pmui_topology *topology);
+
+/* terms.c: sets @config from what is between the slashes; then, the scale and unit that go with it. */
+int pmui_terms_encode(const struct pmui_core_type *pmu, const char *terms, uint64_t *config);
+int pmui_terms_describe(struct pmui_event *event, const struct pmui_core_type *pmu,
+			const char *terms, struct pmui_topology *topology);
+
 /* generic.c: whether it has @name; and its event for a perf type and config, or PMUI_NOT_MINE. */
 bool pmui_generic_has(const char *name);
 int pmui_generic_resolve_config(struct pmui_event *event, uint32_t perf_type, uint64_t config,
@@ -42,6 +65,8 @@ bool pmui_files_has(const struct pmui_core_type *type, const char *name);
 int pmui_files_read(const struct pmui_core_type *type, const char *name, char *text, size_t size);
 int pmui_files_walk_events(const struct pmui_core_type *type, int (*visit)(const char *, void *),
 			   void *data);
+int pmui_files_walk_terms(const struct pmui_core_type *type, int (*visit)(const char *, void *),
+			  void *data);
 
 /* raw.c: encodes the hardware's own @config for one core type, which is known to have it. */
 void pmui_raw_encode(struct pmui_event *event, const struct pmui_topology *topology, size_t type,
@@ -56,6 +81,16 @@ int pmui_sysfs_lookup(const struct pmui_core_type *type, const char *name, uint6
 bool pmui_sysfs_has_name(const struct pmui_core_type *type, const char *name);
 bool pmui_sysfs_has_number(const struct pmui_core_type *type, uint64_t number);
 
+/* Fails unless the terms that were @given have a value for each that @name leaves open. */
+int pmui_sysfs_check_parameters(const struct pmui_core_type *type, const char *name,
+				const char *given);
+
+/* Gives @event the scale and unit of the PMU's event with that @name or @number, if it has any. */
+int pmui_sysfs_describe(struct pmui_event *event, const struct pmui_core_type *type,
+			const char *name, struct pmui_topology *topology);
+int pmui_sysfs_describe_number(struct pmui_event *event, const struct pmui_core_type *type,
+			       uint64_t number, struct pmui_topology *topology);
+
 /* format.c: sets the bits of @config that one term, such as "umask=0x1", describes. */
 int pmui_format_apply(const struct pmui_core_type *type, char *term, uint64_t *config);
 
@@ -65,8 +100,5 @@ bool pmui_libpfm_has_names(const struct pmui_topology *topology);
 /* libpfm_errata.c: the right @config for @event of @table, which the user @typed so. */
 uint64_t pmui_libpfm_correct(const char *table, const char *event, const char *typed,
 			     uint64_t config);
-
-/* suggest.c: fails with -ENOENT and the known names nearest to @name. */
-int pmui_fail_unknown_event(const char *name, const struct pmui_topology *topology);
 
 #endif

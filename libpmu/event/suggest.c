@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-/* The known names nearest to a misspelt one. */
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,18 +7,12 @@
 #include "base/error.h"
 #include "event/list.h"
 #include "event/source.h"
+#include "event/suggest.h"
 
 #define MAX_SUGGESTIONS	  3
 /* A name that contains what was typed is as near as one with this many slips. */
 #define FRAGMENT_DISTANCE 2
 #define MIN_FRAGMENT	  4
-
-struct search {
-	const char *typed;
-	size_t distance; /* of the best so far; at first, the most that is of any use */
-	size_t nr;
-	char names[PMUI_MESSAGE_SIZE / 2];
-};
 
 static int fold(char c)
 {
@@ -47,9 +40,22 @@ static size_t edit_distance(const char *typed, const char *known)
 	return row[len];
 }
 
-static int consider(const char *name, void *data)
+struct pmui_nearest pmui_nearest_to(const char *typed)
 {
-	struct search *search = data;
+	return (struct pmui_nearest){ .typed = typed, .distance = (strlen(typed) + 2) / 3 };
+}
+
+static bool has_already(const struct pmui_nearest *search, const char *name)
+{
+	char quoted[PMUI_MAX_NAME + 3];
+
+	snprintf(quoted, sizeof(quoted), "'%s'", name);
+	return search->nr && strstr(search->names, quoted);
+}
+
+int pmui_nearest_consider(const char *name, void *data)
+{
+	struct pmui_nearest *search = data;
 	size_t distance = edit_distance(search->typed, name), len;
 
 	if (strlen(search->typed) >= MIN_FRAGMENT && strcasestr(name, search->typed))
@@ -58,7 +64,7 @@ static int consider(const char *name, void *data)
 		search->distance = distance;
 		search->nr = 0;
 	}
-	if (distance > search->distance || search->nr == MAX_SUGGESTIONS)
+	if (distance > search->distance || search->nr == MAX_SUGGESTIONS || has_already(search, name))
 		return 0;
 	len = search->nr++ ? strlen(search->names) : 0;
 	snprintf(search->names + len, sizeof(search->names) - len, "%s'%s'", len ? " or " : "",
@@ -66,12 +72,36 @@ static int consider(const char *name, void *data)
 	return 0;
 }
 
+int pmui_fail_unknown_tracepoint(const char *name, const struct pmui_topology *topology)
+{
+	struct pmui_nearest search = pmui_nearest_to(name);
+	const struct pmui_name_visitor visitor = { .visit = pmui_nearest_consider, .data = &search };
+	int len = (int)strcspn(name, ":");
+	char prefixed[2 * PMUI_MAX_NAME];
+
+	pmui_event_walk_tracepoints(topology, &visitor);
+	if (!search.nr) {
+		/* Most repeat their subsystem's name, which is easily left out. */
+		snprintf(prefixed, sizeof(prefixed), "%.*s:%.*s_%s", len, name, len, name,
+			 name + len + 1);
+		search.typed = prefixed;
+		pmui_event_walk_tracepoints(topology, &visitor);
+	}
+	if (search.nr)
+		return pmui_fail(-ENOENT, "unknown tracepoint '%s'; did you mean %s?", name,
+				 search.names);
+	return pmui_fail(-ENOENT, "unknown tracepoint '%s'; 'pfmon -l^%.*s:' lists its subsystem's",
+			 name, len, name);
+}
+
 int pmui_fail_unknown_event(const char *name, const struct pmui_topology *topology)
 {
-	struct search search = { .typed = name, .distance = (strlen(name) + 2) / 3 };
-	const struct pmui_name_visitor visitor = { consider, &search, .aliases = true };
+	struct pmui_nearest search = pmui_nearest_to(name);
+	const struct pmui_name_visitor visitor = { pmui_nearest_consider, &search, .aliases = true };
 
 	pmui_event_walk_names(topology, &visitor);
+	if (!topology->pretended)
+		pmui_event_walk_tracepoints(topology, &visitor);
 	if (search.nr)
 		return pmui_fail(-ENOENT, "unknown event '%s'; did you mean %s?", name,
 				 search.names);
@@ -81,6 +111,9 @@ int pmui_fail_unknown_event(const char *name, const struct pmui_topology *topolo
 					 "it is not an event of" :
 					 "give its code, since the libpfm4 here has no names for",
 				 topology->pretended);
+	if (pmui_tracepoint_check_tracefs(name, topology))
+		return pmui_fail(-ENOENT, "unknown event '%s'; if it is a tracepoint: %s", name,
+				 pmu_error_message());
 	if (!pmui_libpfm_has_names(topology))
 		return pmui_fail(-ENOENT,
 				 "unknown event '%s'; install libpfm4 for a CPU's own names", name);

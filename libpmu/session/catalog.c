@@ -5,7 +5,11 @@
 #include "event/model.h"
 #include "session/session.h"
 
+enum proof { UNTRIED, OPENS, FORBIDDEN };
+
 struct listing {
+	struct pmui_topology *topology;
+	enum proof tracepoints[PMUI_LEVELS_ALL + 1]; /* by the levels that they need */
 	struct pmu_options options;
 	int (*visit)(const struct pmu_event *event, void *data);
 	void *data;
@@ -33,6 +37,34 @@ static int visit_if_it_opens(const char *name, void *data)
 	return ret;
 }
 
+static int prove(enum proof *proof, const char *name, const struct listing *listing)
+{
+	struct pmu_session *session;
+	int err = pmu_session_open(&session, name, &listing->options);
+
+	pmu_session_close(session);
+	if (!err || err == -EACCES)
+		*proof = err ? FORBIDDEN : OPENS;
+	return is_about_the_event(err) ? 0 : err;
+}
+
+/* Closing a tracepoint takes tens of milliseconds, so one that opens vouches for its like. */
+static int visit_tracepoint(const char *name, void *data)
+{
+	struct listing *listing = data;
+	struct pmui_event event;
+	enum proof *proof;
+	int err;
+
+	err = pmui_event_resolve(&event, name, listing->options.levels, listing->topology);
+	if (err)
+		return is_about_the_event(err) ? 0 : err;
+	proof = &listing->tracepoints[event.levels];
+	if (*proof == UNTRIED)
+		err = prove(proof, name, listing);
+	return *proof == OPENS ? listing->visit(&event.info, listing->data) : err;
+}
+
 static int load_machine(struct pmui_topology *topology, const struct pmu_options *options)
 {
 	const struct pmui_backend *backend;
@@ -46,9 +78,10 @@ static int load_machine(struct pmui_topology *topology, const struct pmu_options
 int pmu_event_for_each(const struct pmu_options *options,
 		       int (*visit)(const struct pmu_event *event, void *data), void *data)
 {
-	struct listing listing = { .visit = visit, .data = data };
-	const struct pmui_name_visitor visitor = { .visit = visit_if_it_opens, .data = &listing };
 	struct pmui_topology topology;
+	struct listing listing = { .topology = &topology, .visit = visit, .data = data };
+	const struct pmui_name_visitor visitor = { .visit = visit_if_it_opens, .data = &listing };
+	const struct pmui_name_visitor tracer = { .visit = visit_tracepoint, .data = &listing };
 	int ret;
 
 	ret = visit ? pmui_options_import(&listing.options, options) : pmui_fail_null("visitor");
@@ -61,6 +94,8 @@ int pmu_event_for_each(const struct pmu_options *options,
 	ret = load_machine(&topology, &listing.options);
 	if (!ret)
 		ret = pmui_event_walk_names(&topology, &visitor);
+	if (!ret && !listing.options.model)
+		ret = pmui_event_walk_tracepoints(&topology, &tracer);
 	pmui_topology_release(&topology);
 	return ret;
 }

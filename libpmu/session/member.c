@@ -115,7 +115,7 @@ static int add_listed(struct pmu_session *session, const struct pmui_list_item *
 	int err;
 
 	err = pmui_member_resolve(session, &event, item->name, item->levels);
-	if (err && err != -EOPNOTSUPP)
+	if (err && err != -EOPNOTSUPP && err != -EACCES)
 		return err;
 
 	member = pmui_member_add(session, &event);

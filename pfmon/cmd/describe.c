@@ -47,6 +47,19 @@ static void print_seat(FILE *out, const struct pmu_seat *seat)
 	fputs(" ]\n", out);
 }
 
+static void print_unit_masks(FILE *out, const struct pmu_event *event)
+{
+	for (size_t i = 0; i < event->nr_unit_masks; i++) {
+		const struct pmu_unit_mask *mask = &event->unit_masks[i];
+
+		if (event->unit_mask && mask != event->unit_mask)
+			continue;
+		fprintf(out, "Umask-%02zu : 0x%02" PRIx64 " : [%s] : ", i, mask->code, mask->name);
+		utf8_print_safely(out, mask->description ?: "");
+		fputc('\n', out);
+	}
+}
+
 static void print_event(struct inquiry *inquiry, const struct pmu_session *session)
 {
 	const struct pmu_plan *plan = pmu_session_plan(session, PMU_TOTAL);
@@ -64,7 +77,21 @@ static void print_event(struct inquiry *inquiry, const struct pmu_session *sessi
 	}
 	if (event->unit)
 		print_text(out, "Unit", event->unit);
+	if (event->scale != 1)
+		fprintf(out, KEY "%.17g\n", "Scale", event->scale);
 	print_text(out, "Desc", event->description ?: "none is known");
+	print_unit_masks(out, event);
+}
+
+/* A plan opens nothing, so it does not show that the kernel would agree. */
+static void print_obstacle(const struct inquiry *inquiry, const char *name)
+{
+	const struct pmu_options options = list_options(inquiry->config);
+	struct pmu_session *session;
+
+	if (pmu_session_open(&session, name, &options))
+		print_text(inquiry->out, "Status", pmu_error_message());
+	pmu_session_close(session);
 }
 
 /* Which counters an event may use does not depend on which are free. */
@@ -91,8 +118,12 @@ static int describe_listed(const struct pmu_event *event, void *data)
 {
 	struct inquiry *inquiry = data;
 	struct pmu_session *session;
-	int err = session_check(plan_event(&session, inquiry, event->name));
+	int err;
 
+	/* They have no code, and there are thousands. */
+	if (inquiry->code_mask && !strcmp(event->source, "tracepoint"))
+		return 0;
+	err = session_check(plan_event(&session, inquiry, event->name));
 	if (err)
 		return err;
 	if (is_wanted(inquiry, session))
@@ -146,10 +177,12 @@ static int describe_by_name(struct inquiry *inquiry, const char *name)
 	if (err)
 		return session_check(err);
 
-	if (pmu_session_nr_events(session) == 1)
+	if (pmu_session_nr_events(session) == 1) {
 		print_event(inquiry, session);
-	else
+		print_obstacle(inquiry, name);
+	} else {
 		err = fail(-EINVAL, "-i takes one name; for several, write -i '^(a|b)$'");
+	}
 	pmu_session_close(session);
 	return err;
 }

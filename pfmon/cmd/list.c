@@ -85,16 +85,33 @@ static int print_name(const struct pmu_event *event, void *data)
 
 static int print_in_full(const struct pmu_event *event, void *data)
 {
+	const char *text = event->unit_mask ? event->unit_mask->description : event->description;
 	struct listing *listing = data;
 
 	utf8_print_safely(listing->out, event->name);
 	fprintf(listing->out, "%*s [", MAX(NAME_WIDTH - (int)strlen(event->name), 0), "");
 	utf8_print_safely(listing->out, event->source);
-	fputs(event->description ? "] " : "]", listing->out);
-	utf8_print_safely(listing->out, event->description ?: "");
+	fputs(text ? "] " : "]", listing->out);
+	utf8_print_safely(listing->out, text ?: "");
+	if (event->unit) {
+		fputs(" (in ", listing->out);
+		utf8_print_safely(listing->out, event->unit);
+		fputc(')', listing->out);
+	}
 	fputc('\n', listing->out);
 	listing->nr_listed++;
 	return 0;
+}
+
+/* Whoever looks for a tracepoint should learn why there are none. */
+static bool hides_tracepoints(const struct count_config *config)
+{
+	const struct pmu_options options = list_options(config);
+	struct pmu_session *session;
+	int err = pmu_session_open(&session, "sched:sched_switch", &options);
+
+	pmu_session_close(session);
+	return err;
 }
 
 static int list(FILE *out, const struct count_config *config, const char *pattern,
@@ -105,6 +122,10 @@ static int list(FILE *out, const struct count_config *config, const char *patter
 
 	if (err || listing.nr_listed)
 		return err;
+	if (pattern && !config->model && hides_tracepoints(config))
+		return fail(-ENOENT,
+			    "no event that can be counted here matches '%s'; as for tracepoints, %s",
+			    pattern, pmu_error_message());
 	if (pattern)
 		return fail(-ENOENT, "no event that can be counted %s%s matches '%s'",
 			    config->model ? "on " : "here", config->model ?: "", pattern);

@@ -10,6 +10,7 @@ struct seen {
 	int cycles;
 	int faults;
 	int switches;
+	int tracepoints;
 };
 
 static int open_and_note(const struct pmu_event *event, void *data)
@@ -20,6 +21,9 @@ static int open_and_note(const struct pmu_event *event, void *data)
 	seen->cycles += !strcmp(event->name, "cycles");
 	seen->faults += !strcmp(event->name, "page-faults");
 	seen->switches += !strcmp(event->name, "context-switches");
+	/* Closing each of thousands would take minutes. */
+	if (!strcmp(event->source, "tracepoint") && seen->tracepoints++ % 500)
+		return 0;
 	return try_session(event->name);
 }
 

@@ -79,7 +79,8 @@ test_the_module_is_the_default() {
 test_what_is_listed_can_be_counted() {
 	run pfmon -l
 	expect_match stdout '^instructions$'
-	mv stdout events
+	# There are thousands of tracepoints, so a sample has to do.
+	awk '!/^[a-z0-9_-]+:/ || NR % 200 == 0' stdout >events
 	while read -r event; do
 		run pfmon -e "$event" true
 		expect_status 0

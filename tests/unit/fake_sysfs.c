@@ -101,6 +101,36 @@ int fake_big_little(void **state)
 	return 0;
 }
 
+void fake_add_devices(void)
+{
+	put(PMUS "power/type", "30");
+	put(PMUS "power/cpumask", "0,300");
+	put(PMUS "power/format/event", "config:0-7");
+	put(PMUS "power/format/core", "config:8-15");
+	put(PMUS "power/events/energy-pkg", "event=0x02");
+	put(PMUS "power/events/energy-pkg.scale", "2.3283064365386962890625e-10");
+	put(PMUS "power/events/energy-pkg.unit", "Joules");
+	put(PMUS "power/events/by-core", "event=0x05,core=?");
+	put(PMUS "power/events/clockticks", "event=0x06");
+	put(PMUS "uncore_cha_2/type", "31");
+	put(PMUS "uncore_cha_2/cpumask", "0");
+	put(PMUS "uncore_cha_2/events/clockticks", "config=0xff");
+	put(PMUS "uncore_cha_10/type", "32");
+	put(PMUS "uncore_cha_10/cpumask", "0");
+	put(PMUS "uncore_cha_10/events/clockticks", "config=0xff");
+	put(PMUS "uncore_cha_free_running_0/type", "33");
+	put(PMUS "cpu/events/lines", "event=0x2e");
+	put(PMUS "cpu/events/lines.scale", "64");
+	put(PMUS "cpu/events/lines.unit", "Bytes");
+}
+
+void fake_add_tracefs(void)
+{
+	put("kernel/tracing/available_events", "sched:sched_switch");
+	put("kernel/tracing/events/sched/sched_switch/id", "316");
+	put("kernel/tracing/events/ftrace/function/id", "1");
+}
+
 static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
 	return remove(path);

@@ -12,6 +12,10 @@ int fake_hybrid(void **state);	   /* Alder Lake: cpu_atom on 4-7 and cpu_core on
 int fake_big_little(void **state); /* armv8_cortex_a53 on 0-1 and armv8_cortex_a72 on 2-3 */
 int fake_remove(void **state);
 
+/* Additions to the current fixture. */
+void fake_add_devices(void); /* power, two uncore_cha, and a core event with a unit */
+void fake_add_tracefs(void);
+
 #define fake_test(test, machine) cmocka_unit_test_setup_teardown(test, machine, fake_remove)
 
 #define FAKE_A53_TYPE  8

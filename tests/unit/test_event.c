@@ -45,7 +45,7 @@ static void levels_follow_the_name_then_the_session(void **state)
 	assert_levels(state, "task-clock:u", 0, PMUI_LEVELS_ALL);
 	assert_levels(state, "cs", PMU_LEVEL_USER, PMUI_LEVELS_ALL);
 	assert_fails(resolve(state, "cs:u"), -EOPNOTSUPP, "only in the kernel");
-	assert_fails(resolve(state, "cycles:pp"), -EINVAL, "unknown modifier ':pp'");
+	assert_fails(resolve(state, "cycles:zz"), -EINVAL, "unknown modifier ':zz'");
 }
 
 static void generic_names_get_each_arm_types_number(void **state)
@@ -85,7 +85,7 @@ static void cache_names_take_perfs_spellings(void **state)
 	}
 	assert_ok(resolve(state, "L1-dcache-speculative-load"));
 	assert_encoding(0, PERF_TYPE_HW_CACHE, 0x200);
-	assert_fails(resolve(state, "LLC-loads:p"), -EINVAL, "unknown modifier ':p'");
+	assert_fails(resolve(state, "LLC-loads:z"), -EINVAL, "unknown modifier ':z'");
 	assert_fails(resolve(state, "iTLB-stores"), -ENOENT, "unknown event");
 	assert_fails(resolve(state, "LLC-loads-stores"), -ENOENT, "unknown event");
 	assert_fails(resolve(state, "LLC-"), -ENOENT, "unknown event");
@@ -143,7 +143,7 @@ static void bad_terms_say_why(void **state)
 	assert_fails(resolve(state, "cpu//"), -EINVAL, "malformed");
 	assert_fails(resolve(state, "cpu/event=1/x"), -EINVAL, "malformed");
 	assert_fails(resolve(state, "gpu/event=1/"), -ENOENT, "unknown PMU 'gpu'");
-	assert_fails(resolve(state, "uncore_imc/event=1/"), -EOPNOTSUPP, "not a core PMU");
+	assert_fails(resolve(state, "uncore_imc/event=1/"), -ENOENT, "no event or term 'event'");
 }
 
 static void misspelt_names_get_the_nearest(void **state)
