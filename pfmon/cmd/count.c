@@ -12,6 +12,7 @@
 #include "cmd/info.h"
 #include "cmd/list.h"
 #include "cmd/measure.h"
+#include "cmd/self_test.h"
 
 #define USAGE                                                             \
 	"Usage: pfmon [OPTIONS] [--] COMMAND [ARGUMENTS]\n"               \
@@ -41,6 +42,7 @@ static const char short_help[] = USAGE
 	"  pfmon -p 1234 --per-thread -t 2\n"
 	"  pfmon --system-wide --print-interval=1000 -e context-switches\n";
 
+/* Returns pfmon's exit status, or -errno. */
 static int print_answer(FILE *out, const struct request *request)
 {
 	switch (request->query) {
@@ -52,6 +54,8 @@ static int print_answer(FILE *out, const struct request *request)
 		return describe_events(out, &request->config, request->pattern);
 	case QUERY_INFO:
 		return info_print(out, request->config.backend);
+	case QUERY_SELF_TEST:
+		return self_test(out, &request->config);
 	case QUERY_VERSION:
 		fprintf(out, "pfmon %s\n", pmu_version());
 		return 0;

@@ -138,6 +138,8 @@ int count_check_request(const struct request *request)
 		return 0;
 	if (request->append && !request->outfile)
 		return fail(-EINVAL, "--append needs -o FILE");
+	if (request->append && request->query == QUERY_PLAN)
+		return exclude("--append", "--check-events-only");
 	if (request->query == QUERY_PLAN)
 		return check_target(&request->config);
 	return request->query ? check_query(request) : check_counting(&request->config);

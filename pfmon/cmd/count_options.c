@@ -386,6 +386,11 @@ static int ask_info(struct request *request, const char *value)
 	return ask(request, QUERY_INFO, NULL);
 }
 
+static int ask_self_test(struct request *request, const char *value)
+{
+	return ask(request, QUERY_SELF_TEST, NULL);
+}
+
 static int ask_version(struct request *request, const char *value)
 {
 	request->query = QUERY_VERSION;
@@ -485,6 +490,7 @@ const struct option_spec count_options[] = {
 	{ "long-show-events", "L", "[=REGEX]", ABBREVIABLE, ask_events_in_full,
 	  "the same, with source and description" },
 	{ "info", "I", "", ABBREVIABLE, ask_info, "describe this machine's counters" },
+	{ "self-test", "", "", IN_FULL, ask_self_test, "diagnose the machine; check known counts" },
 	{ "version", "V", "", ABBREVIABLE, ask_version, "print the version" },
 	{ "help", "h", "[=all]", ABBREVIABLE, ask_help, "print the common options, or all" },
 	{ NULL },

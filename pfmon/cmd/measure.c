@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/message.h"
@@ -38,6 +39,12 @@ static void say(const struct measurement *measurement, const char *text)
 {
 	if (text && may_use_standard_error(measurement))
 		message("%s", text);
+}
+
+static void say_note(const struct measurement *measurement, const char *note)
+{
+	for (char *rest = note ? strdupa(note) : NULL; rest;)
+		say(measurement, strsep(&rest, "\n"));
 }
 
 static int put_on_record(const struct measurement *measurement, struct result *result,
@@ -100,6 +107,8 @@ static int print(struct result *result, void *data)
 	struct measurement *measurement = data;
 	const struct request *request = measurement->request;
 
+	if (request->format->omits_note && !result->is_ongoing)
+		say_note(measurement, result->note);
 	if (put_on_record(measurement, result, measurement->warning) ||
 	    describe_host(measurement, result) || judge(measurement, result))
 		return -ENOMEM;
@@ -109,9 +118,8 @@ static int print(struct result *result, void *data)
 	request->format->print(measurement->output.stream, result, &measurement->style);
 	measurement->style.continues = true;
 
-	/* Whoever reads intervals wants each at once.  A failure stays in the stream. */
-	fflush(measurement->output.stream);
-	return 0;
+	/* Whoever reads intervals wants each at once, and with no reader counting is in vain. */
+	return output_flush(&measurement->output);
 }
 
 static int report(struct measurement *measurement)

@@ -114,7 +114,7 @@ int value_parse_backend(const char *text, enum pmu_backend *backend)
 
 int value_parse_format(const char *text, const struct format **format)
 {
-	static const struct format *const formats[] = { &format_text, &format_json };
+	static const struct format *const formats[] = { &format_text, &format_csv, &format_json };
 
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
 		if (!strcmp(text, formats[i]->name)) {
@@ -122,5 +122,5 @@ int value_parse_format(const char *text, const struct format **format)
 			return 0;
 		}
 	}
-	return fail(-EINVAL, "unknown format '%s'; choose text or json", text);
+	return fail(-EINVAL, "unknown format '%s'; choose text, csv or json", text);
 }

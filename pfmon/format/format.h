@@ -28,11 +28,13 @@ struct format {
 	const char *name;
 	bool shows_host;      /* it needs result_describe_host() */
 	bool is_for_programs; /* nothing else may be written to its stream */
+	bool omits_note;      /* it has no place for one */
 	void (*print)(FILE *out, const struct result *result, const struct style *style);
 	void (*print_plan)(FILE *out, const struct plan *plan);
 };
 
 extern const struct format format_text;
+extern const struct format format_csv;
 extern const struct format format_json;
 
 #endif /* PFMON_FORMAT_FORMAT_H */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* A result or a plan as one JSON object, in which every field is always present. */
+/* A result or a plan as one JSON object, on one line. */
+#include "format/fields.h"
 #include "format/format.h"
 #include "format/json_writer.h"
 
@@ -32,29 +33,35 @@ static void put_shares(struct json *json, const struct result_row *row)
 	json_close(json, '}');
 }
 
-static void put_row(struct json *json, const struct result_row *row)
+static void put_field(void *json, struct field field)
+{
+	if (field.text)
+		json_string(json, field.name, field.text);
+	else
+		put_quantity(json, field.name, field.number);
+}
+
+static void put_runs(struct json *json, const char *key, const struct runs *runs)
+{
+	if (!runs->nr)
+		return;
+	json_open(json, key, '[');
+	for (size_t i = 0; i < runs->nr; i++)
+		put_quantity(json, NULL, runs->values[i]);
+	json_close(json, ']');
+}
+
+static void put_row(struct json *json, const struct result *result, const struct result_row *row)
 {
 	json_open(json, NULL, '{');
-	json_string(json, "event", row->event);
-	put_quantity(json, "value", row->value);
-	json_string(json, "unit", row->unit);
-	json_uint(json, "raw", row->count.raw);
-	json_string(json, "levels", row->levels);
-	json_string(json, "status", pmu_status_name(row->count.status));
-	json_string(json, "reason", pmu_reason_name(row->count.reason));
-	json_string(json, "detail", row->detail);
-	json_uint(json, "enabled_ns", row->count.enabled_ns);
-	json_uint(json, "running_ns", row->count.running_ns);
-	json_real(json, "coverage", row->coverage);
-	put_optional(json, "cpu", row->where.cpu);
-	put_optional(json, "pid", row->where.pid);
-	put_optional(json, "tid", row->where.tid);
-	json_null(json, "cgroup");
+	fields_visit_row(result, row, put_field, json);
 	put_shares(json, row);
+	put_runs(json, "runs", &row->runs);
 	json_close(json, '}');
 }
 
-static void put_metric(struct json *json, const struct result_metric *metric)
+static void put_metric(struct json *json, const struct result *result,
+		       const struct result_metric *metric)
 {
 	json_open(json, NULL, '{');
 	json_string(json, "metric", metric->name);
@@ -65,7 +72,8 @@ static void put_metric(struct json *json, const struct result_metric *metric)
 	json_string(json, "status", pmu_status_name(metric->status));
 	json_string(json, "reason", pmu_reason_name(metric->reason));
 	json_string(json, "detail", metric->detail);
-	put_optional(json, "cpu", metric->where.cpu);
+	fields_visit_context(result, &metric->where, &metric->runs, put_field, json);
+	put_runs(json, "runs", &metric->runs);
 	json_close(json, '}');
 }
 
@@ -117,10 +125,23 @@ static void put_run(struct json *json, const struct result *result)
 	json_string(json, "host", result->identity.system.nodename);
 	json_string(json, "cpu_model", result->cpu_model);
 	put_optional(json, "rank", result->identity.rank);
-	json_uint(json, "exit_status", result->exit_status);
+	put_optional(json, "exit_status", result->is_ongoing ? -1 : result->exit_status);
 	put_optional(json, "signal", result->signal ?: -1);
 	json_uint(json, "elapsed_ns", result->elapsed_ns);
 	json_uint(json, "passes", result->nr_passes);
+}
+
+static void put_times(struct json *json, const struct result *result, const struct style *style)
+{
+	put_runs(json, "elapsed_runs_ns", &result->elapsed_runs);
+	if (result->is_interval) {
+		json_uint(json, "interval", result->interval_number);
+		json_uint(json, "time_ns", result->time_ns);
+	}
+	if (style->show_time && fields_has_cpu_times(result)) {
+		json_uint(json, "user_ns", result->user_ns);
+		json_uint(json, "system_ns", result->system_ns);
+	}
 }
 
 static void print_result(FILE *out, const struct result *result, const struct style *style)
@@ -129,13 +150,14 @@ static void print_result(FILE *out, const struct result *result, const struct st
 
 	json_open(&json, NULL, '{');
 	put_run(&json, result);
+	put_times(&json, result, style);
 	json_open(&json, "counts", '[');
 	for (size_t i = 0; i < result->nr_rows; i++)
-		put_row(&json, &result->rows[i]);
+		put_row(&json, result, &result->rows[i]);
 	json_close(&json, ']');
 	json_open(&json, "metrics", '[');
 	for (size_t i = 0; i < result->nr_metrics; i++)
-		put_metric(&json, &result->metrics[i]);
+		put_metric(&json, result, &result->metrics[i]);
 	json_close(&json, ']');
 	json_open(&json, "plans", '[');
 	for (const struct plan *plan = result->plans; plan; plan = plan->next)

@@ -138,13 +138,21 @@ bool output_shares_standard_error(const struct output *output)
 	       results.st_dev == messages.st_dev && results.st_ino == messages.st_ino;
 }
 
+int output_flush(struct output *output)
+{
+	if ((fflush(output->stream) || ferror(output->stream)) && !output->error)
+		output->error = errno ?: EIO;
+	return -output->error;
+}
+
 int output_close(struct output *output)
 {
-	bool failed = ferror(output->stream);
-	int err = 0;
+	int err = output_flush(output);
 
-	if (fclose(output->stream) || failed)
-		err = fail(-EIO, "cannot write the results to %s: %m", output->name);
+	if (fclose(output->stream) && !err)
+		err = -errno;
+	if (err)
+		message("cannot write the results to %s: %s", output->name, strerror(-err));
 	free(output->name);
 	return err;
 }

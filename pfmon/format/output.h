@@ -9,6 +9,7 @@
 struct output {
 	FILE *stream; /* buffered, and hidden from the command */
 	char *name;
+	int error; /* the errno of the first write that failed */
 };
 
 /*
@@ -25,6 +26,9 @@ bool output_has_content(const struct output *output);
 
 /* Whether messages would land among the results. */
 bool output_shares_standard_error(const struct output *output);
+
+/* Returns -errno if anything could not be written, and leaves the message to output_close(). */
+int output_flush(struct output *output);
 
 /* Fails if anything could not be written. */
 int output_close(struct output *output);

@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* "COUNT EVENT" a line, with the CPU in front and anything more after a '#'. */
-#include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/utf8.h"
+#include "format/fields.h"
 #include "format/format.h"
+#include "format/number.h"
+#include "format/text_header.h"
 #include "format/text_plan.h"
-
-struct number {
-	char text[32];
-};
 
 struct widths {
 	int value;
@@ -21,33 +19,10 @@ struct widths {
 /* The remarks at the end of one line. */
 struct remarks {
 	FILE *out;
+	enum number_style numbers;
 	int padding; /* up to the column of the '#' */
 	bool begun;
 };
-
-static struct number spell(struct quantity quantity)
-{
-	struct number number = { "-" };
-
-	if (quantity.kind == QUANTITY_WHOLE)
-		snprintf(number.text, sizeof(number.text), "%" PRIu64, quantity.whole);
-	else if (quantity.kind == QUANTITY_REAL && isfinite(quantity.real))
-		snprintf(number.text, sizeof(number.text), "%.9g", quantity.real);
-	return number;
-}
-
-/* Three decimals, unless they would hide a small value or spell out a huge one. */
-static struct number spell_ratio(struct quantity quantity)
-{
-	double size = fabs(quantity.real);
-	struct number number = { "-" };
-
-	if (quantity.kind == QUANTITY_REAL && isfinite(size))
-		snprintf(number.text, sizeof(number.text),
-			 size == 0 || (size >= 0.1 && size < 1e15) ? "%.3f" : "%.3g",
-			 quantity.real);
-	return number;
-}
 
 static void widen(int *width, const char *text)
 {
@@ -55,12 +30,12 @@ static void widen(int *width, const char *text)
 		*width = (int)strlen(text);
 }
 
-static struct widths find_widths(const struct result *result)
+static struct widths find_widths(const struct result *result, enum number_style numbers)
 {
 	struct widths widths = { 0 };
 
 	for (size_t i = 0; i < result->nr_rows; i++) {
-		widen(&widths.value, spell(result->rows[i].value).text);
+		widen(&widths.value, number_spell(result->rows[i].value, numbers).text);
 		widen(&widths.event, result->rows[i].event);
 	}
 	return widths;
@@ -82,55 +57,98 @@ static void remark(struct remarks *remarks, const char *subject, const char *mor
 	}
 }
 
+static void remark_on_place(struct remarks *remarks, const struct place *where)
+{
+	if (where->tid > 0) {
+		remark(remarks, where->command ?: "?", NULL);
+		fprintf(remarks->out, " (%d,%d,%d)", where->pid, where->tid, where->ppid);
+		if (where->exec_number >= 0)
+			fprintf(remarks->out, ", exec: %d", where->exec_number);
+	}
+	if (where->cgroup)
+		remark(remarks, "cgroup", where->cgroup);
+}
+
+static void remark_on_spread(struct remarks *remarks, const struct runs *runs)
+{
+	if (!fields_has_spread(runs))
+		return;
+	remark(remarks, "+-", NULL);
+	fprintf(remarks->out, " %.2f%% over %zu runs", 100 * runs->spread, runs->nr);
+}
+
 static void remark_on_scaling(struct remarks *remarks, const struct result_row *row)
 {
-	struct number raw, coverage;
+	struct quantity raw = { QUANTITY_WHOLE, .whole = row->count.raw };
 
-	snprintf(raw.text, sizeof(raw.text), "%" PRIu64, row->count.raw);
-	snprintf(coverage.text, sizeof(coverage.text), "%.1f%%", 100 * row->coverage);
-	remark(remarks, "raw", raw.text);
-	remark(remarks, "coverage", coverage.text);
+	remark(remarks, "raw", number_spell(raw, remarks->numbers).text);
+	fprintf(remarks->out, ", coverage: %.1f%%", 100 * row->coverage);
 }
 
-static void print_remarks(FILE *out, const struct result_row *row, int padding)
+static void remark_on_row(struct remarks *remarks, const struct result_row *row)
 {
-	struct remarks remarks = { .out = out, .padding = padding };
-
 	if (row->unit && row->value.kind != QUANTITY_NONE)
-		remark(&remarks, row->unit, NULL);
+		remark(remarks, row->unit, NULL);
+	remark_on_place(remarks, &row->where);
+	remark_on_spread(remarks, &row->runs);
 	for (size_t i = 0; row->nr_shares > 1 && i < row->nr_shares; i++)
-		remark(&remarks, row->shares[i].core_type, spell(row->shares[i].value).text);
+		remark(remarks, row->shares[i].core_type,
+		       number_spell(row->shares[i].value, remarks->numbers).text);
 	if (row->count.status == PMU_STATUS_ESTIMATED)
-		remark_on_scaling(&remarks, row);
+		remark_on_scaling(remarks, row);
 	if (row->count.status != PMU_STATUS_EXACT)
-		remark(&remarks, pmu_status_name(row->count.status), row->detail);
+		remark(remarks, pmu_status_name(row->count.status), row->detail);
 }
 
-static void print_row(FILE *out, const struct result_row *row, struct widths widths)
+static void print_row(FILE *out, const struct result_row *row, struct widths widths,
+		      enum number_style numbers)
 {
+	struct remarks remarks = { out, numbers,
+				   .padding = widths.event - (int)strlen(row->event) };
+
 	if (row->where.cpu >= 0)
 		fprintf(out, "CPU%-4d ", row->where.cpu);
-	fprintf(out, "%*s ", widths.value, spell(row->value).text);
+	fprintf(out, "%*s ", widths.value, number_spell(row->value, numbers).text);
 	utf8_print_safely(out, row->event);
-	print_remarks(out, row, widths.event - (int)strlen(row->event));
+	remark_on_row(&remarks, row);
 	fputc('\n', out);
 }
 
-static void print_metric(FILE *out, const struct result_metric *metric)
+static void print_metric(FILE *out, const struct result_metric *metric, enum number_style numbers)
 {
-	struct remarks remarks = { .out = out, .begun = true };
+	struct remarks remarks = { out, numbers, .begun = true };
 
 	fputs("# ", out);
 	if (metric->where.cpu >= 0)
 		fprintf(out, "CPU%-4d ", metric->where.cpu);
 	utf8_print_safely(out, metric->name);
-	fprintf(out, " = %s", spell_ratio(metric->value).text);
+	fprintf(out, " = %s", number_spell_ratio(metric->value, numbers).text);
 	if (metric->unit && metric->value.kind != QUANTITY_NONE) {
 		fputc(' ', out);
 		utf8_print_safely(out, metric->unit);
 	}
+	remark_on_place(&remarks, &metric->where);
+	remark_on_spread(&remarks, &metric->runs);
 	if (metric->status != PMU_STATUS_EXACT)
 		remark(&remarks, pmu_status_name(metric->status), metric->detail);
+	fputc('\n', out);
+}
+
+static double seconds(uint64_t ns)
+{
+	return (double)ns / NSEC_PER_SEC;
+}
+
+static void print_times(FILE *out, const struct result *result)
+{
+	struct remarks remarks = { out, .begun = true };
+
+	fprintf(out, "# real %.6f s",
+		seconds(result->is_interval ? result->time_ns : result->elapsed_ns));
+	remark_on_spread(&remarks, &result->elapsed_runs);
+	if (fields_has_cpu_times(result))
+		fprintf(out, ", user %.6f s, sys %.6f s", seconds(result->user_ns),
+			seconds(result->system_ns));
 	fputc('\n', out);
 }
 
@@ -145,12 +163,19 @@ static void print_note(FILE *out, const char *note)
 
 static void print_result(FILE *out, const struct result *result, const struct style *style)
 {
-	struct widths widths = find_widths(result);
+	struct widths widths = find_widths(result, style->numbers);
 
+	if (style->header && !result->interval_number)
+		text_header_print(out, result);
+	if (result->is_interval)
+		fprintf(out, "# interval %u, to %.6f s\n", result->interval_number,
+			seconds(result->time_ns));
 	for (size_t i = 0; i < result->nr_rows; i++)
-		print_row(out, &result->rows[i], widths);
+		print_row(out, &result->rows[i], widths, style->numbers);
 	for (size_t i = 0; i < result->nr_metrics; i++)
-		print_metric(out, &result->metrics[i]);
+		print_metric(out, &result->metrics[i], style->numbers);
+	if (style->show_time && !result->is_ongoing)
+		print_times(out, result);
 	if (result->note)
 		print_note(out, result->note);
 }

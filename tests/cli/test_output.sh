@@ -28,7 +28,7 @@ test_json_has_every_field() {
 	expect_json stderr '.counts[0] | del(.value, .raw, .enabled_ns, .running_ns) == {
 		event: "page-faults:u", unit: null, levels: "u", status: "exact", reason: null,
 		detail: null, coverage: 1, cpu: null, pid: null, tid: null, cgroup: null,
-		core_types: {}}'
+		ppid: null, command: null, exec: null, time_ns: null, spread: null, core_types: {}}'
 }
 
 test_elapsed_time() {
@@ -92,6 +92,38 @@ test_a_closed_standard_error_is_a_failure() {
 	run sh -c 'pfmon touch started 2>&-'
 	expect_status 125
 	[ ! -e started ] || fail "the command was started"
+}
+
+test_a_reader_that_leaves_ends_the_intervals_and_the_command() {
+	{
+		pfmon -o - --print-interval=20 sh -c 'echo $$ >pid; exec sleep 60 >&-' 2>stderr
+		echo $? >status
+	} | eventually test -s pid
+	expect_eq "$(cat status)" 125
+	expect_match stderr 'standard output: Broken pipe'
+	has_ended "$(cat pid)" || fail "the command was left behind"
+}
+
+test_a_full_disk_ends_intervals_that_have_no_other_end() {
+	for format in text csv json; do
+		run timeout 20 pfmon -p $$ --print-interval=10 --format=$format -o /dev/full
+		expect_status 125
+		expect_eq "$(grep -c 'No space' stderr)" 1 messages
+	done
+}
+
+test_append() {
+	echo earlier >counts
+	pfmon -e page-faults:u -o counts --append true
+	expect_eq "$(tr -d 0-9 <counts)" "$(printf 'earlier\n page-faults:u')"
+	pfmon -e page-faults:u -o counts true
+	expect_no_match counts earlier
+}
+
+test_without_the_commands_output_results_take_its_place() {
+	run pfmon -e page-faults:u --no-cmd-output sh -c 'echo out; echo err >&2'
+	expect_empty stderr
+	expect_eq "$(tr -d 0-9 <stdout)" " page-faults:u"
 }
 
 run_tests "$@"

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+/* A header, and then a line for each row, quoted as RFC 4180 says. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/utf8.h"
+#include "format/fields.h"
+#include "format/format.h"
+
+/* A spreadsheet runs a cell that begins with one of these, quoted or not. */
+#define FORMULA_LEADS "=+-@\r\n"
+
+struct line {
+	FILE *out;
+	bool begun;
+};
+
+static void begin_cell(struct line *line)
+{
+	if (line->begun)
+		fputc(',', line->out);
+	line->begun = true;
+}
+
+static void end_line(struct line *line)
+{
+	fputc('\n', line->out);
+	line->begun = false;
+}
+
+static void put_character(FILE *out, const char *text, size_t length)
+{
+	char character[sizeof("\U0010ffff")] = "";
+
+	memcpy(character, text, length);
+	if (*text == '"')
+		fputs("\"\"", out);
+	else if (*text == '\r' || *text == '\n')
+		fputc(*text, out);
+	else
+		utf8_print_safely(out, character);
+}
+
+static void put_text(FILE *out, const char *text)
+{
+	const char *quote = strpbrk(text, ",\"\r\n") ? "\"" : "";
+
+	fputs(quote, out);
+	if (strspn(text + strspn(text, " "), FORMULA_LEADS))
+		fputc('\'', out);
+	for (size_t length; *text; text += length) {
+		length = utf8_decode(text).length;
+		put_character(out, text, length);
+	}
+	fputs(quote, out);
+}
+
+static void put_name(void *data, struct field field)
+{
+	struct line *line = data;
+
+	begin_cell(line);
+	fputs(field.name, line->out);
+}
+
+static void put_value(void *data, struct field field)
+{
+	struct line *line = data;
+
+	begin_cell(line);
+	if (field.text)
+		put_text(line->out, field.text);
+	else if (field.number.kind == QUANTITY_WHOLE)
+		fprintf(line->out, "%" PRIu64, field.number.whole);
+	else if (field.number.kind == QUANTITY_REAL && isfinite(field.number.real))
+		fprintf(line->out, "%.15g", field.number.real);
+}
+
+static void print_result(FILE *out, const struct result *result, const struct style *style)
+{
+	/* Metrics that appear unasked would surprise whoever expects a line for each event. */
+	size_t nr_metrics = result->config && result->config->metrics ? result->nr_metrics : 0;
+	struct line line = { .out = out };
+
+	if (!style->continues) {
+		fields_visit_row(result, &(struct result_row){ 0 }, put_name, &line);
+		end_line(&line);
+	}
+	for (size_t i = 0; i < result->nr_rows; i++) {
+		fields_visit_row(result, &result->rows[i], put_value, &line);
+		end_line(&line);
+	}
+	for (size_t i = 0; i < nr_metrics; i++) {
+		fields_visit_metric_as_row(result, &result->metrics[i], put_value, &line);
+		end_line(&line);
+	}
+}
+
+static void print_seat(FILE *out, const struct plan_event *event, const struct plan_seat *seat)
+{
+	fprintf(out, "%zu,", event->set);
+	put_text(out, event->name);
+	fprintf(out, ",%s,", seat->counter.text);
+	put_text(out, seat->core_type ?: "");
+	fprintf(out, ",%s\n", event->in_conflict ? "true" : "false");
+}
+
+static void print_plan(FILE *out, const struct plan *plan)
+{
+	fputs("set,event,counter,core_type,conflict\n", out);
+	for (size_t i = 0; plan->nr_sets && i < plan->nr_events; i++)
+		for (size_t seat = 0; seat < plan->events[i].nr_seats; seat++)
+			print_seat(out, &plan->events[i], &plan->events[i].seats[seat]);
+}
+
+const struct format format_csv = {
+	.name = "csv",
+	.is_for_programs = true,
+	.omits_note = true,
+	.print = print_result,
+	.print_plan = print_plan,
+};
