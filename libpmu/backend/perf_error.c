@@ -70,11 +70,6 @@ static int fail_unsupported(int err, const struct perf_event_attr *event,
 {
 	char dir[sizeof(PMUS "/") + NAME_MAX];
 
-	if (err == -EINVAL && event->type == PERF_TYPE_BREAKPOINT)
-		return pmui_fail(
-			-EOPNOTSUPP,
-			"this CPU has no such breakpoint; align the address to the length, "
-			"and on x86 watch reads with 'rw'");
 	if (err == -EINVAL && find_outer_pmu(event->type, dir, sizeof(dir)))
 		return fail_outer_pmu(dir, event, target);
 	return pmui_fail(-EOPNOTSUPP,
