@@ -13,6 +13,7 @@
 
 struct follow_config {
 	unsigned int kinds;
+	bool first_only;	  /* nothing that is born is counted at all */
 	bool split_exec;	  /* a task before an exec and another after it */
 	const char *exec_pattern; /* count only programs whose command line matches */
 	const char *exec_exclude; /* count only those whose command line does not */
@@ -21,7 +22,7 @@ struct follow_config {
 	const char *start_trigger;
 	const char *stop_trigger;
 	bool repeat_triggers; /* instead of once */
-	bool follow_triggers; /* in every task, instead of the first */
+	bool follow_triggers; /* each thread obeys its own, instead of all the first one's */
 };
 
 /* Whether the tasks must be traced, each with a row of its own, and so must inherit nothing. */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,6 +9,8 @@
 #include "base/status.h"
 #include "launch/diagnose.h"
 #include "launch/launch.h"
+
+#define TEND_MS 10
 
 /*
  * One byte through the gate means "go", so that the end-of-file left by a dead
@@ -61,13 +64,32 @@ static void close_gate(struct launch *launch)
 	launch->gate = 0;
 }
 
+void launch_set_tracer(struct launch *launch, int (*tend)(void *tracer), void *tracer)
+{
+	launch->tend = tend;
+	launch->tracer = tracer;
+}
+
+static int tend_until_answer(struct launch *launch)
+{
+	struct pollfd gate = { .fd = launch->gate, .events = POLLIN };
+	int err = 0;
+
+	while (!err && launch->tracer && poll(&gate, 1, TEND_MS) <= 0)
+		err = launch->tend(launch->tracer);
+	return err;
+}
+
 /* A child that was killed at the gate is no failure here: it is reaped like any other. */
 int launch_release(struct launch *launch)
 {
 	int error = 0;
 
-	if (send(launch->gate, "", 1, MSG_NOSIGNAL) == 1)
+	if (send(launch->gate, "", 1, MSG_NOSIGNAL) == 1) {
+		if (tend_until_answer(launch))
+			return STATUS_FAILED;
 		recv(launch->gate, &error, sizeof(error), 0);
+	}
 	close_gate(launch);
 	return error ? diagnose_exec(launch->name, error) : 0;
 }
@@ -92,30 +114,32 @@ void launch_forward(const struct launch *launch, const struct signalfd_siginfo *
 	launch_kill(launch, (int)info->ssi_signo);
 }
 
-static bool reap(struct launch *launch, int flags)
+void launch_set_ended(struct launch *launch, int status)
 {
-	int status;
-
-	if (!launch->pid)
-		return true;
-	if (waitpid(launch->pid, &status, flags) != launch->pid)
-		return false;
-
 	launch->pid = 0;
 	launch->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	launch->exit_status = launch->signal ? STATUS_SIGNALLED + launch->signal :
 					       WEXITSTATUS(status);
-	return true;
 }
 
 bool launch_reap(struct launch *launch)
 {
-	return reap(launch, WNOHANG);
+	int status;
+
+	if (launch->pid && !launch->tracer && waitpid(launch->pid, &status, WNOHANG) == launch->pid)
+		launch_set_ended(launch, status);
+	return !launch->pid;
 }
 
 void launch_close(struct launch *launch)
 {
+	/* Threads that are still traced must be reaped before their process can be. */
+	pid_t whom = launch->tracer ? -1 : launch->pid, pid;
+	int status;
+
 	close_gate(launch);
 	launch_kill(launch, SIGKILL);
-	reap(launch, 0);
+	while (launch->pid && (pid = waitpid(whom, &status, __WALL)) > 0)
+		if (pid == launch->pid && !WIFSTOPPED(status))
+			launch_set_ended(launch, status);
 }

@@ -16,11 +16,22 @@ struct launch {
 	int gate;	 /* the socket that the child waits on; 0 once it is released */
 	int exit_status; /* as a shell gives it */
 	int signal;	 /* the one that killed it, or 0 */
+	int (*tend)(void *tracer);
+	void *tracer; /* NULL unless it is traced */
 };
 
 /* Forks a child that runs @argv when released, and never if pfmon dies first. */
 int launch_hold(struct launch *launch, char *const *argv, const struct inheritance *inherited,
 		bool silent);
+
+/*
+ * From now on, only the tracer waits for the command, and reports its end.  @tend
+ * is called during launch_release(), in case a signal has stopped it before its exec.
+ */
+void launch_set_tracer(struct launch *launch, int (*tend)(void *tracer), void *tracer);
+
+/* @status is waitpid()'s. */
+void launch_set_ended(struct launch *launch, int status);
 
 /* Returns 0 once the command runs, or else the exit status that says why it cannot. */
 int launch_release(struct launch *launch);

@@ -10,13 +10,13 @@ image_base_entry() {
 }
 
 image_base_packages() {
-	debian_resolve_with_dependencies busybox-static jq libcap2 libcmocka0 libpfm4
-	debian_resolve libcap-dev libcmocka-dev libpfm4-dev
+	debian_resolve_with_dependencies busybox-static jq libcap2 libcmocka0 libelf1 libpfm4
+	debian_resolve libcap-dev libcmocka-dev libelf-dev libpfm4-dev
 }
 
 image_base_make() {
 	local libraries=(libc.so.6 libm.so.6 libdl.so.2 libpthread.so.0 librt.so.1 libgcc_s.so.1
-			 libcap.so.2 libcmocka.so.0 libpfm.so.4)
+			 libcap.so.2 libcmocka.so.0 libelf.so.1 libpfm.so.4)
 	local library
 
 	mkdir -p root/{bin,dev,etc,lib/modules,proc,root,run,sbin,sys,tmp,usr/bin,usr/sbin}
