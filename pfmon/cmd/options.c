@@ -127,8 +127,9 @@ static struct names find_nearest(const struct option_spec *table, const char *ty
 	return nearest;
 }
 
-static int refuse_name(const struct option_spec *table, const char *word, const char *name)
+static int refuse_name(const struct option_spec *table, const char *word)
 {
+	const char *name = strndupa(word + 2, strcspn(word + 2, "="));
 	struct names meant = { "" };
 
 	for (const struct option_spec *spec = table; *name && spec->name; spec++)
@@ -170,7 +171,7 @@ static int refuse(const struct option_spec *table, option_advisor *advise, int k
 			    table[optopt - FIRST_ROW].name);
 	if (advise && advise(option, word))
 		return -EINVAL;
-	return refuse_name(table, word, option + 2);
+	return refuse_name(table, word);
 }
 
 int options_parse_with_advice(const struct option_spec *table, option_advisor *advise, int argc,

@@ -20,7 +20,7 @@ static struct number punctuate(struct number plain, enum number_style style)
 		if (digits && digits % 3 == 0)
 			*to++ = style == NUMBERS_US ? ',' : '.';
 	}
-	memcpy(to, from, strlen(from));
+	memcpy(to, from, strlen(from) + 1);
 	if (*to == '.' && style == NUMBERS_EU)
 		*to = ',';
 	return number;
