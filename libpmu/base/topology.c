@@ -52,6 +52,15 @@ void *pmui_topology_alloc(struct pmui_topology *topology, size_t size)
 	return block->data;
 }
 
+const char *pmui_topology_keep(struct pmui_topology *topology, const char *text, size_t len)
+{
+	char *copy = pmui_topology_alloc(topology, len + 1);
+
+	if (copy)
+		snprintf(copy, len + 1, "%s", text);
+	return copy;
+}
+
 static int fail_sysfs(int err, const char *dir, const char *name)
 {
 	if (err == -EMFILE)

@@ -59,6 +59,7 @@ void pmui_topology_release(struct pmui_topology *topology);
 
 /* Zeroed memory that lasts as long as @topology, for what its events point to; or NULL. */
 void *pmui_topology_alloc(struct pmui_topology *topology, size_t size);
+const char *pmui_topology_keep(struct pmui_topology *topology, const char *text, size_t len);
 
 /* -EOPNOTSUPP if there is no core PMU. */
 int pmui_topology_require_pmu(const struct pmui_topology *topology);

@@ -42,12 +42,12 @@ static int encode(struct pmui_event *event, const struct pmui_pmus *pmus, const 
 	const char *name = pmus->all->name;
 	size_t len = pmus->nr > 1 ? pmui_pmu_family_length(name) : strlen(name);
 	struct pmui_device *devices = pmui_topology_alloc(topology, pmus->nr * sizeof(*devices));
-	char *source = pmui_topology_alloc(topology, len + 1);
+	const char *source = pmui_topology_keep(topology, name, len);
 	int err = 0;
 
 	if (!devices || !source)
 		return pmui_fail_memory();
-	event->info.source = memcpy(source, name, len);
+	event->info.source = source;
 	event->traits = PMUI_TRAIT_NO_LEVELS;
 	for (size_t i = 0; !err && i < pmus->nr; i++)
 		err = read_device(&devices[i], &pmus->all[i], topology);

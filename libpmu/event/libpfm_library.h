@@ -38,6 +38,7 @@ const struct pmu_unit_mask *pmui_libpfm_masks(const struct pmui_libpfm *pfm,
 					      const pfm_event_info_t *info, size_t *nr);
 
 /* The unit mask that @typed names; NULL if it names none, or several. */
-const struct pmu_unit_mask *pmui_libpfm_named_mask(const struct pmu_event *event, const char *typed);
+const struct pmu_unit_mask *pmui_libpfm_named_mask(const struct pmu_event *event,
+						   const char *typed);
 
 #endif

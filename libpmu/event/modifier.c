@@ -70,7 +70,7 @@ int pmui_modifiers_apply(struct pmui_event *event, const char *letters)
 static int take_label(struct pmui_event *event, const char *label, struct pmui_topology *topology)
 {
 	size_t len = strlen(label);
-	char *copy;
+	const char *copy;
 
 	if (len >= 2 && strchr("'\"", *label) && label[len - 1] == *label) {
 		label++;
@@ -78,10 +78,10 @@ static int take_label(struct pmui_event *event, const char *label, struct pmui_t
 	}
 	if (!len)
 		return pmui_fail(-EINVAL, "the name= in '%s' is empty", event->info.name);
-	copy = pmui_topology_alloc(topology, len + 1);
+	copy = pmui_topology_keep(topology, label, len);
 	if (!copy)
 		return pmui_fail_memory();
-	event->info.name = memcpy(copy, label, len);
+	event->info.name = copy;
 	return 0;
 }
 

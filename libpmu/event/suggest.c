@@ -64,7 +64,8 @@ int pmui_nearest_consider(const char *name, void *data)
 		search->distance = distance;
 		search->nr = 0;
 	}
-	if (distance > search->distance || search->nr == MAX_SUGGESTIONS || has_already(search, name))
+	if (distance > search->distance || search->nr == MAX_SUGGESTIONS ||
+	    has_already(search, name))
 		return 0;
 	len = search->nr++ ? strlen(search->names) : 0;
 	snprintf(search->names + len, sizeof(search->names) - len, "%s'%s'", len ? " or " : "",
@@ -75,7 +76,8 @@ int pmui_nearest_consider(const char *name, void *data)
 int pmui_fail_unknown_tracepoint(const char *name, const struct pmui_topology *topology)
 {
 	struct pmui_nearest search = pmui_nearest_to(name);
-	const struct pmui_name_visitor visitor = { .visit = pmui_nearest_consider, .data = &search };
+	const struct pmui_name_visitor visitor = { .visit = pmui_nearest_consider,
+						   .data = &search };
 	int len = (int)strcspn(name, ":");
 	char prefixed[2 * PMUI_MAX_NAME];
 
@@ -97,7 +99,8 @@ int pmui_fail_unknown_tracepoint(const char *name, const struct pmui_topology *t
 int pmui_fail_unknown_event(const char *name, const struct pmui_topology *topology)
 {
 	struct pmui_nearest search = pmui_nearest_to(name);
-	const struct pmui_name_visitor visitor = { pmui_nearest_consider, &search, .aliases = true };
+	const struct pmui_name_visitor visitor = { pmui_nearest_consider, &search,
+						   .aliases = true };
 
 	pmui_event_walk_names(topology, &visitor);
 	if (!topology->pretended)

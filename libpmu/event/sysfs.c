@@ -75,8 +75,9 @@ int pmui_sysfs_check_parameters(const struct pmui_core_type *type, const char *n
 		int len = (int)strcspn(term, "=");
 
 		if (strstr(term, OPEN_VALUE) && !is_given(given, term, len))
-			err = pmui_fail(-EINVAL, "'%s' needs a value for '%.*s'; write %s/%s,%.*s=N/",
-					name, len, term, type->name, name, len, term);
+			err = pmui_fail(-EINVAL,
+					"'%s' needs a value for '%.*s'; write %s/%s,%.*s=N/", name,
+					len, term, type->name, name, len, term);
 	}
 	return err;
 }
@@ -93,8 +94,10 @@ static int parse_scale(const char *text, const char *name, double *scale)
 	value = strtod_l(text, &end, plain);
 	freelocale(plain);
 	if (*end || !isfinite(value) || value <= 0)
-		return pmui_fail(-EINVAL, "sysfs gives '%s' the scale '%s', which is not a number "
-					  "above 0", name, text);
+		return pmui_fail(-EINVAL,
+				 "sysfs gives '%s' the scale '%s', which is not a number "
+				 "above 0",
+				 name, text);
 	*scale = value;
 	return 0;
 }
@@ -102,7 +105,7 @@ static int parse_scale(const char *text, const char *name, double *scale)
 int pmui_sysfs_describe(struct pmui_event *event, const struct pmui_core_type *type,
 			const char *name, struct pmui_topology *topology)
 {
-	char text[128], *unit;
+	char text[128];
 	int err = read_file(type, name, ".scale", text, sizeof(text));
 
 	if (!err)
@@ -111,11 +114,8 @@ int pmui_sysfs_describe(struct pmui_event *event, const struct pmui_core_type *t
 		err = read_file(type, name, ".unit", text, sizeof(text));
 	if (err || !*text)
 		return err < 0 ? err : 0;
-	unit = pmui_topology_alloc(topology, strlen(text) + 1);
-	if (!unit)
-		return pmui_fail_memory();
-	event->info.unit = memcpy(unit, text, strlen(text));
-	return 0;
+	event->info.unit = pmui_topology_keep(topology, text, strlen(text));
+	return event->info.unit ? 0 : pmui_fail_memory();
 }
 
 struct number_search {

@@ -155,11 +155,13 @@ static int look_up(struct pmui_event *event, const char *name, const char *root,
 	if (!descend(path, subsystem))
 		return PMUI_NOT_MINE;
 	if (strpbrk(name, "*?"))
-		return pmui_fail(-EINVAL, "'%s' is a pattern; name each event: 'pfmon -l^%s:'", name,
-				 subsystem);
+		return pmui_fail(-EINVAL, "'%s' is a pattern; name each event: 'pfmon -l^%s:'",
+				 name, subsystem);
 	err = descend(path, strchr(name, ':') + 1) ? pmui_file_read_int(path, "id", &id) : -ENOENT;
+	/* A subsystem can share its name with an event of libpfm4's, as "dev" does. */
 	if (err == -ENOENT || err == -ENOTDIR)
-		return pmui_fail_unknown_tracepoint(name, topology);
+		return is_in_usual_subsystem(name) ? pmui_fail_unknown_tracepoint(name, topology) :
+						     PMUI_NOT_MINE;
 	if (err)
 		return refuse(event, fail_tracefs(err, root));
 	if (is_in(name, "ftrace"))

@@ -5,7 +5,11 @@
 #include "event/model.h"
 #include "session/session.h"
 
-enum proof { UNTRIED, OPENS, FORBIDDEN };
+enum proof {
+	UNTRIED,
+	OPENS,
+	FORBIDDEN
+};
 
 struct listing {
 	struct pmui_topology *topology;

@@ -22,7 +22,8 @@ static bool encodings_are_equal(const struct pmui_event *a, const struct pmui_ev
 	for (size_t type = 0; type < PMUI_MAX_CORE_TYPES; type++) {
 		const struct pmui_encoding *x = &a->encodings[type], *y = &b->encodings[type];
 
-		if (x->valid != y->valid || x->perf_type != y->perf_type || x->bp_type != y->bp_type ||
+		if (x->valid != y->valid || x->perf_type != y->perf_type ||
+		    x->bp_type != y->bp_type ||
 		    memcmp(x->config, y->config, sizeof(x->config)) != 0)
 			return false;
 	}

@@ -123,9 +123,10 @@ static int list(FILE *out, const struct count_config *config, const char *patter
 	if (err || listing.nr_listed)
 		return err;
 	if (pattern && !config->model && hides_tracepoints(config))
-		return fail(-ENOENT,
-			    "no event that can be counted here matches '%s'; as for tracepoints, %s",
-			    pattern, pmu_error_message());
+		return fail(
+			-ENOENT,
+			"no event that can be counted here matches '%s'; as for tracepoints, %s",
+			pattern, pmu_error_message());
 	if (pattern)
 		return fail(-ENOENT, "no event that can be counted %s%s matches '%s'",
 			    config->model ? "on " : "here", config->model ?: "", pattern);

@@ -103,7 +103,8 @@ static void a_family_is_the_sum_of_its_pmus(void **state)
 	assert_int_equal(event.nr_devices, 1);
 	assert_int_equal(event.devices[0].perf_type, 32);
 	assert_int_equal(event.encodings[0].config[2], 9);
-	assert_fails(resolve(state, "clockticks"), -EINVAL, "as in power/clockticks/ or uncore_cha/");
+	assert_fails(resolve(state, "clockticks"), -EINVAL,
+		     "as in power/clockticks/ or uncore_cha/");
 }
 
 static void libpfm4s_types_find_their_pmus(void **state)
