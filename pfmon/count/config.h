@@ -24,37 +24,46 @@ struct attachment {
 };
 
 struct count_config {
-	char *const *command; /* its arguments; NULL if there is none */
-	char *events;	      /* all lists pooled; NULL if there is none */
-	char *event_sets;     /* the same, with each list a set of its own */
-	char *metrics;	      /* groups, comma-separated; NULL if there is none */
-	uint32_t levels;      /* PMU_LEVEL_*, for events that name none */
-	bool all_levels;      /* if there are none, count at both as far as that is permitted */
+	/* What */
+	char *events;		    /* all lists pooled; NULL if there is none */
+	char *event_sets;	    /* the same, with each list a set of its own */
+	char *metrics;		    /* groups, comma-separated; NULL if there is none */
 	const char *default_events; /* NULL for pfmon's own */
-	enum pmu_backend backend;
+	uint32_t levels;	    /* PMU_LEVEL_*, for events that name none */
+	bool all_levels; /* if there are none, count at both as far as that is permitted */
+
+	/* Where */
 	bool system_wide;
-	const char *cpus; /* NULL for those that pfmon may run on */
-	bool aggregate;	  /* sum over CPUs or tasks; cgroups stay apart */
-	enum cpu_unit cpu_unit;
+	bool aggregate;			/* sum over CPUs or tasks; cgroups stay apart */
+	bool no_follow;			/* count the first thread only */
+	const char *cpus;		/* NULL for those that pfmon may run on */
 	char **cgroups;			/* with system_wide; they end with NULL */
 	struct attachment *attachments; /* with any, a command only sets the duration */
 	size_t nr_attachments;
-	bool no_follow; /* count the first thread only */
 	struct follow_config follow;
+	enum cpu_unit cpu_unit;
+
+	/* The command */
 	bool pin_command; /* to the CPUs of a system-wide count */
 	bool silence_command;
-	uint64_t delay_ns;   /* before counting starts; the time-out begins after it */
-	bool dont_start;     /* leave that to the control channel */
-	const char *control; /* "fifo:CTL[,ACK]" or "fd:CTL[,ACK]" */
-	uint64_t interval_ns;
+	char *const *command; /* its arguments; NULL if there is none */
 	unsigned int nr_repeats;
 	unsigned int nr_warm_ups;
+
+	/* When */
+	uint64_t delay_ns; /* before counting starts; the time-out begins after it */
 	uint64_t timeout_ns;
+	uint64_t interval_ns;
+	const char *control; /* "fifo:CTL[,ACK]" or "fd:CTL[,ACK]" */
+	bool dont_start;     /* leave that to the control channel */
+
+	/* How */
+	bool multi_pass; /* one run for each set, instead of turns */
+	bool strict;	 /* refuse whatever is not exact */
+	enum pmu_backend backend;
 	const char *model;    /* a CPU to plan for instead of this one */
 	uint64_t unavailable; /* counters to do without */
 	uint64_t switch_ns;   /* a set's turn; if it is given, lists are not pooled */
-	bool multi_pass;      /* one run for each set, instead of turns */
-	bool strict;	      /* refuse whatever is not exact */
 };
 
 /* Adds @events, a comma-separated list, to the pool. */
