@@ -121,7 +121,7 @@ stress:
 	$(Q)tests/run --kernel debug
 
 bench:
-	$(Q)scripts/setup build guest
+	$(Q)scripts/setup build test guest
 	$(Q)tests/bench/run
 
 lint:
