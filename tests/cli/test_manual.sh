@@ -26,10 +26,12 @@ need_host() {
 	! in_guest || skip "this is for the host"
 }
 
-# What the examples take the reader to have.
+# furnish BLOCK: what the examples take the reader to have. Any ./NAME is a program.
 furnish() {
 	seq 1000 | tee numbers.txt >file
-	cp "$(command -v example-program)" program
+	grep -oE ' \./[-a-z_]+( |$)' "$examples/$1.sh" | while read -r program; do
+		cp "$(command -v example-program)" "$program"
+	done
 	echo 'faults-per-ms = 1e6 * page-faults / task-clock' >mine.metrics
 }
 
@@ -47,7 +49,7 @@ print_prelude() {
 }
 
 run_block() {
-	furnish
+	furnish "$1"
 	{
 		print_prelude
 		# shellcheck disable=SC2016 # For the script to expand.
@@ -60,8 +62,10 @@ run_block() {
 # skip_if_impossible COMMAND-FILE: it failed for want of something that the machine lacks.
 skip_if_impossible() {
 	[ "$status" -eq 125 ] || return 0
+	! grep -q 'has no names for model' stderr || skip "this libpfm4 is for another architecture"
+	! grep -q 'PMU.* lacks it' stderr || skip "this PMU lacks one of its events"
 	if ! in_guest; then
-		! grep -q 'no PMU' stderr || skip "there is no PMU here; the guest runs it"
+		! grep -q 'no PMU' stderr || skip "there is no PMU here; it is left to the guest"
 		! grep -q 'CAP_[A-Z]' stderr || need_root
 	fi
 	for pmu in $(grep -oE '\<(power|msr|cpu|cpu_[a-z]+|uncore_[a-z_0-9]+|armv8_[a-z_0-9]+)/' "$1" | xargs); do
