@@ -95,7 +95,7 @@ _pfmon_complete_option() {
 	elif [[ $current == -[^-]?* ]]; then
 		_pfmon_needs_value "${current:0:2}" && _pfmon_complete_value "${current:0:2}"
 	else
-		_pfmon_offer '' < <(sed 's/ =$/=/' <<<"$options" | tr ' ' '\n')
+		_pfmon_offer '' < <(tr ' ' '\n' <<<"${options// =/=}")
 		[[ ${COMPREPLY[*]} != *= ]] || compopt -o nospace 2>/dev/null
 	fi
 }
