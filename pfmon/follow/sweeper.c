@@ -13,7 +13,7 @@
 /* So few threads are swept at every signal. */
 #define FEW_THREADS	    16
 /* Some ten times what it costs to ask one thread. */
-#define PAUSE_PER_THREAD_NS 5000
+#define PAUSE_PER_THREAD_NS 15000
 /* How long to wait for a birth to be reported, or for a thread to stop and be let go. */
 #define PATIENCE_NS	    NSEC_PER_SEC
 #define RETRY_US	    1000

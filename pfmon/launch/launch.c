@@ -10,8 +10,6 @@
 #include "launch/diagnose.h"
 #include "launch/launch.h"
 
-#define TEND_MS 10
-
 /*
  * One byte through the gate means "go", so that the end-of-file left by a dead
  * pfmon does not.  The answer is exec's errno, or end-of-file if it succeeded.
@@ -70,13 +68,37 @@ void launch_set_tracer(struct launch *launch, int (*tend)(void *tracer), void *t
 	launch->tracer = tracer;
 }
 
-static int tend_until_answer(struct launch *launch)
+static int tend_until_readable(struct launch *launch, int signal_fd)
 {
-	struct pollfd gate = { .fd = launch->gate, .events = POLLIN };
+	struct pollfd fds[] = { { .fd = launch->gate, .events = POLLIN },
+				{ .fd = signal_fd, .events = POLLIN } };
+	struct signalfd_siginfo info;
 	int err = 0;
 
-	while (!err && launch->tracer && poll(&gate, 1, TEND_MS) <= 0)
+	while (!err && !fds[0].revents) {
+		if (fds[1].revents && read(signal_fd, &info, sizeof(info)) < 0)
+			return fail_errno("cannot read a signal");
 		err = launch->tend(launch->tracer);
+		if (!err && poll(fds, 2, -1) < 0 && errno != EINTR)
+			err = fail_errno("cannot wait for the command to start");
+	}
+	return err;
+}
+
+static int tend_until_answer(struct launch *launch)
+{
+	sigset_t set;
+	int fd, err;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGCHLD);
+	fd = signalfd(-1, &set, SFD_CLOEXEC);
+	if (fd < 0)
+		return fail_errno("cannot watch for signals");
+	err = tend_until_readable(launch, fd);
+	close(fd);
+	/* The caller is owed those that were taken here. */
+	raise(SIGCHLD);
 	return err;
 }
 
@@ -86,7 +108,7 @@ int launch_release(struct launch *launch)
 	int error = 0;
 
 	if (send(launch->gate, "", 1, MSG_NOSIGNAL) == 1) {
-		if (tend_until_answer(launch))
+		if (launch->tracer && tend_until_answer(launch))
 			return STATUS_FAILED;
 		recv(launch->gate, &error, sizeof(error), 0);
 	}

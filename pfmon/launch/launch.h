@@ -26,7 +26,8 @@ int launch_hold(struct launch *launch, char *const *argv, const struct inheritan
 
 /*
  * From now on, only the tracer waits for the command, and reports its end.  @tend
- * is called during launch_release(), in case a signal has stopped it before its exec.
+ * is called during launch_release(), in case a signal has stopped it before its exec;
+ * SIGCHLD must be blocked by then.
  */
 void launch_set_tracer(struct launch *launch, int (*tend)(void *tracer), void *tracer);
 

@@ -7,6 +7,8 @@
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
+# shellcheck source=tests/cli/ordinary.sh
+. "$(dirname "$0")/ordinary.sh"
 
 # follow PFMON-ARGUMENT...: counts page faults into counts.json.
 follow() {
@@ -47,10 +49,10 @@ test_aggregated() {
 }
 
 test_an_ordinary_user() {
-	need_root
-	id user >/dev/null 2>&1 || skip "there is no account named user"
-	run su user -c "$(command -v pfmon) --format=json -o counts.json -e page-faults \
-		--per-thread $(command -v known-work) faults 1000 threads"
+	at_paranoid_level 2
+	cp "$(command -v known-work)" .
+	run as_user './pfmon --format=json -o counts.json -e page-faults:u --per-thread \
+		./known-work faults 1000 threads'
 	expect_four_workers
 }
 
@@ -129,6 +131,20 @@ test_signals_pass_through() {
 	follow --per-thread sh -c 'trap "echo caught" USR1 TRAP; kill -USR1 $$; kill -TRAP $$; kill $$'
 	expect_status 143
 	expect_eq "$(grep -c caught stdout)" 2
+}
+
+# Some of these reach the command before its exec, while pfmon waits for that.
+test_signals_from_the_very_start() {
+	for _ in 1 2 3 4 5; do
+		rm -f counts
+		setsid pfmon -o counts -e page-faults --per-thread true &
+		until has_ended $!; do
+			kill -WINCH -$! 2>/dev/null
+		done
+		wait_for $!
+		expect_status 0
+		expect_match counts page-faults
+	done
 }
 
 test_job_control() {

@@ -109,7 +109,8 @@ test_instructions() {
 	for backend in perfmon perf_event; do
 		counted=$(first_count --backend=$backend -e instructions $start=marked $stop=marked \
 			marked-work instructions 1000000 recursive)
-		expect_between "$counted" 3000000 3000200 "instructions on $backend"
+		# Each of the three loops takes one more turn, of 250 instructions.
+		expect_between "$counted" 3000750 3000900 "instructions on $backend"
 	done
 }
 
