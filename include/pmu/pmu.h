@@ -138,6 +138,9 @@ struct pmu_core_type {
 	uint64_t available;   /* those that were free when it was examined */
 };
 
+/* Names the CPU, cut to fit.  Unlike examining the machine, this tries no counter. */
+int pmu_cpu_model(char *name, size_t size);
+
 struct pmu_machine;
 
 /* Examines the machine as @backend sees it.  Free it with pmu_machine_close(). */
@@ -149,8 +152,6 @@ enum pmu_backend pmu_machine_backend(const struct pmu_machine *machine);
 
 /* Why @backend cannot count hardware events here, and the fix.  NULL if it can. */
 const char *pmu_machine_obstacle(const struct pmu_machine *machine, enum pmu_backend backend);
-
-const char *pmu_machine_cpu_model(const struct pmu_machine *machine);
 
 /* NULL past the last one.  A machine with no PMU has none. */
 const struct pmu_core_type *pmu_machine_core_type(const struct pmu_machine *machine, size_t index);

@@ -13,7 +13,6 @@
 struct pmu_machine {
 	const struct pmui_backend *backend;
 	char obstacles[PMU_BACKEND_PERF_EVENT + 1][PMUI_MESSAGE_SIZE]; /* empty if there is none */
-	char cpu_model[256];
 	struct pmu_core_type types[PMUI_MAX_CORE_TYPES];
 	struct pmui_topology topology;
 };
@@ -27,22 +26,29 @@ static void find_obstacle(struct pmu_machine *machine, const struct pmui_backend
 }
 
 /* Arm's cpuinfo has no names, but its PMUs are named after their cores. */
-static void find_cpu_model(struct pmu_machine *machine)
+int pmu_cpu_model(char *name, size_t size)
 {
-	const size_t size = sizeof(machine->cpu_model);
-	char *model = machine->cpu_model;
+	struct pmui_topology topology;
 	struct utsname system;
+	int err;
 
-	if (!pmui_file_read_field("/proc/cpuinfo", "model name", model, size))
-		return;
-	for (size_t i = 0; i < machine->topology.nr_types; i++) {
-		size_t len = strlen(model);
+	if (!name || !size)
+		return pmui_fail_null("place for the name");
+	if (!pmui_file_read_field("/proc/cpuinfo", "model name", name, size))
+		return 0;
 
-		snprintf(model + len, size - len, "%s%s", i ? " + " : "",
-			 machine->topology.types[i].name);
+	*name = '\0';
+	pmui_topology_init(&topology, PMUI_SYSFS);
+	err = pmui_topology_load(&topology);
+	for (size_t i = 0; !err && i < topology.nr_types; i++) {
+		size_t len = strlen(name);
+
+		snprintf(name + len, size - len, "%s%s", i ? " + " : "", topology.types[i].name);
 	}
-	if (!*model && !uname(&system))
-		snprintf(model, size, "%s", system.machine);
+	pmui_topology_release(&topology);
+	if (!*name && !uname(&system))
+		snprintf(name, size, "%s", system.machine);
+	return err;
 }
 
 static int describe_type(struct pmu_machine *machine, size_t index)
@@ -77,7 +83,6 @@ static int examine(struct pmu_machine *machine, enum pmu_backend wanted)
 	pmui_model_identify(&machine->topology);
 	find_obstacle(machine, &pmui_perfmon_backend);
 	find_obstacle(machine, &pmui_perf_event_backend);
-	find_cpu_model(machine);
 	for (size_t i = 0; !err && i < machine->topology.nr_types; i++)
 		err = describe_type(machine, i);
 	return err;
@@ -124,11 +129,6 @@ const char *pmu_machine_obstacle(const struct pmu_machine *machine, enum pmu_bac
 	if (backend == PMU_BACKEND_AUTO)
 		backend = machine->backend->id;
 	return *machine->obstacles[backend] ? machine->obstacles[backend] : NULL;
-}
-
-const char *pmu_machine_cpu_model(const struct pmu_machine *machine)
-{
-	return machine->cpu_model;
 }
 
 const struct pmu_core_type *pmu_machine_core_type(const struct pmu_machine *machine, size_t index)

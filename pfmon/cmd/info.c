@@ -41,11 +41,12 @@ static void print_machine(FILE *out, const struct pmu_machine *machine)
 {
 	const struct pmu_core_type *type;
 	struct utsname system;
+	char model[256];
 
 	uname(&system);
 	print_text(out, "version", pmu_version());
 	print_text(out, "kernel", system.release);
-	print_text(out, "cpu model", pmu_machine_cpu_model(machine));
+	print_text(out, "cpu model", pmu_cpu_model(model, sizeof(model)) ? "unknown" : model);
 	print_text(out, "back end", pmu_backend_name(pmu_machine_backend(machine)));
 	print_backend(out, machine, PMU_BACKEND_PERFMON);
 	print_backend(out, machine, PMU_BACKEND_PERF_EVENT);

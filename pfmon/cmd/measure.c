@@ -89,7 +89,7 @@ static int judge(struct measurement *measurement, struct result *result)
 	return put_on_record(measurement, result, measurement->objection);
 }
 
-/* Examining the machine takes time, so it is done once, and only for formats that show it. */
+/* Naming the CPU takes time, so it is done once, and only for formats that show it. */
 static int describe_host(struct measurement *measurement, struct result *result)
 {
 	if (!measurement->request->format->shows_host && !measurement->request->style.header)

@@ -16,16 +16,11 @@
 
 int result_describe_host(struct result *result)
 {
-	struct pmu_machine *machine;
-	int err;
+	char model[256];
 
 	identity_get(&result->identity);
-	err = session_check(pmu_machine_open(&machine, result->backend));
-	if (err)
-		return err;
-	result->cpu_model = strdup(pmu_machine_cpu_model(machine));
-	pmu_machine_close(machine);
-	return result->cpu_model ? 0 : fail_no_memory();
+	return session_check(pmu_cpu_model(model, sizeof(model))) ?:
+		       string_copy(&result->cpu_model, model);
 }
 
 int result_add_note(struct result *result, const char *note)

@@ -89,7 +89,7 @@ struct result {
 	char *cpu_model;
 };
 
-/* Examining the machine takes time, so this is only for the formats that show it. */
+/* Reading /proc/cpuinfo takes time, so this is only for the formats that show it. */
 int result_describe_host(struct result *result);
 
 int result_add_note(struct result *result, const char *note);

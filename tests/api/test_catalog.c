@@ -65,6 +65,7 @@ static void the_visitor_can_stop_the_list(void **state)
 
 static void the_machine_knows_its_back_ends(void **state)
 {
+	char model[256];
 	struct pmu_machine *machine;
 
 	need_root();
@@ -74,7 +75,8 @@ static void the_machine_knows_its_back_ends(void **state)
 	assert_int_equal(!pmu_machine_obstacle(machine, PMU_BACKEND_PERFMON), has_module());
 	assert_int_equal(!pmu_machine_obstacle(machine, PMU_BACKEND_PERF_EVENT),
 			 !try_session("cycles"));
-	assert_true(*pmu_machine_cpu_model(machine));
+	assert_ok(pmu_cpu_model(model, sizeof(model)));
+	assert_true(*model);
 	pmu_machine_close(machine);
 }
 
