@@ -60,7 +60,7 @@ LIBPMU_SONAME := libpmu.so.1
 LIBPMU_SOURCES := $(call sources_under,libpmu)
 LIBPMU_LDFLAGS := -shared -Wl,-soname,$(LIBPMU_SONAME) -Wl,--version-script,libpmu/libpmu.map \
 		  -Wl,--no-undefined -Wl,--no-undefined-version
-LIBPMU_LIBS := -lcap -ldl -lm
+LIBPMU_LIBS := -ldl -lm
 
 $(O)/obj/libpmu/%: DIR_CFLAGS := -Ilibpmu -fPIC
 
