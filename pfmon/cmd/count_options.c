@@ -295,7 +295,7 @@ static int follow_triggers(struct request *request, const char *value)
 
 static int set_no_follow(struct request *request, const char *value)
 {
-	request->config.no_follow = true;
+	request->config.no_follow = request->config.follow.first_only = true;
 	return 0;
 }
 

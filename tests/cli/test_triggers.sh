@@ -61,6 +61,14 @@ test_the_first_thread_switches_them_all() {
 	expect_between "$(faults_in_marked workers)" 5000 5060
 }
 
+test_workers_are_left_out_on_request() {
+	expect_between "$(faults_in_marked workers --no-follow)" 1000 1060
+}
+
+test_attached_processes_take_no_triggers() {
+	expect_refusal 'trigger' -p $$ -e page-faults $start=main
+}
+
 test_every_thread_has_its_own() {
 	faults_in_marked threads --trigger-code-follow --per-thread >/dev/null
 	expect_json counts.json '.counts | length == 5 and all(.value >= 1000 and .value <= 1001)'
