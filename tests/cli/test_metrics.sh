@@ -22,7 +22,8 @@ test_a_metric_in_json() {
 	expect_json stderr '[.counts[].event] == ["task-clock", "page-faults"]'
 	expect_json stderr '.metrics == [{metric: "half", name: "half", group: "mine",
 		value: (.counts[1].value / 2), unit: null, status: "exact", reason: null,
-		detail: null, cpu: null}]'
+		detail: null, cpu: null, pid: null, tid: null, cgroup: null, ppid: null,
+		command: null, exec: null, time_ns: null, spread: null}]'
 }
 
 test_a_division_by_zero_has_no_value() {

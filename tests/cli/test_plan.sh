@@ -102,7 +102,10 @@ test_contradictions() {
 	expect_refusal "--pmu cannot count" --pmu=icx
 	expect_refusal "--pmu.*--system-wide" --check-events-only --pmu=icx --system-wide
 	expect_refusal "-l and --check-events-only ask different things" -l --check-events-only
-	expect_refusal "-i runs no command" -i cycles
+	run pfmon -i cycles true
+	expect_status 125
+	expect_match stderr "-i runs no command"
+	expect_match stderr "for perf's -i, use pfmon stat"
 	expect_refusal "'0' is not a positive number of milliseconds" --switch-timeout=0
 	run pfmon --system-wide --multi-pass
 	expect_status 125

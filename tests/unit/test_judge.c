@@ -93,7 +93,7 @@ static void a_loss_before_the_reset_is_forgotten(void **state)
 					  .flags = PMUI_READING_EVICTED);
 
 	pmui_reading_subtract(&now, &before);
-	assert_verdict(3, EXACT, NONE, .readings = &now, .nr = 1);
+	assert_verdict(3, EXACT, NONE, .readings = &now, .nr = 1, .nr_slots = 1);
 	pmui_reading_subtract(&now, &before);
 	assert_int_equal(now.value, 0);
 }
