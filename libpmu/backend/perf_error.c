@@ -8,6 +8,7 @@
 
 #include "backend/perf_denial.h"
 #include "backend/perf_error.h"
+#include "backend/perf_group.h"
 #include "base/error.h"
 #include "base/file.h"
 
@@ -82,6 +83,13 @@ int pmui_perf_fail(int err, const struct perf_event_attr *event, const struct pm
 		return pmui_fail(-EACCES,
 				 "a seccomp filter blocks perf_event_open; allow it in the "
 				 "sandbox's profile (with Docker, --cap-add PERFMON)");
+	if (err == -ENOENT && target->cgroup &&
+	    pmui_perf_try_alone(&pmui_perf_dummy, target) == err)
+		return pmui_fail(
+			err,
+			"cgroup '%.200s' lacks the perf_event controller; enable any controller "
+			"in the root's cgroup.subtree_control, which brings it along",
+			target->cgroup->name);
 	if (pmui_perf_is_unsupported(err) || (err == -ENODEV && target->cpu < 0))
 		return fail_unsupported(err, event, target);
 	if (err == -ENOSPC && event->type == PERF_TYPE_BREAKPOINT)

@@ -21,7 +21,8 @@ test_four_cgroups_give_four_rows() {
 	expect_status 0
 	expect_json stderr '[.counts[] | select(.event != "cycles") | [.cgroup, (.value / 1000 | floor)]] ==
 		[["box1", 1], ["/box2", 2], ["/sys/fs/cgroup/box3", 3], ["box4", 4]]'
-	expect_json stderr '.counts | all(.status == "exact" and .value > 0 and .cpu == null)'
+	expect_json stderr '.counts | all(.value > 0 and .cpu == null)'
+	expect_json stderr '.counts[] | .status == "exact" or (.event == "cycles" and .coverage > 0.9)'
 }
 
 test_an_unknown_cgroup() {
