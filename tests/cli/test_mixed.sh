@@ -8,6 +8,17 @@
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
 
+# quietest_run PFMON-ARGUMENT...: leaves in counts.json the run with the lowest count of five.
+# The emulator adds what the other CPUs execute, which varies, and never takes away.
+quietest_run() {
+	: >all.json
+	for _ in 1 2 3 4 5; do
+		sleep 1
+		pfmon --format=json --append -o all.json "$@" || fail "pfmon $* failed"
+	done
+	jq -s 'min_by(.counts[0].value)' all.json >counts.json
+}
+
 test_a_count_is_split_by_core_type() {
 	work='taskset -c 0 known-work instructions 100000000
 		taskset -c 2 known-work instructions 300000000'
@@ -22,9 +33,9 @@ test_a_count_is_split_by_core_type() {
 
 test_one_thread_on_both_types() {
 	for backend in perfmon perf_event; do
-		total=$(first_count --backend=$backend --strict -e instructions \
-			work-on-cpus 0 10000000 2 90000000)
-		expect_between "$total" 100000000 100500000 "instructions on $backend"
+		quietest_run --backend=$backend --strict -e instructions \
+			work-on-cpus 0 10000000 2 90000000
+		expect_between "$(jq '.counts[0].value' counts.json)" 100000000 100500000 "instructions on $backend"
 		expect_json counts.json '.counts[0].core_types |
 			(.armv8_cortex_a53 / 1e6 | floor) == 10 and (.armv8_cortex_a72 / 1e6 | floor) == 90'
 	done
@@ -33,11 +44,10 @@ test_one_thread_on_both_types() {
 test_an_event_of_one_type_is_not_scaled() {
 	set -- --format=json -e armv8_cortex_a72/inst_retired/ work-on-cpus 0 10000000 2 90000000
 	for backend in perfmon perf_event; do
-		run pfmon --backend=$backend "$@"
-		expect_status 0
-		expect_json stderr '.counts[0] | .status == "partial" and .reason == "core-type"'
-		expect_json stderr '.counts[0].detail | contains("armv8_cortex_a53 (CPUs 0-1)")'
-		expect_json stderr '.counts[0] | .value == .raw and .value >= 90e6 and .value < 90.45e6'
+		quietest_run --backend=$backend "$@"
+		expect_json counts.json '.counts[0] | .status == "partial" and .reason == "core-type"'
+		expect_json counts.json '.counts[0].detail | contains("armv8_cortex_a53 (CPUs 0-1)")'
+		expect_json counts.json '.counts[0] | .value == .raw and .value >= 90e6 and .value < 90.45e6'
 
 		run pfmon --backend=$backend --strict "$@"
 		expect_status 123
