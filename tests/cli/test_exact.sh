@@ -59,9 +59,12 @@ test_levels_add_up() {
 
 test_system_wide() {
 	for backend in perfmon perf_event; do
-		# pfmon's own instructions count here too.
-		counted=$(extra_count instructions 10000000 forks --backend=$backend --system-wide \
-			-e instructions)
+		# pfmon's own instructions count here too, and their number depends on who
+		# is scheduled first. So this is the median of five.
+		counted=$(for _ in 1 2 3 4 5; do
+			extra_count instructions 10000000 forks --backend=$backend --system-wide \
+				-e instructions
+		done | sort -n | sed -n 3p)
 		expect_between "$counted" 39999000 40001000 "instructions on $backend"
 		expect_json counts.json '[.counts[].cpu] == [0]'
 	done
