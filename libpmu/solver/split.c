@@ -90,6 +90,7 @@ static bool set_up(struct splitter *splitter)
 		if (!can_float(splitter, &units->all[i]))
 			splitter->nr_to_pin = i + 1;
 
+	/* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): there is a unit at least. */
 	splitter->pins = calloc(units->nr, sizeof(*splitter->pins));
 	splitter->top = calloc(problem->nr_events, sizeof(*splitter->top));
 	splitter->members = calloc(problem->nr_events, sizeof(*splitter->members));

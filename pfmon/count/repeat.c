@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,6 +109,7 @@ static struct quantity mean_of(struct runs *runs)
 	double nr = (double)runs->nr, squares = 0;
 	unsigned __int128 whole = 0;
 
+	assert(runs->nr);
 	mean.real = 0;
 	for (size_t i = 0; i < runs->nr; i++) {
 		if (runs->values[i].kind == QUANTITY_NONE)

@@ -145,7 +145,7 @@ static void check_counters(size_t set, size_t type)
 		if (placements[i].set != set)
 			continue;
 		assert_int_equal(counter == PMUI_NO_COUNTER, !demand->counters);
-		if (!demand->counters)
+		if (counter == PMUI_NO_COUNTER)
 			continue;
 		taken = BIT(counter) * (demand->pair ? 3 : 1);
 		assert_true(demand->counters & BIT(counter));
