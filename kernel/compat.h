@@ -5,6 +5,19 @@
 
 #include <linux/version.h>
 
+/* We rely on how perf and the scheduler behave inside, which a build cannot check. */
+#define PERFMON_KERNEL_IS(major, minor) \
+	(LINUX_VERSION_CODE >> 8 == KERNEL_VERSION(major, minor, 0) >> 8)
+#define PERFMON_KERNEL_IS_REVIEWED (PERFMON_KERNEL_IS(6, 1) || PERFMON_KERNEL_IS(6, 12))
+
+#if !PERFMON_KERNEL_IS_REVIEWED && !defined(PERFMON_UNREVIEWED)
+#error "perfmon has been reviewed for Linux 6.1 and 6.12 only; build with UNREVIEWED=1 to try this one"
+#endif
+
+#if !defined(CONFIG_ARM64) && !defined(CONFIG_X86_64)
+#error "perfmon runs on arm64 and x86-64 only"
+#endif
+
 #if !defined(CONFIG_PERF_EVENTS) || !defined(CONFIG_TRACEPOINTS) || !defined(CONFIG_SMP)
 #error "perfmon needs a kernel with CONFIG_PERF_EVENTS, CONFIG_TRACEPOINTS and CONFIG_SMP"
 #endif

@@ -4,6 +4,7 @@
 #include <linux/smp.h>
 
 #include "context.h"
+#include "driver.h"
 
 #define DEFAULT_TURN_NS (2 * NSEC_PER_MSEC)
 #define MIN_TURN_NS	(100 * NSEC_PER_USEC)
@@ -31,11 +32,22 @@ struct perfmon_context *perfmon_context_create(void)
 		kfree(context);
 		return NULL;
 	}
+	perfmon_access_init(&context->access);
 	mutex_init(&context->mutex);
 	raw_spin_lock_init(&context->lock);
 	INIT_LIST_HEAD(&context->members);
 	INIT_WORK(&context->idle_work, release_if_idle);
 	return context;
+}
+
+/* What a context costs once it has @program. */
+static size_t footprint(const struct perfmon_program *program)
+{
+	if (!program)
+		return 0;
+
+	return sizeof(struct perfmon_context) + perfmon_program_size(program) +
+	       2 * perfmon_tally_words(program) * sizeof(u64);
 }
 
 void perfmon_context_destroy(struct perfmon_context *context)
@@ -45,6 +57,8 @@ void perfmon_context_destroy(struct perfmon_context *context)
 	mutex_unlock(&context->mutex);
 	cancel_work_sync(&context->idle_work);
 
+	perfmon_access_uncharge(&context->access, footprint(context->program));
+	perfmon_access_exit(&context->access);
 	perfmon_program_free(context->program);
 	kvfree(context->retired);
 	free_cpumask_var(context->cpus);
@@ -52,24 +66,19 @@ void perfmon_context_destroy(struct perfmon_context *context)
 	kfree(context);
 }
 
-int perfmon_context_write_pmcs(struct perfmon_context *context, const struct perfmon_pmc *pmcs,
-			       unsigned int nr_pmcs)
+static int adopt_program(struct perfmon_context *context, struct perfmon_program *program)
 {
-	struct perfmon_program *program;
+	int err = perfmon_access_charge(&context->access, footprint(program));
 	u64 *tallies;
 
-	if (context->target)
-		return -EBUSY;
-
-	program = perfmon_program_create(context->program, pmcs, nr_pmcs);
-	if (IS_ERR(program))
-		return PTR_ERR(program);
+	if (err)
+		return err;
 
 	tallies = kvcalloc(2 * perfmon_tally_words(program), sizeof(u64), GFP_KERNEL_ACCOUNT);
-	if (!tallies) {
-		perfmon_program_free(program);
+	perfmon_access_uncharge(&context->access, footprint(tallies ? context->program : program));
+	if (!tallies)
 		return -ENOMEM;
-	}
+
 	if (context->program)
 		perfmon_tally_convert(program, tallies, context->program, context->retired);
 
@@ -81,6 +90,29 @@ int perfmon_context_write_pmcs(struct perfmon_context *context, const struct per
 	context->lost_threads = 0;
 	context->sum = tallies + perfmon_tally_words(program);
 	return 0;
+}
+
+int perfmon_context_write_pmcs(struct perfmon_context *context, const struct perfmon_pmc *pmcs,
+			       unsigned int nr_pmcs)
+{
+	struct perfmon_program *program;
+	int err;
+
+	if (context->target)
+		return -EBUSY;
+
+	err = perfmon_access_check_pmcs(&context->access, pmcs, nr_pmcs);
+	if (err)
+		return err;
+
+	program = perfmon_program_create(context->program, pmcs, nr_pmcs);
+	if (IS_ERR(program))
+		return PTR_ERR(program);
+
+	err = adopt_program(context, program);
+	if (err)
+		perfmon_program_free(program);
+	return err;
 }
 
 int perfmon_context_load(struct perfmon_context *context, const struct perfmon_target_ops *target,
@@ -176,12 +208,22 @@ void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_
 	lockdep_assert_held(&context->lock);
 
 	vpmu->context = context;
+	/* Or its user could watch the event of their choice in everyone's threads. */
+	vpmu->parks = perfmon_driver.is_exposed && !context->access.privileged;
 	vpmu->turn_ns = context->turn_ns;
 	vpmu->turn_left_ns = context->turn_ns;
 	vpmu->set = context->next_set;
 
 	context->next_set = perfmon_program_next_set(context->program, vpmu->set);
 	list_add_tail(&vpmu->member, &context->members);
+}
+
+void perfmon_context_lose_thread(struct perfmon_context *context, u32 cause)
+{
+	raw_spin_lock(&context->lock);
+	context->losses |= cause;
+	context->lost_threads++;
+	raw_spin_unlock(&context->lock);
 }
 
 void perfmon_context_retire(struct perfmon_vpmu *vpmu)

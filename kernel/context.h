@@ -7,6 +7,7 @@
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 
+#include "access.h"
 #include "vpmu.h"
 
 /* What differs between being loaded on threads and on a CPU.  Called under context->mutex. */
@@ -18,12 +19,13 @@ struct perfmon_target_ops {
 	/* Gives back the counters of a context whose members have all retired.  Optional. */
 	void (*release_counters)(struct perfmon_context *context);
 	/* Fills in what a context could have on request->target. */
-	int (*describe)(struct perfmon_pmu *request);
+	int (*describe)(const struct perfmon_access *access, struct perfmon_pmu *request);
 	atomic_t *nr_loaded;
 };
 
 /* An open file.  Its virtual PMUs are its members, and none outlives an unload. */
 struct perfmon_context {
+	struct perfmon_access access;
 	struct mutex mutex;
 	struct perfmon_program *program; /* NULL until a PMC is written; fixed while loaded */
 	const struct perfmon_target_ops *target; /* NULL unless loaded */
@@ -58,6 +60,9 @@ void perfmon_context_sync(struct perfmon_context *context);
 
 /* Under context->lock.  @vpmu has just been set up. */
 void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu);
+
+/* A thread that should have been followed is not, for a PERFMON_LOSS_* @cause. */
+void perfmon_context_lose_thread(struct perfmon_context *context, u32 cause);
 
 /*
  * Keeps the counts of a member that is resident nowhere, and forgets it.

@@ -5,7 +5,9 @@
  * Lock order, outermost first:
  *
  *   context->mutex		one ioctl at a time on a context
- *   cpu_hotplug_lock		held around the hotplug callbacks only
+ *   selftest_lock		the self-test and its verdicts
+ *   exec_update_lock		of a thread that is being attached to
+ *   cpu_hotplug_lock		around the hotplug callbacks, and while encoding
  *   percpu_lock		the list of CPU contexts
  *   reserve_lock		banks and their placeholders
  *   topology_lock		anchors and core types

@@ -23,25 +23,23 @@ struct perfmon_footprint {
 /**
  * struct perfmon_driver
  * @name: as in /proc/perfmon
- * @probe: describes the calling CPU; @type->pmu is already set
- * @encode: checks a PMC and makes its configuration.  -EOPNOTSUPP if this core
- *	type lacks the event, and -EINVAL if no core type may have it.
- * @placeholder_event: the attr.config of an idle placeholder for register @reg
- * @footprint: describes an event of this PMU, under its context's lock
+ * @is_exposed: by default, user mode can come to read any counter
+ * @encode: makes the configuration for a PMC that perfmon_arch_check() passed.
+ *	@cpu is one of that core type's, or nr_cpu_ids if none is online.
+ * @retarget: as in slot.h
  * @restore: perfmon_slots_restore(), with the driver's accessors
  * @save: perfmon_slots_save(), likewise
  *
- * @restore and @save run on the slots' CPU with interrupts off, and @save
- * possibly under the run queue's lock.
+ * The last three run on the slots' CPU with interrupts off, and @save possibly
+ * under the run queue's lock.
  */
 struct perfmon_driver {
 	const char *name;
-	int (*probe)(struct perfmon_core_type *type);
-	int (*encode)(const struct perfmon_core_type *type, const struct perfmon_pmc *pmc,
-		      u64 *config);
-	u64 (*placeholder_event)(unsigned int reg);
-	struct perfmon_footprint (*footprint)(const struct perf_event *event);
-	void (*restore)(const struct perfmon_binding *first, const struct perfmon_binding *end);
+	bool is_exposed;
+	int (*encode)(const struct perfmon_core_type *type, unsigned int cpu,
+		      const struct perfmon_pmc *pmc, u64 *config);
+	perfmon_retarget_fn retarget;
+	bool (*restore)(const struct perfmon_binding *first, const struct perfmon_binding *end);
 	bool (*save)(const struct perfmon_binding *first, const struct perfmon_binding *end);
 };
 
@@ -49,5 +47,26 @@ struct perfmon_driver {
 extern struct perfmon_driver perfmon_driver;
 
 extern const struct perfmon_driver perfmon_pmuv3_driver;
+extern const struct perfmon_driver perfmon_hosted_driver;
+
+/* The rest is the same for every driver of an architecture. */
+
+/* Describes the calling CPU; @type->pmu is already set. */
+int perfmon_arch_probe(struct perfmon_core_type *type);
+
+/* -EOPNOTSUPP if this core type lacks the event, and -EINVAL if no core type may have it. */
+int perfmon_arch_check(const struct perfmon_core_type *type, const struct perfmon_pmc *pmc);
+
+/* The attr.config of an idle placeholder for register @reg. */
+u64 perfmon_arch_idle_event(unsigned int reg);
+
+/* Under the lock of the event's context. */
+struct perfmon_footprint perfmon_arch_footprint(const struct perf_event *event);
+
+/* The configuration that perf made for @event, or PERFMON_NO_CONFIG if that is not all it needs. */
+u64 perfmon_arch_config(const struct perf_event *event);
+
+/* What the self-test counts: instructions, and what to fall back on if a PMU lacks them. */
+extern const u64 perfmon_arch_test_events[2];
 
 #endif

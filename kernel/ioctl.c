@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* /dev/perfmon: moves arguments across the boundary, as include/uapi/perfmon.h describes. */
-#include <linux/capability.h>
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
@@ -10,11 +9,12 @@
 #include "ioctl.h"
 #include "percpu.h"
 #include "pmd.h"
+#include "selftest.h"
 #include "thread.h"
 #include "topology.h"
 
 /* The sizes of the first release, which every later one accepts. */
-#define INFO_SIZE_V1   offsetofend(struct perfmon_info, driver)
+#define INFO_SIZE_V1   offsetofend(struct perfmon_info, obstacle)
 #define PMU_SIZE_V1    offsetofend(struct perfmon_pmu, model)
 #define LOAD_SIZE_V1   offsetofend(struct perfmon_load, switch_ns)
 #define VECTOR_SIZE_V1 offsetofend(struct perfmon_vector, nr_entries)
@@ -77,10 +77,12 @@ static int ioctl_get_info(void __user *arg)
 		.max_entries = PERFMON_MAX_ENTRIES,
 	};
 	strscpy(info.driver, perfmon_driver.name, sizeof(info.driver));
+	perfmon_selftest_retry();
+	perfmon_obstacle(info.obstacle, sizeof(info.obstacle));
 	return copy_out(arg, size, &info, sizeof(info));
 }
 
-static int ioctl_get_pmu(void __user *arg)
+static int ioctl_get_pmu(const struct perfmon_context *context, void __user *arg)
 {
 	struct perfmon_pmu pmu;
 	int size = copy_sized_in(&pmu, sizeof(pmu), PMU_SIZE_V1, arg);
@@ -95,8 +97,8 @@ static int ioctl_get_pmu(void __user *arg)
 		.target_kind = pmu.target_kind,
 		.target = pmu.target,
 	};
-	return find_target(pmu.target_kind)->describe(&pmu) ?:
-							      copy_out(arg, size, &pmu, sizeof(pmu));
+	return find_target(pmu.target_kind)->describe(&context->access, &pmu) ?:
+		       copy_out(arg, size, &pmu, sizeof(pmu));
 }
 
 /* A vector's entries, copied whole before any of them takes effect. */
@@ -218,7 +220,9 @@ static int ioctl_load(struct perfmon_context *context, void __user *arg)
 	if (!find_target(request.target_kind))
 		return -EINVAL;
 
-	return perfmon_context_load(context, find_target(request.target_kind), &request);
+	perfmon_selftest_retry();
+	return perfmon_obstacle(NULL, 0) ?:
+		       perfmon_context_load(context, find_target(request.target_kind), &request);
 }
 
 static int dispatch(struct perfmon_context *context, unsigned int command, void __user *arg)
@@ -227,7 +231,7 @@ static int dispatch(struct perfmon_context *context, unsigned int command, void 
 	case PERFMON_IOC_GET_INFO:
 		return ioctl_get_info(arg);
 	case PERFMON_IOC_GET_PMU:
-		return ioctl_get_pmu(arg);
+		return ioctl_get_pmu(context, arg);
 	case PERFMON_IOC_WRITE_PMCS:
 		return ioctl_write_pmcs(context, arg);
 	case PERFMON_IOC_WRITE_PMDS:
@@ -262,9 +266,6 @@ static long perfmon_ioctl(struct file *file, unsigned int command, unsigned long
 
 static int perfmon_open(struct inode *inode, struct file *file)
 {
-	if (!perfmon_capable())
-		return -EACCES;
-
 	file->private_data = perfmon_context_create();
 	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
 }

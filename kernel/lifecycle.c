@@ -18,7 +18,7 @@ static void probe_task_newtask(void *data, struct task_struct *child, unsigned l
 static void probe_sched_process_exec(void *data, struct task_struct *task, pid_t old_pid,
 				     struct linux_binprm *bprm)
 {
-	perfmon_thread_execed();
+	perfmon_thread_execed(bprm);
 }
 
 static void probe_sched_process_exit(void *data, struct task_struct *task)

@@ -1,19 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perfmon: per-thread and per-CPU PMU contexts, on counters borrowed from perf. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/cpuhotplug.h>
 #include <linux/module.h>
 
 #include "compat.h"
+#include "event.h"
 #include "ioctl.h"
 #include "lifecycle.h"
 #include "percpu.h"
 #include "proc.h"
 #include "reserve.h"
+#include "selftest.h"
 #include "topology.h"
 
 struct perfmon_driver perfmon_driver __ro_after_init;
 
+static char *driver_name;
+module_param_named(driver, driver_name, charp, 0444);
+MODULE_PARM_DESC(driver, "pmuv3 (arm64 only, and its default) or hosted");
+
 static enum cpuhp_state hotplug_state;
+
+static int __init choose_driver(void)
+{
+	static const struct perfmon_driver *const drivers[] = {
+#ifdef CONFIG_ARM64
+		&perfmon_pmuv3_driver,
+#endif
+		&perfmon_hosted_driver,
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(drivers); i++) {
+		if (!driver_name || !strcmp(driver_name, drivers[i]->name)) {
+			perfmon_driver = *drivers[i];
+			return 0;
+		}
+	}
+	pr_err("there is no driver '%s' for this architecture\n", driver_name);
+	return -EINVAL;
+}
 
 /* After perf has the CPU, and before any user thread runs on it. */
 static int cpu_arrives(unsigned int cpu)
@@ -36,17 +64,21 @@ static int __init perfmon_init(void)
 {
 	int err;
 
-	perfmon_driver = perfmon_pmuv3_driver;
-	perfmon_vpmu_init();
+	if (!PERFMON_KERNEL_IS_REVIEWED)
+		pr_warn("nobody has checked this module against this version of Linux\n");
 
-	err = perfmon_reserve_init();
+	err = choose_driver() ?: perfmon_event_init();
 	if (err)
 		return err;
 
+	perfmon_vpmu_init();
+	perfmon_reserve_init();
 	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perfmon:online", cpu_arrives, cpu_leaves);
 	if (err < 0)
 		goto undo_reserve;
 	hotplug_state = err;
+
+	perfmon_selftest_retry();
 
 	err = perfmon_lifecycle_init();
 	if (err)
@@ -70,6 +102,7 @@ undo_hotplug:
 	cpuhp_remove_state(hotplug_state);
 undo_reserve:
 	perfmon_reserve_exit();
+	perfmon_event_exit();
 	return err;
 }
 
@@ -80,6 +113,7 @@ static void __exit perfmon_exit(void)
 	perfmon_lifecycle_exit();
 	cpuhp_remove_state(hotplug_state);
 	perfmon_reserve_exit();
+	perfmon_event_exit();
 	perfmon_vpmu_exit();
 }
 

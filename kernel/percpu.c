@@ -76,7 +76,7 @@ static int percpu_load(struct perfmon_context *context, const struct perfmon_loa
 	if (request->flags)
 		return -EINVAL;
 
-	err = perfmon_cpu_core_type(request->target);
+	err = perfmon_access_check_cpu(&context->access) ?: perfmon_cpu_core_type(request->target);
 	if (err < 0)
 		return err;
 
@@ -109,7 +109,7 @@ static void percpu_unload(struct perfmon_context *context)
 	kvfree(percpu);
 }
 
-static int percpu_describe(struct perfmon_pmu *request)
+static int percpu_describe(const struct perfmon_access *access, struct perfmon_pmu *request)
 {
 	int index = perfmon_cpu_core_type(request->target);
 	const struct perfmon_core_type *type;

@@ -7,6 +7,7 @@
 #include "percpu.h"
 #include "proc.h"
 #include "reserve.h"
+#include "selftest.h"
 #include "thread.h"
 #include "topology.h"
 
@@ -76,14 +77,17 @@ static u64 common_ovfl_mask(unsigned long types)
 static void show_machine(struct seq_file *file)
 {
 	unsigned long types = online_core_types();
+	char obstacle[PERFMON_OBSTACLE_SIZE];
 
 	show(file, MACHINE, "perfmon version", PERFMON_VERSION);
+	show(file, MACHINE, "status", "%s",
+	     perfmon_obstacle(obstacle, sizeof(obstacle)) ? obstacle : "ok, self-test passed");
 	show_models(file, types);
 	show(file, MACHINE, "mode", "%s", hweight_long(types) > 1 ? "generic" : "native");
 	show(file, MACHINE, "driver", "%s", perfmon_driver.name);
 	show(file, MACHINE, "ovfl_mask", "0x%llx", common_ovfl_mask(types));
 	show(file, MACHINE, "implemented pmcs", "0x%llx", perfmon_common_counters());
-	show(file, MACHINE, "available pmcs", "0x%llx", perfmon_thread_counters(0));
+	show(file, MACHINE, "available pmcs", "0x%llx", perfmon_thread_counters(0, true));
 	show(file, MACHINE, "proc_sessions", "%d", atomic_read(perfmon_thread_target.nr_loaded));
 	show(file, MACHINE, "sys_sessions", "%d", atomic_read(perfmon_cpu_target.nr_loaded));
 }
@@ -104,7 +108,7 @@ static void show_cpu(struct seq_file *file, int cpu)
 {
 	struct perfmon_pmu pmu = { .target = cpu, .model = "none" };
 
-	if (perfmon_cpu_target.describe(&pmu) == -ENXIO)
+	if (perfmon_cpu_target.describe(NULL, &pmu) == -ENXIO)
 		return;
 
 	show(file, cpu, "model", "%s", pmu.model);

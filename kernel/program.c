@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Checks PMCs, and lays them out for the switch path. */
+#include <linux/cpu.h>
 #include <linux/err.h>
 #include <linux/slab.h>
 
@@ -85,6 +86,12 @@ static void append_set(struct perfmon_program *program, unsigned long regs)
 	program->set_start[set + 1] = program->nr_counters;
 }
 
+static size_t program_size(unsigned int nr_counters, unsigned int nr_sets)
+{
+	return sizeof(struct perfmon_program) + nr_counters * sizeof(struct perfmon_counter) +
+	       (nr_sets + 1) * sizeof(u16);
+}
+
 /* A program with the registers of @regs, none of which counts anything yet. */
 static struct perfmon_program *lay_out(const u64 *regs)
 {
@@ -99,9 +106,7 @@ static struct perfmon_program *lay_out(const u64 *regs)
 	if (nr_counters > PERFMON_MAX_ENTRIES)
 		return ERR_PTR(-E2BIG);
 
-	program =
-		kvzalloc(struct_size(program, counters, nr_counters) + (nr_sets + 1) * sizeof(u16),
-			 GFP_KERNEL_ACCOUNT);
+	program = kvzalloc(program_size(nr_counters, nr_sets), GFP_KERNEL_ACCOUNT);
 	if (!program)
 		return ERR_PTR(-ENOMEM);
 
@@ -114,15 +119,18 @@ static struct perfmon_program *lay_out(const u64 *regs)
 	return program;
 }
 
-static int encode_pmc(unsigned int type, const struct perfmon_pmc *pmc, u64 *config)
+static int encode_pmc(unsigned int index, const struct perfmon_pmc *pmc, u64 *config)
 {
+	const struct perfmon_core_type *type = perfmon_core_type(index);
+
 	*config = PERFMON_NO_CONFIG;
-	if (!(perfmon_core_type(type)->implemented & BIT_ULL(pmc->reg)))
+	if (!(type->implemented & BIT_ULL(pmc->reg)))
 		return -ERANGE;
-	if (perfmon_core_type_hides(type, pmc->event))
+	if (perfmon_core_type_hides(index, pmc->event))
 		return -EOPNOTSUPP;
 
-	return perfmon_driver.encode(perfmon_core_type(type), pmc, config);
+	return perfmon_arch_check(type, pmc) ?:
+		       perfmon_driver.encode(type, perfmon_core_type_cpu(index), pmc, config);
 }
 
 /* Succeeds if at least one of the core types can count it. */
@@ -143,6 +151,8 @@ static int write_pmc(struct perfmon_program *program, const struct perfmon_pmc *
 			continue;
 
 		err = encode_pmc(type, pmc, &program->counters[index].config[type]);
+		if (err == -ENOMEM)
+			return err;
 		if (result && err != -ERANGE)
 			result = err;
 	}
@@ -187,12 +197,20 @@ struct perfmon_program *perfmon_program_create(const struct perfmon_program *old
 	if (IS_ERR(program))
 		return program;
 
+	/* A driver may ask one of each core type's CPUs. */
+	cpus_read_lock();
 	err = write_pmcs(program, old, pmcs, nr_pmcs);
+	cpus_read_unlock();
 	if (err) {
 		perfmon_program_free(program);
 		return ERR_PTR(err);
 	}
 	return program;
+}
+
+size_t perfmon_program_size(const struct perfmon_program *program)
+{
+	return program_size(program->nr_counters, program->nr_sets);
 }
 
 void perfmon_program_free(struct perfmon_program *program)

@@ -56,6 +56,7 @@ void perfmon_tally_convert(const struct perfmon_program *program, u64 *tally,
 struct perfmon_program *perfmon_program_create(const struct perfmon_program *old,
 					       const struct perfmon_pmc *pmcs,
 					       unsigned int nr_pmcs);
+size_t perfmon_program_size(const struct perfmon_program *program);
 void perfmon_program_free(struct perfmon_program *program);
 
 /* The index of a counter, or -ENOENT. */

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Borrows counters from perf for as long as a context needs them. */
-#include <linux/cred.h>
+#include <linux/moduleparam.h>
 #include <linux/mutex.h>
-#include <linux/sched/task.h>
 #include <linux/smp.h>
 #include <linux/workqueue.h>
 
+#include "event.h"
 #include "reserve.h"
 #include "topology.h"
 #include "vpmu.h"
@@ -16,6 +16,11 @@
 /* Of a bank whose CPU has not been seen with a PMU. */
 #define NO_TYPE UINT_MAX
 
+/* Placeholders outrank perf's flexible events, root's too. */
+static unsigned int spare_counters = 1;
+module_param(spare_counters, uint, 0644);
+MODULE_PARM_DESC(spare_counters, "General counters that ordinary users must leave free");
+
 DEFINE_PER_CPU(struct perfmon_bank, perfmon_thread_bank);
 
 /* A bank's CPU cannot go away while this is held and the bank is online. */
@@ -25,9 +30,6 @@ static unsigned int thread_slot_users[PERFMON_NR_REGS];
 static u64 thread_slots; /* those with users */
 static DEFINE_PER_CPU(u64, past_wraps);
 
-/* Perf checks the creator of a per-CPU event, and our callers have passed checks of our own. */
-static const struct cred *creator_cred;
-
 static void repair_banks(struct work_struct *work);
 static DECLARE_DELAYED_WORK(repair_work, repair_banks);
 
@@ -36,42 +38,19 @@ static void schedule_repair(void)
 	queue_delayed_work(system_unbound_wq, &repair_work, REPAIR_PERIOD);
 }
 
-/* Seen from another CPU, a placeholder is also inactive whenever perf reshuffles its events. */
-static bool holds_counter(const struct perf_event *event)
-{
-	return event && READ_ONCE(event->state) >= PERF_EVENT_STATE_INACTIVE;
-}
-
-void perfmon_placeholder_overflow(struct perf_event *event, struct perf_sample_data *data,
-				  struct pt_regs *regs)
-{
-}
-
 /* Not a sampling event, so perf never throttles it. */
 static struct perf_event *create_placeholder(const struct perfmon_bank *bank, unsigned int slot)
 {
 	struct perf_event_attr attr = {
-		.size = sizeof(attr),
 		.type = perfmon_core_type(bank->type)->pmu->type,
-		.config = perfmon_driver.placeholder_event(slot),
+		.config = perfmon_arch_idle_event(slot),
 		.pinned = 1,
 		.exclude_user = 1,
 		.exclude_kernel = 1,
 		.exclude_hv = 1,
 	};
-	const struct cred *cred = override_creds(creator_cred);
-	struct perf_event *event;
 
-	event = perf_event_create_kernel_counter(&attr, bank->cpu, NULL,
-						 perfmon_placeholder_overflow, NULL);
-	revert_creds(cred);
-
-	/* Creation succeeds even if there was no room. */
-	if (!IS_ERR(event) && !holds_counter(event)) {
-		perf_event_release_kernel(event);
-		return ERR_PTR(-EBUSY);
-	}
-	return event;
+	return perfmon_event_create(&attr, bank->cpu, perfmon_placeholder_overflow);
 }
 
 /* Perf brings the count up to date at each wrap, so its CPU need not be disturbed. */
@@ -94,6 +73,7 @@ static void apply_slot_change(void *data)
 	change->bank->slots[change->slot] = (struct perfmon_slot){
 		.event = change->event,
 		.config = PERFMON_NO_CONFIG,
+		.idle_config = change->event ? perfmon_arch_config(change->event) : 0,
 	};
 	perfmon_vpmu_restore_users(change->bank);
 }
@@ -132,7 +112,7 @@ static int fill_slot(struct perfmon_bank *bank, unsigned int slot)
 
 static bool slot_works(const struct perfmon_slot *slot)
 {
-	return holds_counter(slot->event) && !READ_ONCE(slot->stuck);
+	return perfmon_event_has_counter(slot->event) && !READ_ONCE(slot->stuck);
 }
 
 /* Gives the wanted slots, and no others, a placeholder that works.  Fails if one of @vital lacks it. */
@@ -211,14 +191,15 @@ static u64 thread_counters_on(const struct perfmon_bank *bank)
 	u64 held = 0;
 
 	for (slot = 0; slot < PERFMON_NR_REGS; slot++) {
-		if (holds_counter(bank->slots[slot].event))
+		if (perfmon_event_has_counter(bank->slots[slot].event))
 			held |= BIT_ULL(slot);
 	}
 	return perfmon_mask(perfmon_nr_general(free) + perfmon_nr_general(held), free | held);
 }
 
-static u64 thread_counters(u64 taken)
+static u64 thread_counters(u64 taken, bool privileged)
 {
+	unsigned int spare = privileged ? 0 : min_t(uint, READ_ONCE(spare_counters), PERFMON_FIXED);
 	u64 common = perfmon_common_counters();
 	unsigned int cpu;
 
@@ -228,16 +209,20 @@ static u64 thread_counters(u64 taken)
 		if (bank->online)
 			common &= thread_counters_on(bank);
 	}
-	return perfmon_mask(perfmon_nr_general(common) - perfmon_nr_general(taken),
+	/* No general counter can stand in for x86's third fixed one. */
+	if (!privileged)
+		common &= GENMASK_ULL(PERFMON_FIXED + 1, 0);
+
+	return perfmon_mask(perfmon_nr_general(common) - perfmon_nr_general(taken) - spare,
 			    common & ~taken);
 }
 
-u64 perfmon_thread_counters(u64 taken)
+u64 perfmon_thread_counters(u64 taken, bool privileged)
 {
 	u64 counters;
 
 	mutex_lock(&reserve_lock);
-	counters = thread_counters(taken);
+	counters = thread_counters(taken, privileged);
 	mutex_unlock(&reserve_lock);
 
 	return counters;
@@ -257,11 +242,11 @@ static u64 choose_thread_slots(u64 needed, u64 taken)
 	return slots;
 }
 
-static int reserve_thread_slots(u64 needed, u64 taken, u64 *slots)
+static int reserve_thread_slots(u64 needed, u64 taken, bool privileged, u64 *slots)
 {
 	int err;
 
-	if (!perfmon_mask_fits(needed, thread_counters(taken)))
+	if (!perfmon_mask_fits(needed, thread_counters(taken, privileged)))
 		return -EBUSY;
 
 	*slots = choose_thread_slots(needed, taken);
@@ -276,12 +261,12 @@ static int reserve_thread_slots(u64 needed, u64 taken, u64 *slots)
 	return 0;
 }
 
-int perfmon_reserve_thread_slots(u64 needed, u64 taken, u64 *slots)
+int perfmon_reserve_thread_slots(u64 needed, u64 taken, bool privileged, u64 *slots)
 {
 	int err;
 
 	mutex_lock(&reserve_lock);
-	err = reserve_thread_slots(needed, taken, slots);
+	err = reserve_thread_slots(needed, taken, privileged, slots);
 	mutex_unlock(&reserve_lock);
 
 	return err;
@@ -423,21 +408,15 @@ void perfmon_reserve_remove_cpu(unsigned int cpu)
 	mutex_unlock(&reserve_lock);
 }
 
-int perfmon_reserve_init(void)
+void perfmon_reserve_init(void)
 {
 	unsigned int cpu;
 
-	creator_cred = prepare_kernel_cred(&init_task);
-	if (!creator_cred)
-		return -ENOMEM;
-
 	for_each_possible_cpu(cpu)
 		add_bank(per_cpu_ptr(&perfmon_thread_bank, cpu), cpu);
-	return 0;
 }
 
 void perfmon_reserve_exit(void)
 {
 	cancel_delayed_work_sync(&repair_work);
-	put_cred(creator_cred);
 }

@@ -14,21 +14,13 @@
 
 #include "core.h"
 
-/* Marks an event as ours.  It is never called, since a placeholder does not sample. */
-void perfmon_placeholder_overflow(struct perf_event *event, struct perf_sample_data *data,
-				  struct pt_regs *regs);
-
-static inline bool perfmon_is_placeholder(const struct perf_event *event)
-{
-	return event->overflow_handler == perfmon_placeholder_overflow;
-}
-
 /* Used and changed on its own CPU, with interrupts off. */
 struct perfmon_slot {
 	struct perf_event *event; /* the placeholder; NULL if there is none */
 	u64 config;		  /* what it counts; PERFMON_NO_CONFIG if nothing of ours */
-	u64 last;		  /* its value when its user last looked */
-	bool stuck;		  /* it could not be retargeted, and wants replacing */
+	u64 idle_config; /* what it was made with, which any counter of its kind can take */
+	u64 last;	 /* its value when its user last looked */
+	bool stuck;	 /* it could not be retargeted, and wants replacing */
 };
 
 /* One counter of a virtual PMU, for as long as its set and its CPU stay the same. */
@@ -68,19 +60,27 @@ static inline bool perfmon_slot_retarget(struct perfmon_slot *slot, u64 config,
 	return !slot->stuck;
 }
 
-/* Notes where the counters stand.  Most switches find them counting the right events already. */
-static __always_inline void perfmon_slots_restore(const struct perfmon_binding *binding,
+/*
+ * Notes where the counters stand.  Most switches find them counting the right
+ * events already.  Returns false if it had to skip any.
+ */
+static __always_inline bool perfmon_slots_restore(const struct perfmon_binding *binding,
 						  const struct perfmon_binding *end,
 						  perfmon_read_fn read,
 						  perfmon_retarget_fn retarget)
 {
+	bool complete = true;
+
 	for (; binding != end; binding++) {
 		struct perfmon_slot *slot = binding->slot;
 
 		if (likely(perfmon_slot_counts(slot, binding->config)) ||
 		    perfmon_slot_retarget(slot, binding->config, retarget))
 			slot->last = read(slot->event);
+		else
+			complete = false;
 	}
+	return complete;
 }
 
 static inline void perfmon_slot_advance(const struct perfmon_binding *binding, u64 now)

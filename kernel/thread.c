@@ -7,6 +7,7 @@
  * cannot meet, because perfmon_task_visit() never catches a thread in a probe.
  */
 #include <linux/preempt.h>
+#include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
 
@@ -84,16 +85,25 @@ static struct perfmon_thread *first_thread(struct hlist_node *link)
 	for ((thread) = first_thread((task)->preempt_notifiers.first); (thread); \
 	     (thread) = first_thread((thread)->notifier.link.next))
 
+static size_t thread_size(const struct perfmon_context *context)
+{
+	return sizeof(struct perfmon_thread) + perfmon_vpmu_storage(context->program);
+}
+
 static struct perfmon_thread *alloc_thread(struct perfmon_context *context,
 					   struct task_struct *task, u64 slots, gfp_t gfp)
 {
+	int err = perfmon_access_charge(&context->access, thread_size(context));
 	struct perfmon_thread *thread;
 
-	thread = kzalloc(sizeof(*thread) + perfmon_vpmu_storage(context->program),
-			 gfp | __GFP_ACCOUNT | __GFP_NOWARN);
-	if (!thread)
-		return NULL;
+	if (err)
+		return ERR_PTR(err);
 
+	thread = kzalloc(thread_size(context), gfp | __GFP_ACCOUNT | __GFP_NOWARN);
+	if (!thread) {
+		perfmon_access_uncharge(&context->access, thread_size(context));
+		return ERR_PTR(-ENOMEM);
+	}
 	preempt_notifier_init(&thread->notifier, &thread_ops);
 	thread->task = task;
 	perfmon_vpmu_set_up(&thread->vpmu, context->program, thread->storage, slots);
@@ -102,6 +112,10 @@ static struct perfmon_thread *alloc_thread(struct perfmon_context *context,
 
 static void retire_thread(struct perfmon_thread *thread)
 {
+	struct perfmon_context *context = thread->vpmu.context;
+
+	/* First, while being a member still keeps the context. */
+	perfmon_access_uncharge(&context->access, thread_size(context));
 	perfmon_context_retire(&thread->vpmu);
 	kfree(thread);
 }
@@ -167,18 +181,33 @@ static int visit_to_unlink(struct task_struct *task, void *data)
 	return -ESRCH;
 }
 
-static struct task_struct *get_target(pid_t tid)
+/* Holds off the task's exec, and with it any change in who may count it, until put_target(). */
+static struct task_struct *get_target(const struct perfmon_access *access, pid_t tid)
 {
 	struct task_struct *task;
-
-	if (!tid)
-		return get_task_struct(current);
+	int err;
 
 	rcu_read_lock();
-	task = get_pid_task(find_vpid(tid), PIDTYPE_PID);
+	task = tid ? get_pid_task(find_vpid(tid), PIDTYPE_PID) : get_task_struct(current);
 	rcu_read_unlock();
+	if (!task)
+		return ERR_PTR(-ESRCH);
 
-	return task;
+	err = down_read_killable(&task->signal->exec_update_lock);
+	if (!err) {
+		err = perfmon_access_check_task(access, task);
+		if (!err)
+			return task;
+		up_read(&task->signal->exec_update_lock);
+	}
+	put_task_struct(task);
+	return ERR_PTR(err);
+}
+
+static void put_target(struct task_struct *task)
+{
+	up_read(&task->signal->exec_update_lock);
+	put_task_struct(task);
 }
 
 static int link_thread(struct perfmon_context *context, struct task_struct *task, u64 slots,
@@ -187,8 +216,8 @@ static int link_thread(struct perfmon_context *context, struct task_struct *task
 	struct perfmon_thread *thread = alloc_thread(context, task, slots, GFP_KERNEL);
 	int err;
 
-	if (!thread)
-		return -ENOMEM;
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
 
 	/* A member first: once it is linked, it may fork or exit at any moment. */
 	thread->vpmu.start_on_exec = start_on_exec;
@@ -212,7 +241,8 @@ static int attach(struct perfmon_context *context, struct task_struct *task, boo
 	if (err)
 		return err;
 
-	err = perfmon_reserve_thread_slots(context->program->needed, taken, &slots);
+	err = perfmon_reserve_thread_slots(context->program->needed, taken,
+					   context->access.privileged, &slots);
 	if (err)
 		return err;
 
@@ -235,15 +265,15 @@ static int thread_load(struct perfmon_context *context, const struct perfmon_loa
 	if (!perfmon_common_counters())
 		return -ENODEV;
 
-	task = get_target(request->target);
-	if (!task)
-		return -ESRCH;
+	task = get_target(&context->access, request->target);
+	if (IS_ERR(task))
+		return PTR_ERR(task);
 
-	err = task->flags & PF_KTHREAD ? -EPERM : -EAGAIN;
-	while (err == -EAGAIN)
+	do {
 		err = attach(context, task, request->flags & PERFMON_LOAD_START_ON_EXEC);
+	} while (err == -EAGAIN);
 
-	put_task_struct(task);
+	put_target(task);
 	return err;
 }
 
@@ -280,22 +310,22 @@ static void thread_release_counters(struct perfmon_context *context)
 	context->thread_slots = 0;
 }
 
-static int thread_describe(struct perfmon_pmu *request)
+static int thread_describe(const struct perfmon_access *access, struct perfmon_pmu *request)
 {
-	struct task_struct *task = get_target(request->target);
+	struct task_struct *task = get_target(access, request->target);
 	u64 taken;
 	int err;
 
-	if (!task)
-		return -ESRCH;
+	if (IS_ERR(task))
+		return PTR_ERR(task);
 
 	err = perfmon_task_visit(task, visit_to_look, &taken);
-	put_task_struct(task);
+	put_target(task);
 	if (err)
 		return err;
 
 	request->implemented = perfmon_common_counters();
-	request->available = perfmon_thread_counters(taken);
+	request->available = perfmon_thread_counters(taken, access->privileged);
 	return request->implemented ? 0 : -ENODEV;
 }
 
@@ -317,12 +347,13 @@ static void inherit(struct perfmon_thread *parent, struct task_struct *child)
 		return;
 
 	thread = alloc_thread(context, child, parent->vpmu.slots, GFP_ATOMIC);
+	if (IS_ERR(thread)) {
+		perfmon_context_lose_thread(context, PERFMON_LOSS_INHERIT);
+		return;
+	}
 
 	raw_spin_lock(&context->lock);
-	if (!thread) {
-		context->losses |= PERFMON_LOSS_INHERIT;
-		context->lost_threads++;
-	} else if (context->inherit) {
+	if (context->inherit) {
 		thread->vpmu.started = parent->vpmu.started;
 		thread->vpmu.start_on_exec = parent->vpmu.start_on_exec;
 		perfmon_context_add_member(context, &thread->vpmu);
@@ -331,6 +362,9 @@ static void inherit(struct perfmon_thread *parent, struct task_struct *child)
 	}
 	raw_spin_unlock(&context->lock);
 
+	/* An unload has begun. */
+	if (thread)
+		perfmon_access_uncharge(&context->access, thread_size(context));
 	kfree(thread);
 }
 
@@ -358,25 +392,39 @@ static void start_on_exec(struct perfmon_vpmu *vpmu)
 	local_irq_restore(flags);
 }
 
-void perfmon_thread_execed(void)
+static void leave_context(struct perfmon_thread *thread)
 {
-	struct perfmon_thread *thread;
+	unsigned long flags;
 
-	for_each_context_of(thread, current)
-		start_on_exec(&thread->vpmu);
+	local_irq_save(flags);
+	unlink_thread(thread);
+	local_irq_restore(flags);
+	retire_thread(thread);
+}
+
+void perfmon_thread_execed(const struct linux_binprm *binprm)
+{
+	struct perfmon_thread *thread, *next;
+
+	for (thread = first_thread(current->preempt_notifiers.first); thread; thread = next) {
+		struct perfmon_context *context = thread->vpmu.context;
+
+		next = first_thread(thread->notifier.link.next);
+		if (perfmon_access_survives_exec(&context->access, binprm)) {
+			start_on_exec(&thread->vpmu);
+		} else {
+			perfmon_context_lose_thread(context, PERFMON_LOSS_SETUID);
+			leave_context(thread);
+		}
+	}
 }
 
 void perfmon_thread_exited(void)
 {
 	struct perfmon_thread *thread;
-	unsigned long flags;
 
-	while ((thread = first_thread(current->preempt_notifiers.first))) {
-		local_irq_save(flags);
-		unlink_thread(thread);
-		local_irq_restore(flags);
-		retire_thread(thread);
-	}
+	while ((thread = first_thread(current->preempt_notifiers.first)))
+		leave_context(thread);
 }
 
 pid_t perfmon_thread_running(unsigned int cpu)

@@ -8,7 +8,7 @@ extern const struct perfmon_target_ops perfmon_thread_target;
 
 /* What current has just done.  Called with preemption off. */
 void perfmon_thread_forked(struct task_struct *child);
-void perfmon_thread_execed(void);
+void perfmon_thread_execed(const struct linux_binprm *binprm);
 void perfmon_thread_exited(void);
 
 /* The global id of the monitored thread that runs on @cpu, or 0. */

@@ -97,7 +97,7 @@ static int probe_cpu(unsigned int cpu, struct cpu_pmu *this)
 
 	this->anchor = anchor;
 	type.pmu = anchor->pmu;
-	return perfmon_driver.probe(&type) ?: intern_core_type(&type);
+	return perfmon_arch_probe(&type) ?: intern_core_type(&type);
 }
 
 void perfmon_topology_add_cpu(unsigned int cpu)
@@ -120,6 +120,17 @@ void perfmon_topology_remove_cpu(unsigned int cpu)
 		perf_event_release_kernel(this->anchor);
 	this->anchor = NULL;
 	mutex_unlock(&topology_lock);
+}
+
+unsigned int perfmon_core_type_cpu(unsigned int index)
+{
+	unsigned int cpu;
+
+	for_each_online_cpu(cpu) {
+		if (perfmon_cpu_core_type(cpu) == index)
+			return cpu;
+	}
+	return nr_cpu_ids;
 }
 
 u64 perfmon_common_counters(void)
@@ -160,7 +171,7 @@ static u64 subtract_holders(u64 implemented, struct perf_event *anchor)
 		if (event->pmu != anchor->pmu || !holds_counter(event))
 			continue;
 
-		footprint = perfmon_driver.footprint(event);
+		footprint = perfmon_arch_footprint(event);
 		if (fixed & footprint.fixed)
 			fixed &= ~footprint.fixed;
 		else

@@ -16,6 +16,9 @@ bool perfmon_core_type_hides(unsigned int index, u64 event);
 /* The index of @cpu's core type; -ENXIO if it is offline, and -ENODEV if it has no usable PMU. */
 int perfmon_cpu_core_type(unsigned int cpu);
 
+/* An online CPU of that core type, or nr_cpu_ids. */
+unsigned int perfmon_core_type_cpu(unsigned int index);
+
 /* The counters that every online CPU has. */
 u64 perfmon_common_counters(void);
 

@@ -56,6 +56,7 @@ static noinline void bind(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank)
 	unsigned int i;
 
 	vpmu->bank = bank;
+	vpmu->crowded = false;
 	vpmu->time = &perfmon_tally_times(program, vpmu->tally, bank->type)[vpmu->set];
 	vpmu->bindings_end = vpmu->bindings;
 	for (i = program->set_start[vpmu->set]; i < program->set_start[vpmu->set + 1]; i++) {
@@ -88,10 +89,47 @@ static noinline void arm_turn_timer(const struct perfmon_vpmu *vpmu)
 	hrtimer_start(&this->turn_timer, ns_to_ktime(delay), HRTIMER_MODE_REL_PINNED_HARD);
 }
 
+static noinline void park(struct perfmon_bank *bank, unsigned long slots)
+{
+	unsigned int i;
+
+	for_each_set_bit(i, &slots, PERFMON_NR_REGS) {
+		struct perfmon_slot *slot = &bank->slots[i];
+
+		if (slot->config != slot->idle_config)
+			perfmon_slot_retarget(slot, slot->idle_config, perfmon_driver.retarget);
+	}
+}
+
+/*
+ * On x86 some events can use only certain counters, and what earlier users left
+ * in the bank may be in the way.  Idle all that is not in use, and try again.
+ */
+static noinline void make_room(struct perfmon_vpmu *vpmu)
+{
+	unsigned long unused = GENMASK(PERFMON_NR_REGS - 1, 0);
+	struct perfmon_vpmu *other;
+	bool any_stuck = false;
+	unsigned int i;
+
+	for (i = 0; vpmu->bindings + i != vpmu->bindings_end; i++)
+		any_stuck |= vpmu->bindings[i].slot->stuck;
+	if (!any_stuck || vpmu->crowded)
+		return;
+
+	for_each_resident(other) {
+		if (other != vpmu && other->bank == vpmu->bank)
+			unused &= ~other->slots;
+	}
+	park(vpmu->bank, unused);
+	vpmu->crowded = !perfmon_driver.restore(vpmu->bindings, vpmu->bindings_end);
+}
+
 static __always_inline void restore(struct perfmon_vpmu *vpmu)
 {
 	vpmu->since = local_clock();
-	perfmon_driver.restore(vpmu->bindings, vpmu->bindings_end);
+	if (unlikely(!perfmon_driver.restore(vpmu->bindings, vpmu->bindings_end)))
+		make_room(vpmu);
 	if (vpmu->program->multiplexed)
 		arm_turn_timer(vpmu);
 }
@@ -147,6 +185,14 @@ static __always_inline void activate(struct perfmon_vpmu *vpmu)
 	restore(vpmu);
 }
 
+static __always_inline void deactivate(struct perfmon_vpmu *vpmu)
+{
+	save(vpmu);
+	vpmu->live = false;
+	if (unlikely(vpmu->parks))
+		park(vpmu->bank, vpmu->slots);
+}
+
 void perfmon_vpmu_enter(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank)
 {
 	if (unlikely(vpmu->bank != bank))
@@ -166,8 +212,7 @@ void perfmon_vpmu_enter(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank)
 void perfmon_vpmu_leave(struct perfmon_vpmu *vpmu)
 {
 	if (vpmu->live)
-		save(vpmu);
-	vpmu->live = false;
+		deactivate(vpmu);
 	__hlist_del(&vpmu->resident);
 	/* A reader that finds it on no CPU also finds the tally complete. */
 	smp_store_release(&vpmu->cpu, -1);
@@ -178,15 +223,18 @@ void perfmon_vpmu_sync(void *context)
 	struct perfmon_vpmu *vpmu;
 
 	for_each_resident(vpmu) {
+		bool started;
+
 		if (vpmu->context != context)
 			continue;
 
-		if (vpmu->live) {
+		started = READ_ONCE(vpmu->started);
+		if (vpmu->live && started)
 			save(vpmu);
-			vpmu->live = READ_ONCE(vpmu->started);
-		} else if (READ_ONCE(vpmu->started)) {
+		else if (vpmu->live)
+			deactivate(vpmu);
+		else if (started)
 			activate(vpmu);
-		}
 	}
 }
 

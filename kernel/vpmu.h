@@ -19,7 +19,9 @@ struct perfmon_vpmu {
 	bool started;	    /* written under context->lock, and then acted on by a sync */
 	bool start_on_exec; /* under context->lock */
 	bool live;
-	int cpu; /* where it is resident, or -1 */
+	bool parks;   /* its counters must count nothing while it is not live */
+	bool crowded; /* making room for these bindings has not helped */
+	int cpu;      /* where it is resident, or -1 */
 	struct hlist_node resident;
 	u64 slots; /* in order, they serve the ranks of the program */
 	u64 since; /* while live: when it was last saved or restored */

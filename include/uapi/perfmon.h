@@ -18,6 +18,10 @@
  * Core types: CPUs with different PMUs have different core types, numbered
  * from 0.  A `core_types` field is a mask of them, in which 0 means all.
  *
+ * Privilege: a context is privileged if its opener had CAP_PERFMON, whoever uses
+ * the descriptor later.  Any other counts only its opener's threads, at user
+ * level, within RLIMIT_MEMLOCK.
+ *
  * Growth: every structure states its size.  The kernel takes missing fields
  * as zero, and accepts fields that it does not know if they are zero (E2BIG
  * if not).  Unknown flags and reserved fields that are not zero give EINVAL.
@@ -34,8 +38,9 @@
 /* Changes only if a program built for the old value could not run. */
 #define PERFMON_ABI_VERSION 1
 
-#define PERFMON_FIXED	  32
-#define PERFMON_NAME_SIZE 32
+#define PERFMON_FIXED	      32
+#define PERFMON_NAME_SIZE     32
+#define PERFMON_OBSTACLE_SIZE 128
 
 /**
  * struct perfmon_info - what this module offers
@@ -46,6 +51,7 @@
  * @max_sets: set numbers are below this
  * @max_entries: the longest vector
  * @driver: the name of the PMU driver
+ * @obstacle: why no context can be loaded; empty if one can
  */
 struct perfmon_info {
 	__u32 size;
@@ -55,6 +61,7 @@ struct perfmon_info {
 	__u32 max_sets;
 	__u32 max_entries;
 	char driver[PERFMON_NAME_SIZE];
+	char obstacle[PERFMON_OBSTACLE_SIZE];
 };
 
 /* What a `target` field names. */
@@ -132,6 +139,7 @@ struct perfmon_pmc {
 #define PERFMON_LOSS_EVICTED (1U << 0) /* another user of the PMU took a counter */
 #define PERFMON_LOSS_HOTPLUG (1U << 1) /* a CPU was going away or coming back */
 #define PERFMON_LOSS_INHERIT (1U << 2) /* no memory to follow a new thread */
+#define PERFMON_LOSS_SETUID  (1U << 3) /* a thread gained privileges at exec */
 
 /**
  * struct perfmon_pmd - one count, summed over threads and over @core_types
@@ -195,9 +203,12 @@ struct perfmon_load {
  * EFAULT, ENOMEM, E2BIG and EINVAL, the calls fail as follows.
  *
  * GET_PMU     ESRCH       no such thread
+ *             EPERM       a thread that this context may not count, or a kernel thread
  *             ENXIO       no such CPU, or it is offline
  *             ENODEV      no usable PMU there
  * WRITE_PMCS  EBUSY       the context is loaded
+ *             EACCES      kernel level needs privilege
+ *             EDQUOT      over the limit on locked memory
  *             ENODEV      the machine has no usable PMU
  *             E2BIG       the context would have more than max_entries registers
  *             ERANGE      no such register, set or core type
@@ -205,10 +216,11 @@ struct perfmon_load {
  * WRITE_PMDS,
  * READ_PMDS   ENOENT      that register's PMC was never written
  *             ERANGE      no such core type
- * LOAD        ESRCH, ENXIO, ENODEV as above
+ * LOAD        ESRCH, EPERM, ENXIO, ENODEV, EDQUOT as above
  *             EEXIST      the context is already loaded
  *             ENODATA     no PMC was written
- *             EPERM       a kernel thread
+ *             EACCES      a CPU needs privilege
+ *             EIO         the module has not passed its self-test
  *             EBUSY       too few counters are free
  * START, STOP,
  * UNLOAD      ENOTCONN    the context is not loaded

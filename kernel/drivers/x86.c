@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the hosted driver needs to know of Intel's and AMD's PMUs.  No emulator has one to run it on. */
+#include <asm/cpufeature.h>
+#include <asm/perf_event.h>
+#include <asm/processor.h>
+
+#include "drivers/arch.h"
+
+#define X86_INSTRUCTIONS    0x00c0
+#define INTEL_CYCLES	    0x003c
+#define INTEL_REF_CYCLES    0x0300
+#define INTEL_BRANCH_MISSES 0x00c5
+#define AMD_BRANCH_MISSES   0x00c3
+
+static const struct {
+	u64 event;
+	u64 generic;
+} fixed_counters[] = {
+	{ X86_INSTRUCTIONS, PERF_COUNT_HW_INSTRUCTIONS },
+	{ INTEL_CYCLES, PERF_COUNT_HW_CPU_CYCLES },
+	{ INTEL_REF_CYCLES, PERF_COUNT_HW_REF_CPU_CYCLES },
+};
+
+const u64 perfmon_arch_test_events[2] = { X86_INSTRUCTIONS, X86_INSTRUCTIONS };
+
+static bool is_amd(void)
+{
+	return boot_cpu_data.x86_vendor == X86_VENDOR_AMD ||
+	       boot_cpu_data.x86_vendor == X86_VENDOR_HYGON;
+}
+
+/* perf_get_x86_pmu_capability() warns on a hybrid part. */
+static void probe_hybrid(const struct pmu *pmu, struct x86_pmu_capability *cap)
+{
+	union cpuid10_eax eax = { .full = cpuid_eax(0xa) };
+	union cpuid10_edx edx = { .full = cpuid_edx(0xa) };
+
+	cap->num_counters_gp = eax.split.num_counters;
+	cap->num_counters_fixed = edx.split.num_counters_fixed;
+	cap->bit_width_gp = eax.split.bit_width;
+	/* Alder Lake reports what both types have, and the kernel gives its P-cores two more. */
+	if (!strcmp(pmu->name, "cpu_core") && cap->num_counters_gp == 6)
+		cap->num_counters_gp += 2;
+}
+
+int perfmon_arch_probe(struct perfmon_core_type *type)
+{
+	struct x86_pmu_capability cap = {};
+	unsigned int nr_fixed;
+
+	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU))
+		probe_hybrid(type->pmu, &cap);
+	else
+		perf_get_x86_pmu_capability(&cap);
+	if (cap.num_counters_gp <= 0 || !cap.bit_width_gp)
+		return -ENODEV;
+
+	nr_fixed = min_t(int, cap.num_counters_fixed, ARRAY_SIZE(fixed_counters));
+	type->implemented = perfmon_mask(cap.num_counters_gp, (BIT_ULL(nr_fixed) - 1)
+								      << PERFMON_FIXED);
+	type->ovfl_mask = GENMASK_ULL(cap.bit_width_gp - 1, 0);
+	return 0;
+}
+
+/* No level, interrupt or enable bit, and not AnyThread, which would count the sibling's work. */
+int perfmon_arch_check(const struct perfmon_core_type *type, const struct perfmon_pmc *pmc)
+{
+	if (pmc->event & ~(is_amd() ? AMD64_RAW_EVENT_MASK : X86_RAW_EVENT_MASK))
+		return -EINVAL;
+	if (pmc->reg >= PERFMON_FIXED && pmc->event != perfmon_arch_idle_event(pmc->reg))
+		return -EOPNOTSUPP;
+	/* Intel's event 0 names a fixed counter, which would then be booked as a general one. */
+	if (pmc->reg < PERFMON_FIXED && !is_amd() && !(pmc->event & ARCH_PERFMON_EVENTSEL_EVENT))
+		return -EOPNOTSUPP;
+	return 0;
+}
+
+u64 perfmon_arch_idle_event(unsigned int reg)
+{
+	if (reg >= PERFMON_FIXED)
+		return fixed_counters[reg - PERFMON_FIXED].event;
+
+	return is_amd() ? AMD_BRANCH_MISSES : INTEL_BRANCH_MISSES;
+}
+
+/* The NMI watchdog is one of these: pinned cycles, on fixed counter 1 where there is one. */
+struct perfmon_footprint perfmon_arch_footprint(const struct perf_event *event)
+{
+	bool generic = event->attr.type == PERF_TYPE_HARDWARE;
+	struct perfmon_footprint footprint = { .nr_general = 1 };
+	unsigned int i;
+
+	for (i = 0; event->attr.type != PERF_TYPE_HW_CACHE && i < ARRAY_SIZE(fixed_counters); i++) {
+		if (generic ?
+			    (event->attr.config & PERF_HW_EVENT_MASK) == fixed_counters[i].generic :
+			    event->attr.config == fixed_counters[i].event)
+			footprint.fixed = BIT_ULL(PERFMON_FIXED + i);
+	}
+	return footprint;
+}
+
+/* An extra register, or a flag such as AMD's counter pair, is set up only when an event is made. */
+u64 perfmon_arch_config(const struct perf_event *event)
+{
+	if (event->hw.extra_reg.reg || event->hw.flags & PERF_EVENT_FLAG_ARCH)
+		return PERFMON_NO_CONFIG;
+
+	return event->hw.config;
+}
+
+/* An event's constraints are looked up when it is added, and it may then be started on any counter. */
+int perfmon_arch_replace(struct perf_event *event, u64 config)
+{
+	u64 old_config = event->hw.config;
+	int err;
+
+	event->pmu->del(event, 0);
+	event->hw.config = config;
+	err = event->pmu->add(event, PERF_EF_START);
+	if (err) {
+		event->hw.config = old_config;
+		WARN_ON_ONCE(event->pmu->add(event, PERF_EF_START));
+	}
+	return err;
+}
