@@ -113,7 +113,7 @@ demo:
 	$(Q)scripts/demo
 
 test:
-	$(Q)scripts/setup build test guest
+	$(Q)scripts/setup build test guest guest-x86_64
 	$(Q)tests/run
 
 stress:
@@ -125,7 +125,7 @@ bench:
 	$(Q)tests/bench/run
 
 lint:
-	$(Q)scripts/setup build test guest lint
+	$(Q)scripts/setup build test guest guest-x86_64 lint
 	$(Q)scripts/lint
 
 format:

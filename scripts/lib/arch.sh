@@ -8,8 +8,8 @@ arch_select() {
 	arch=$1
 	case $arch in
 	arm64) arch_select_arm64 ;;
-	x86_64) die "x86_64 guests are not supported; the only architecture is arm64" ;;
-	*) die "unknown architecture '$arch'; the only one is arm64" ;;
+	x86_64) arch_select_x86_64 ;;
+	*) die "unknown architecture '$arch'; choose from: arm64 x86_64" ;;
 	esac
 }
 
@@ -30,6 +30,25 @@ arch_select_arm64() {
 	# The architected algorithm for pointer authentication is very slow to emulate.
 	qemu_max_cpu=max,pauth-impdef=on
 	qemu_serial_bus=virtio-serial-device
+}
+
+# The emulator has no PMU for it.
+arch_select_x86_64() {
+	debian_arch=amd64
+	triplet=x86_64-linux-gnu
+	dynamic_loader=/lib64/ld-linux-x86-64.so.2
+
+	kernel_arch=x86_64
+	kernel_image=arch/x86/boot/bzImage
+	kernel_console=ttyS0
+	transport_modules=(virtio_ring virtio virtio_pci_legacy_dev virtio_pci_modern_dev virtio_pci
+			   virtio_console)
+
+	qemu="qemu-system-x86_64"
+	qemu_machine=q35
+	qemu_default_cpu=qemu64
+	qemu_max_cpu=max
+	qemu_serial_bus=virtio-serial-pci
 }
 
 # arch_mixed_device_tree: turns QEMU's tree into one with two PMUs. The cores stay

@@ -23,7 +23,7 @@ image_base_make() {
 	image_add_program bin/busybox
 	ln -s busybox root/bin/sh
 	image_add_program usr/bin/jq
-	cp -L "./$dynamic_loader" "root/$dynamic_loader"
+	install -D "$(find lib -type f -name "${dynamic_loader##*/}")" "root/$dynamic_loader"
 	for library in "${libraries[@]}"; do
 		image_add_library "$library"
 	done

@@ -63,5 +63,5 @@ payload_add_tests() {
 		[[ $name == *.sh ]] || payload_install "$guest_build/tests/$name" "tests/$name"
 	done
 	[[ " $*" != *" api/"* ]] || payload_add_libpmu
-	[[ ! -e $top/tests/module/kmod/Kbuild ]] || payload_add_module test-module perfmon_test.ko
+	[[ $arch != arm64 ]] || payload_add_module test-module perfmon_test.ko
 }
