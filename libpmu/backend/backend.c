@@ -36,3 +36,9 @@ int pmui_backend_choose(const struct pmui_backend **backend, enum pmu_backend wa
 		*backend = &pmui_perfmon_backend;
 	return wanted == PMU_BACKEND_PERFMON ? err : 0;
 }
+
+bool pmui_backend_is_automatic(enum pmu_backend wanted)
+{
+	return wanted == PMU_BACKEND_AUTO && !read_environment(&wanted) &&
+	       wanted == PMU_BACKEND_AUTO;
+}

@@ -10,6 +10,9 @@
 
 #define PMUI_NO_CULPRIT SIZE_MAX
 
+/* From open(): this back end cannot count an event after all, though perf_event may. */
+#define PMUI_NOT_TAKEN (-EXDEV)
+
 /* The fix for -EBUSY, in every back end's words. */
 #define PMUI_BUSY_FIX "count fewer events, or stop other users of the PMU such as the NMI watchdog"
 
@@ -80,6 +83,9 @@ extern const struct pmui_backend pmui_perf_event_backend;
 
 /* Applies $PMU_BACKEND and the automatic choice.  Fails if a named back end is absent. */
 int pmui_backend_choose(const struct pmui_backend **backend, enum pmu_backend wanted);
+
+/* Whether neither @wanted nor $PMU_BACKEND names one. */
+bool pmui_backend_is_automatic(enum pmu_backend wanted);
 
 static inline bool pmui_target_meets(const struct pmui_target *target,
 				     const struct pmui_core_type *type)

@@ -17,6 +17,7 @@
  */
 struct perf {
 	struct pmui_instance instance;
+	bool started;
 	size_t nr_clocks;
 	size_t first_hardware;
 	size_t nr_types; /* those that the target meets */
@@ -197,6 +198,7 @@ static int perf_start(struct pmui_instance *instance)
 	struct perf *perf = to_perf(instance);
 	int err = 0;
 
+	perf->started = true;
 	for (size_t i = 0; !err && i < perf->nr_lanes; i++)
 		err = pmui_perf_group_enable(&perf->lanes[i].group, true);
 	return err ? pmui_fail_system(err, "start the counters") : 0;
@@ -207,6 +209,7 @@ static int perf_stop(struct pmui_instance *instance)
 	struct perf *perf = to_perf(instance);
 	int err = 0;
 
+	perf->started = false;
 	for (size_t i = perf->nr_lanes; !err && i--;)
 		err = pmui_perf_group_enable(&perf->lanes[i].group, false);
 	return err ? pmui_fail_system(err, "stop the counters") : 0;
@@ -247,6 +250,7 @@ static int perf_read(struct pmui_instance *instance)
 
 		if (err)
 			return pmui_fail_system(err, "read the counters");
+		pmui_lane_revive(&perf->lanes[i], perf->started);
 		pmui_lane_clear(&perf->lanes[i]);
 	}
 	for (size_t i = perf->nr_clocks; i < perf->first_hardware; i++)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -34,10 +35,18 @@ int pmui_perf_group_init(struct pmui_perf_group *group, const struct pmui_target
 }
 
 /* The leader goes last, or its members would become groups of their own and start counting. */
-void pmui_perf_group_release(struct pmui_perf_group *group)
+void pmui_perf_group_empty(struct pmui_perf_group *group)
 {
+	if (group->nr)
+		memset(group->latest, 0, values_size(group->nr));
 	while (group->nr)
 		close(group->fds[--group->nr]);
+	group->severed = false;
+}
+
+void pmui_perf_group_release(struct pmui_perf_group *group)
+{
+	pmui_perf_group_empty(group);
 	free(group->latest);
 	free(group->fds);
 }

@@ -34,6 +34,9 @@ int pmui_perf_group_init(struct pmui_perf_group *group, const struct pmui_target
 			 size_t capacity);
 void pmui_perf_group_release(struct pmui_perf_group *group);
 
+/* Closes its events and forgets their values.  It can be filled again. */
+void pmui_perf_group_empty(struct pmui_perf_group *group);
+
 int pmui_perf_group_add(struct pmui_perf_group *group, const struct perf_event_attr *event);
 int pmui_perf_group_enable(const struct pmui_perf_group *group, bool enable);
 int pmui_perf_group_read(struct pmui_perf_group *group);

@@ -46,8 +46,11 @@ static int add_item(struct pmui_lane *lane, const struct pmui_request *request, 
 	struct pmui_lane_entry *entry = &lane->entries[lane->nr_entries++];
 	int err;
 
-	*entry = (struct pmui_lane_entry){ &request->items[item].readings[lane->type], item,
-					   PMUI_NOT_A_MEMBER };
+	*entry = (struct pmui_lane_entry){
+		.reading = &request->items[item].readings[lane->type],
+		.item = item,
+		.member = PMUI_NOT_A_MEMBER,
+	};
 	if (!event->encodings[lane->type].valid)
 		return 0;
 	*attr = make_attr(lane, event);
@@ -88,6 +91,7 @@ static int add_sentinel(struct pmui_lane *lane, const struct pmui_target *target
 
 	if (target->cpu < 0 || lane->device || lane->group.nr > 1)
 		return 0;
+	lane->members[lane->group.nr] = pmui_perf_dummy;
 	err = pmui_perf_group_add(&lane->group, &pmui_perf_dummy);
 	return err ? pmui_perf_fail(err, &pmui_perf_dummy, target) : 0;
 }
@@ -110,7 +114,42 @@ int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, s
 			err = add_item(lane, request, item, culprit);
 	if (!err && !request->is_proven)
 		err = verify(lane, &request->target);
-	return err ? err : add_sentinel(lane, &request->target);
+	if (!err)
+		err = add_sentinel(lane, &request->target);
+	lane->nr_members = lane->group.nr;
+	return err;
+}
+
+static void bury(struct pmui_lane *lane)
+{
+	const struct pmui_perf_values *latest = lane->group.latest;
+
+	for (size_t i = 0; i < lane->nr_entries; i++)
+		if (lane->entries[i].member != PMUI_NOT_A_MEMBER)
+			lane->entries[i].earlier_value += latest->values[lane->entries[i].member];
+	lane->earlier.enabled_ns += latest->enabled_ns;
+	lane->earlier.running_ns += latest->running_ns;
+	pmui_perf_group_empty(&lane->group);
+}
+
+void pmui_lane_revive(struct pmui_lane *lane, bool started)
+{
+	int err = 0;
+
+	if (lane->group.severed)
+		bury(lane);
+	if (lane->group.nr || !lane->nr_members)
+		return;
+
+	for (size_t i = 0; !err && i < lane->nr_members; i++)
+		err = pmui_perf_group_add(&lane->group, &lane->members[i]);
+	if (!err && started)
+		err = pmui_perf_group_enable(&lane->group, true);
+	if (err)
+		pmui_perf_group_empty(&lane->group);
+
+	/* How long the CPU ran without us is unknown, so any growth marks an interval as partial. */
+	lane->earlier.lost_ns++;
 }
 
 void pmui_lane_release(struct pmui_lane *lane)
@@ -134,13 +173,14 @@ void pmui_lane_report(const struct pmui_lane *lane, uint64_t enabled_ns)
 		const struct pmui_lane_entry *entry = &lane->entries[i];
 		struct pmui_reading *reading = entry->reading;
 
-		reading->enabled_ns += enabled_ns;
-		reading->flags |= lane->group.severed ? PMUI_READING_SEVERED : 0;
+		reading->enabled_ns += lane->earlier.enabled_ns + enabled_ns;
+		reading->lost_ns += lane->earlier.lost_ns;
+		reading->flags |= lane->earlier.lost_ns ? PMUI_READING_HOTPLUG : 0;
 		if (entry->member == PMUI_NOT_A_MEMBER) {
 			reading->flags |= PMUI_READING_LACKING;
 		} else {
-			reading->value += latest->values[entry->member];
-			reading->running_ns += latest->running_ns;
+			reading->value += entry->earlier_value + latest->values[entry->member];
+			reading->running_ns += lane->earlier.running_ns + latest->running_ns;
 		}
 	}
 }

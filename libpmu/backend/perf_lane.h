@@ -14,7 +14,8 @@
 struct pmui_lane_entry {
 	struct pmui_reading *reading;
 	size_t item;
-	int member; /* its place in the group */
+	uint64_t earlier_value; /* from groups that are gone */
+	int member;		/* its place in the group */
 };
 
 struct pmui_lane {
@@ -27,11 +28,19 @@ struct pmui_lane {
 	struct perf_event_attr *members;
 	struct pmui_lane_entry *entries; /* even the events that its type lacks */
 	size_t nr_entries;
+	size_t nr_members;	     /* sentinel included */
+	struct pmui_reading earlier; /* the times of groups that are gone */
 };
 
 /* The caller has said which lane it is, and releases @lane whatever the result. */
 int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, size_t *culprit);
 void pmui_lane_release(struct pmui_lane *lane);
+
+/*
+ * After a read.  If its CPU has been offline, the group is dead for good: keeps
+ * its counts, and opens another as soon as the CPU is back.
+ */
+void pmui_lane_revive(struct pmui_lane *lane, bool started);
 
 /* Zeroes the readings that it reports to. */
 void pmui_lane_clear(const struct pmui_lane *lane);

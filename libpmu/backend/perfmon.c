@@ -11,6 +11,8 @@
 /* Every release of the module takes a vector this long. */
 #define MAX_VECTOR 1024
 
+#define X86_INSTRUCTIONS 0xc0
+
 struct destination {
 	struct pmui_reading *reading;
 	bool counted; /* otherwise its PMD is another's, and only tells the time */
@@ -33,10 +35,18 @@ static struct context *to_context(struct pmui_instance *instance)
 	return (struct context *)instance;
 }
 
+static bool is_plain(const struct pmui_encoding *encoding)
+{
+	const uint64_t counters = PMUI_FIXED_COUNTER(3) - 1;
+
+	return encoding->is_number && !encoding->demand.pair && !encoding->demand.extra_regs &&
+	       encoding->demand.counters & counters;
+}
+
 static bool perfmon_takes(const struct pmui_event *event)
 {
 	for (size_t type = 0; type < PMUI_MAX_CORE_TYPES; type++)
-		if (event->encodings[type].valid && !event->encodings[type].is_number)
+		if (event->encodings[type].valid && !is_plain(&event->encodings[type]))
 			return false;
 	return pmui_event_is_hardware(event);
 }
@@ -108,8 +118,12 @@ static int add_pmd(struct context *context, const struct pmui_request *request,
 {
 	int err = is_mapped(context, request, type) ? write_pmc(context, item, type) : -EOPNOTSUPP;
 
+	/* Only Arm's PMU says which events it lacks.  Elsewhere a refusal is the module's own. */
+	if ((err == -EOPNOTSUPP || err == -EINVAL) && item->event->encodings[type].valid &&
+	    !request->topology->types[type].is_pmuv3)
+		return pmui_fail(PMUI_NOT_TAKEN, "the module does not take this event");
 	if (err && err != -EOPNOTSUPP)
-		return pmui_fail_system(err, "program a counter");
+		return pmui_perfmon_fail(err, &request->target);
 
 	context->destinations[context->nr_pmds] = (struct destination){ &item->readings[type],
 									!err };
@@ -123,12 +137,15 @@ static int add_pmd(struct context *context, const struct pmui_request *request,
 
 /*
  * Where an event does not count, any register tells the time on that core type.
- * A CPU that lacks every event counts cycles for that purpose.
+ * A CPU that lacks every event counts one that all have, for that purpose.
  */
-static int lend_registers(struct context *context)
+static int lend_registers(struct context *context, const struct pmui_request *request)
 {
-	struct perfmon_pmc lender = { .levels = PERFMON_LEVEL_USER,
-				      .event = PMUI_PMUV3_CPU_CYCLES };
+	struct perfmon_pmc lender = {
+		.levels = PERFMON_LEVEL_USER,
+		.event = request->topology->types->is_pmuv3 ? PMUI_PMUV3_CPU_CYCLES :
+							      X86_INSTRUCTIONS,
+	};
 	bool found = false;
 
 	for (size_t i = 0; !found && i < context->nr_pmds; i++) {
@@ -191,7 +208,7 @@ static int set_up(struct context *context, const struct pmui_request *request, s
 	}
 	context->pmds_per_event = context->nr_pmds / request->nr_items;
 	if (!err)
-		err = lend_registers(context);
+		err = lend_registers(context, request);
 	return err ? err : pmui_perfmon_load(context->fd, &request->target, request->switch_ns);
 }
 

@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/file.h"
 
+#define PRIVILEGE_FIX "run as root or 'setcap cap_perfmon=ep' the program"
+
 static int fail_absent(void)
 {
 	if (pmui_file_exists("/proc", "perfmon"))
@@ -25,7 +27,7 @@ static int fail_denied(int err)
 		return pmui_fail(-EACCES,
 				 PERFMON_DEVICE
 				 " has mode %04o and owner %u:%u, which excludes you; "
-				 "run as root, or use the perf_event back end",
+				 "join that group, or have root install perfmon's udev rule",
 				 device.st_mode & ALLPERMS, device.st_uid, device.st_gid);
 	return pmui_fail(-EACCES, "opening " PERFMON_DEVICE " needs a privilege that you lack; "
 				  "run as root, or use the perf_event back end");
@@ -51,9 +53,11 @@ int pmui_perfmon_check_info(const struct perfmon_info *info)
 				 "the perfmon module has ABI version %u, and this libpmu needs %d; "
 				 "install both from one release, and reload the module",
 				 info->abi_version, PERFMON_ABI_VERSION);
-	if (!info->nr_core_types)
-		return pmui_fail(-ENODEV, "the perfmon module found no PMU that it can drive; "
-					  "use the perf_event back end");
+	if (*info->obstacle)
+		return pmui_fail(
+			-ENODEV,
+			"the perfmon module cannot count: %.*s; use the perf_event back end",
+			(int)sizeof(info->obstacle), info->obstacle);
 	return 0;
 }
 
@@ -72,7 +76,7 @@ int pmui_perfmon_probe(void)
 	return err;
 }
 
-static int fail_target(int err, const struct pmui_target *target)
+int pmui_perfmon_fail(int err, const struct pmui_target *target)
 {
 	switch (err) {
 	case -ESRCH:
@@ -80,11 +84,25 @@ static int fail_target(int err, const struct pmui_target *target)
 	case -ENXIO:
 		return pmui_fail(err, "CPU %d is offline", target->cpu);
 	case -EPERM:
+		return pmui_fail(
+			-EACCES,
+			"the module may not count thread %d: it counts no kernel thread, and for "
+			"an ordinary user only threads that they start or trace; " PRIVILEGE_FIX
+			", or use the perf_event back end",
+			target->tid);
 	case -EACCES:
+		return pmui_fail(
+			err,
+			"counting whole CPUs or at kernel level needs CAP_PERFMON; " PRIVILEGE_FIX
+			", or count a command at user level");
+	case -EDQUOT:
 		return pmui_fail(-EACCES,
-				 "the module may not count thread %d; "
-				 "for a kernel thread, count its CPU instead",
-				 target->tid);
+				 "the module's contexts have used up your limit on locked memory; "
+				 "raise it with 'ulimit -l'");
+	case -EIO:
+		return pmui_fail(
+			-ENODEV,
+			"the perfmon module has not passed its self-test; see /proc/perfmon");
 	case -EBUSY:
 		return pmui_fail(
 			err,
@@ -101,7 +119,7 @@ int pmui_perfmon_get_pmu(int fd, const struct pmui_target *target, struct perfmo
 		.target_kind = target->cpu < 0 ? PERFMON_TARGET_THREAD : PERFMON_TARGET_CPU,
 		.target = target->cpu < 0 ? target->tid : target->cpu,
 	};
-	return ioctl(fd, PERFMON_IOC_GET_PMU, pmu) ? fail_target(-errno, target) : 0;
+	return ioctl(fd, PERFMON_IOC_GET_PMU, pmu) ? pmui_perfmon_fail(-errno, target) : 0;
 }
 
 int pmui_perfmon_load(int fd, const struct pmui_target *target, uint64_t switch_ns)
@@ -117,7 +135,7 @@ int pmui_perfmon_load(int fd, const struct pmui_target *target, uint64_t switch_
 		load.flags |= PERFMON_LOAD_INHERIT;
 	if (target->flags & PMU_SESSION_START_ON_EXEC)
 		load.flags |= PERFMON_LOAD_START_ON_EXEC;
-	return ioctl(fd, PERFMON_IOC_LOAD, &load) ? fail_target(-errno, target) : 0;
+	return ioctl(fd, PERFMON_IOC_LOAD, &load) ? pmui_perfmon_fail(-errno, target) : 0;
 }
 
 /* Keeps those of @counters that @target has too. */
@@ -126,9 +144,11 @@ static int narrow_counters(int fd, const struct pmui_target *target, struct pmui
 	struct perfmon_pmu pmu;
 	int err = pmui_perfmon_get_pmu(fd, target, &pmu);
 
+	if (err)
+		return err;
 	counters->implemented &= pmu.implemented;
 	counters->available &= pmu.available;
-	return err;
+	return 0;
 }
 
 /* A thread gets the counters that all core types have. */

@@ -13,6 +13,9 @@ int pmui_perfmon_open_device(void);
 /* Whether a module that describes itself as @info can be used. */
 int pmui_perfmon_check_info(const struct perfmon_info *info);
 
+/* Puts an ioctl's -errno into words, and returns what the caller should. */
+int pmui_perfmon_fail(int err, const struct pmui_target *target);
+
 int pmui_perfmon_get_pmu(int fd, const struct pmui_target *target, struct perfmon_pmu *pmu);
 int pmui_perfmon_load(int fd, const struct pmui_target *target, uint64_t switch_ns);
 

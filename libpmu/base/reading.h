@@ -10,7 +10,6 @@ enum pmui_reading_flag {
 	PMUI_READING_LACKING = 1 << 1, /* the type, or a part of it, lacks the event */
 	PMUI_READING_EVICTED = 1 << 2, /* a cause of lost_ns */
 	PMUI_READING_HOTPLUG = 1 << 3, /* another */
-	PMUI_READING_SEVERED = 1 << 4, /* its CPU went offline, and it will never count again */
 };
 
 /* The numbers only grow, so the difference of two readings describes the time between them. */

@@ -15,6 +15,9 @@
 int pmui_event_resolve(struct pmui_event *event, const char *name, uint32_t levels,
 		       struct pmui_topology *topology);
 
+/* Where the kernel would choose a generic event's number, and says which, puts in that number. */
+void pmui_event_use_numbers(struct pmui_event *event, const struct pmui_topology *topology);
+
 struct pmui_name_visitor {
 	/* A result other than 0 ends the walk, and is its result. */
 	int (*visit)(const char *name, void *data);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "event/event.h"
 #include "session/session.h"
 
 /* More than any PMU has. */
@@ -31,10 +32,24 @@ static void choose_backend(struct pmu_session *session)
 {
 	if (session->nr_cgroups)
 		session->backend = &pmui_perf_event_backend;
-	for (size_t i = 0; i < session->nr_members; i++)
-		if (pmui_member_needs_counter(&session->members[i]) &&
-		    !session->backend->takes(&session->members[i].event))
+	for (size_t i = 0; session->backend->id == PMU_BACKEND_PERFMON && i < session->nr_members;
+	     i++) {
+		struct pmui_member *member = &session->members[i];
+
+		if (!pmui_member_needs_counter(member))
+			continue;
+		pmui_event_use_numbers(&member->event, &session->topology);
+		if (!session->backend->takes(&member->event))
 			session->backend = &pmui_perf_event_backend;
+	}
+}
+
+static bool may_guess(const struct pmu_session *session)
+{
+	const struct pmu_options *options = &session->options;
+
+	return session->backend->counters_are_costly && !options->unavailable && !options->pass &&
+	       !(options->flags & PMU_SESSION_PLAN_ONLY);
 }
 
 static uint64_t without_highest(uint64_t counters, unsigned int nr_general)
@@ -57,7 +72,7 @@ static int survey_type(struct pmu_session *session, struct pmui_row *row, size_t
 	if (!attempt->guess && !session->options.model)
 		err = session->backend->target_counters(&session->topology, type, &row->target,
 							counters);
-	if (err == -EACCES)
+	if (err == -EACCES && session->backend->id == PMU_BACKEND_PERF_EVENT)
 		attempt->culprit = first_hardware(session);
 	if (!err && unavailable && !(counters->implemented & ~unavailable))
 		return pmui_fail(
@@ -177,6 +192,22 @@ static int try(struct pmu_session *session, struct attempt *attempt)
 	return err;
 }
 
+/* perf_event has other rules on who may count what, but is not worth losing the module over a level. */
+static bool should_leave_module(const struct pmu_session *session, const struct attempt *attempt,
+				int err)
+{
+	const struct pmui_event *event = attempt->culprit ? &attempt->culprit->event : NULL;
+
+	if (session->backend->id != PMU_BACKEND_PERFMON ||
+	    (event && !pmui_event_is_hardware(event)))
+		return false;
+	if (err == PMUI_NOT_TAKEN)
+		return true;
+	if (event && event->levels_are_default && event->levels == PMUI_LEVELS_ALL)
+		return false;
+	return err == -EACCES && pmui_backend_is_automatic(session->options.backend);
+}
+
 /* Returns 0 if there is another way to try. */
 static int concede(struct pmu_session *session, struct attempt *attempt, int err)
 {
@@ -188,6 +219,11 @@ static int concede(struct pmu_session *session, struct attempt *attempt, int err
 
 	if (err == -EBUSY && attempt->guess) {
 		attempt->guess = false;
+		return 0;
+	}
+	if (should_leave_module(session, attempt, err)) {
+		session->backend = &pmui_perf_event_backend;
+		attempt->guess = may_guess(session);
 		return 0;
 	}
 	if (attempt->culprit)
@@ -209,13 +245,11 @@ static void forget_dropped_gauges(struct pmu_session *session)
 
 int pmui_session_arrange(struct pmu_session *session)
 {
-	const struct pmu_options *options = &session->options;
 	struct attempt attempt = { 0 };
 	int err;
 
 	choose_backend(session);
-	attempt.guess = session->backend->counters_are_costly && !options->unavailable &&
-			!options->pass && !(options->flags & PMU_SESSION_PLAN_ONLY);
+	attempt.guess = may_guess(session);
 
 	while ((err = try(session, &attempt))) {
 		err = concede(session, &attempt, err);

@@ -43,7 +43,7 @@ static const char *plain_detail(enum pmu_reason reason)
 	case PMU_REASON_HOTPLUG:
 		return "a CPU went offline or came back while it was counting";
 	case PMU_REASON_LOST_THREADS:
-		return "some threads were not followed: they were born while the others were being "
+		return "some threads were not followed: they gained privileges, were born while the others were being "
 		       "attached, or counters, descriptors or memory ran out";
 	default:
 		return "the counters open but never move, as under a hypervisor that only "

@@ -47,8 +47,6 @@ static void judge_losses(const struct pmui_reading *reading, struct pmu_count *c
 	bool only_hotplug = (reading->flags & (PMUI_READING_EVICTED | PMUI_READING_HOTPLUG)) ==
 			    PMUI_READING_HOTPLUG;
 
-	if (reading->flags & PMUI_READING_SEVERED)
-		degrade(count, PMU_STATUS_PARTIAL, PMU_REASON_HOTPLUG);
 	if (reading->lost_ns)
 		degrade(count, PMU_STATUS_PARTIAL,
 			only_hotplug ? PMU_REASON_HOTPLUG : PMU_REASON_EVICTED);

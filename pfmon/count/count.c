@@ -10,6 +10,7 @@
 #include "count/attached.h"
 #include "count/control.h"
 #include "count/count.h"
+#include "count/hotplug.h"
 #include "count/meter.h"
 #include "count/timer.h"
 
@@ -26,6 +27,7 @@ struct count {
 	struct control control;
 	struct loop loop;
 	int signal_fd;
+	int hotplug_fd;
 	struct timer timeout, delay, interval, vigil;
 	struct rusage earlier_children;
 	bool timed_out;
@@ -136,6 +138,21 @@ static int on_control(void *data)
 	return err;
 }
 
+static int on_hotplug(void *data)
+{
+	struct count *count = data;
+
+	return hotplug_cpu_came_online(count->hotplug_fd) ? meter_refresh(&count->meter) : 0;
+}
+
+/* Without the kernel's notices, a CPU that has come back resumes at the next interval. */
+static void watch_cpus(struct count *count)
+{
+	count->hotplug_fd = count->config->system_wide ? hotplug_listen() : -1;
+	if (count->hotplug_fd >= 0)
+		loop_add(&count->loop, count->hotplug_fd, on_hotplug);
+}
+
 static bool owns_terminal(void)
 {
 	return tcgetpgrp(STDIN_FILENO) == getpgrp();
@@ -214,7 +231,7 @@ int count_open(struct count **countp, const struct count_config *config, unsigne
 
 	if (!count)
 		return fail_no_memory();
-	*count = (struct count){ .config = config, .signal_fd = -1 };
+	*count = (struct count){ .config = config, .signal_fd = -1, .hotplug_fd = -1 };
 
 	err = prepare(count, pass, inherited);
 	if (err)
@@ -258,6 +275,7 @@ int count_run(struct count *count, const struct interval_reader *reader, struct 
 
 	count->reader = reader;
 	getrusage(RUSAGE_CHILDREN, &count->earlier_children);
+	watch_cpus(count);
 	/* Until here, a signal simply kills pfmon, and the command never runs. */
 	if (watch_signals(count))
 		return STATUS_FAILED;
@@ -288,6 +306,8 @@ void count_close(struct count *count)
 	timer_close(&count->delay);
 	timer_close(&count->interval);
 	timer_close(&count->vigil);
+	if (count->hotplug_fd >= 0)
+		close(count->hotplug_fd);
 	if (count->signal_fd >= 0)
 		close(count->signal_fd);
 	free(count);

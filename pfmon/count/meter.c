@@ -82,6 +82,15 @@ int meter_begin(struct meter *meter)
 	return meter_switch(meter, !config->delay_ns && !config->dont_start);
 }
 
+int meter_refresh(struct meter *meter)
+{
+	struct pmu_snapshot *snapshot;
+	int err = session_check(pmu_snapshot_take(&snapshot, meter->source.session));
+
+	pmu_snapshot_free(snapshot);
+	return err;
+}
+
 /* Takes over @now. */
 static int read_interval(struct meter *meter, struct pmu_snapshot *now, struct result *result)
 {

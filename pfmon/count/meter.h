@@ -26,6 +26,9 @@ void meter_close(struct meter *meter);
 int meter_begin(struct meter *meter);
 int meter_switch(struct meter *meter, bool on);
 
+/* Reads the session and keeps nothing, which makes it resume on CPUs that have come back. */
+int meter_refresh(struct meter *meter);
+
 /* What has been counted since the last call.  Free @result whatever the result. */
 int meter_read(struct meter *meter, struct result *result);
 

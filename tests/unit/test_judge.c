@@ -81,7 +81,7 @@ static void losses_make_a_count_partial(void **state)
 	assert_verdict(7, PARTIAL, HOTPLUG,
 		       READINGS(READING(7, 50, 50, .lost_ns = 1, .flags = PMUI_READING_HOTPLUG)));
 	assert_verdict(0, PARTIAL, HOTPLUG,
-		       READINGS(READING(0, 0, 0, .flags = PMUI_READING_SEVERED)));
+		       READINGS(READING(0, 0, 0, .lost_ns = 1, .flags = PMUI_READING_HOTPLUG)));
 	assert_verdict(7, PARTIAL, LOST_THREADS, READINGS(READING(7, 50, 50, .lost_threads = 1)));
 	assert_verdict(0, UNAVAILABLE, EVICTED, READINGS(READING(0, 50, 50, .lost_ns = 50)));
 }

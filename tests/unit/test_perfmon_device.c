@@ -14,7 +14,8 @@ static void another_abi_has_its_own_error(void **state)
 
 static void a_module_with_no_pmu_is_of_no_use(void **state)
 {
-	const struct perfmon_info info = { .abi_version = PERFMON_ABI_VERSION };
+	const struct perfmon_info info = { .abi_version = PERFMON_ABI_VERSION,
+					   .obstacle = "found no PMU" };
 
 	assert_fails(pmui_perfmon_check_info(&info), -ENODEV, "found no PMU");
 }
