@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <signal.h>
@@ -8,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -120,6 +122,33 @@ void await_proc_value(const char *key, long long expected)
 	assert_int_equal(proc_value(key), expected);
 }
 
+void open_device_to_users(void)
+{
+	assert_return_code(chown(PERFMON_DEVICE, 0, USER), errno);
+	assert_return_code(chmod(PERFMON_DEVICE, 0660), errno);
+}
+
+void become_user(uid_t id)
+{
+	assert_return_code(setgroups(0, NULL), errno);
+	assert_return_code(setresgid(id, id, id), errno);
+	assert_return_code(setresuid(id, id, id), errno);
+	/* As after a login's exec. */
+	prctl(PR_SET_DUMPABLE, 1);
+}
+
+static void test_as_user(void *test)
+{
+	become_user(USER);
+	((CMUnitTestFunction)test)(NULL);
+}
+
+void run_as_user(void **state)
+{
+	open_device_to_users();
+	expect_success(spawn(test_as_user, *state));
+}
+
 int set_up_machine(void **state)
 {
 	if (access("/dev/sw_incr", F_OK)) {
@@ -139,6 +168,7 @@ int clean_up(void **state)
 
 	close_range(increment_fd + 1, ~0U, 0);
 	sched_setaffinity(0, sizeof(all_cpus), &all_cpus);
+	chmod(PERFMON_DEVICE, 0600);
 
 	await_proc_value("proc_sessions", 0);
 	await_proc_value("sys_sessions", 0);

@@ -33,4 +33,17 @@ int clean_up(void **state);
 
 #define module_test(test) cmocka_unit_test_teardown(test, clean_up)
 
+#define USER 1000
+
+/* Opens the device to USER's group, as the udev rule would, until the test ends. */
+void open_device_to_users(void);
+void become_user(uid_t id);
+
+/* The same test again, in a child that is USER's. */
+void run_as_user(void **state);
+#define user_test(test)                                                    \
+	{                                                                  \
+#test "/user", run_as_user, NULL, clean_up, (void *)(test) \
+	}
+
 #endif

@@ -3,7 +3,7 @@
  * Loops of known length, to the instruction.  Each is run at two lengths, and
  * the difference cancels everything else that its thread does.
  *
- * Machines: exact exact-max
+ * Machines: exact exact-max exact-hosted
  */
 #include <errno.h>
 #include <pthread.h>
@@ -279,6 +279,12 @@ int main(int argc, char **argv)
 		module_test(test_start_on_exec),
 		module_test(test_a_counter_that_perf_moved_counts_its_next_event),
 		module_test(test_a_moved_counter_returns_to_a_full_pmu),
+		user_test(test_loop),
+		user_test(test_loop_past_the_hardware_width),
+		user_test(test_children_and_theirs),
+		user_test(test_children_are_left_out_unless_inherited),
+		user_test(test_a_neighbour_with_another_event_is_left_out),
+		user_test(test_start_on_exec),
 	};
 
 	if (argc > 1) {

@@ -2,7 +2,7 @@
 /*
  * A malformed call gets its errno and changes nothing.
  *
- * Machines: exact
+ * Machines: exact exact-hosted
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +12,7 @@
 
 #include "context.h"
 #include "machine.h"
+#include "support/module.h"
 
 #define expect_errno(call, number) assert_int_equal(call, -(number))
 
@@ -38,7 +39,7 @@ static void open_as_user(void *unused)
 	assert_int_equal(errno, EACCES);
 }
 
-static void test_device_is_for_root(void **state)
+static void test_device_is_for_root_by_default(void **state)
 {
 	expect_success(spawn(open_as_user, NULL));
 }
@@ -50,7 +51,7 @@ static void test_unknown_commands_and_bad_addresses(void **state)
 		PERFMON_IOC_WRITE_PMDS, PERFMON_IOC_READ_PMDS, PERFMON_IOC_LOAD,
 	};
 	int context = open_context();
-	uint32_t sizes[][32] = { { 0 }, { 8 }, { 1 << 20 }, { 128, [31] = 1 } };
+	uint32_t sizes[][64] = { { 0 }, { 8 }, { 1 << 20 }, { 256, [63] = 1 } };
 
 	expect_errno(try_ioctl(context, _IO(PERFMON_IOC_TYPE, 99), NULL), ENOTTY);
 	expect_errno(try_ioctl(context, PERFMON_IOC_START, &context), EINVAL);
@@ -195,6 +196,31 @@ static void test_values_outlive_unloading_and_reprogramming(void **state)
 	assert_int_equal(read_exact(context, 3), 120);
 }
 
+static void test_a_failed_self_test_refuses_contexts(void **state)
+{
+	int context, err;
+
+	assert_int_equal(reload_module("test_miscount=1"), 0);
+	context = open_counting(EVENT_CYCLES, 1);
+	err = try_load(context, PERFMON_TARGET_THREAD, 0, 0);
+	close(context);
+	assert_int_equal(reload_module(""), 0);
+	expect_errno(err, EIO);
+}
+
+static void test_the_self_test_waits_for_free_counters(void **state)
+{
+	int holders[NR_GENERAL - 1], context;
+
+	for (int i = 0; i < NR_GENERAL - 1; i++)
+		holders[i] = open_perf(EVENT_SW_INCR, -1, 0, true);
+	assert_int_equal(reload_module(""), 0);
+	context = open_counting(EVENT_CYCLES, 1);
+	expect_errno(try_load(context, PERFMON_TARGET_THREAD, 0, 0), EIO);
+	close(holders[0]);
+	load(context, PERFMON_TARGET_THREAD, 0, 0);
+}
+
 static void test_pmds_are_64_bits_wide(void **state)
 {
 	int context = start_counting(EVENT_SW_INCR, PERFMON_TARGET_THREAD, 0, 0);
@@ -212,7 +238,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		module_test(test_info_describes_the_module),
-		module_test(test_device_is_for_root),
+		module_test(test_device_is_for_root_by_default),
 		module_test(test_unknown_commands_and_bad_addresses),
 		module_test(test_bad_vectors),
 		module_test(test_entries_of_a_later_release),
@@ -221,7 +247,14 @@ int main(void)
 		module_test(test_bad_targets),
 		module_test(test_calls_in_the_wrong_state),
 		module_test(test_values_outlive_unloading_and_reprogramming),
+		module_test(test_a_failed_self_test_refuses_contexts),
+		module_test(test_the_self_test_waits_for_free_counters),
 		module_test(test_pmds_are_64_bits_wide),
+		user_test(test_unknown_commands_and_bad_addresses),
+		user_test(test_bad_vectors),
+		user_test(test_entries_of_a_later_release),
+		user_test(test_bad_pmcs),
+		user_test(test_bad_pmds),
 	};
 
 	return cmocka_run_group_tests(tests, set_up_machine, NULL);

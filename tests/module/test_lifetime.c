@@ -3,7 +3,7 @@
  * Contexts come and go on threads in any state, and either side may die at any
  * moment.  The fixture checks that nothing is left behind.
  *
- * Machines: smp exact
+ * Machines: smp exact smp-hosted exact-hosted
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -72,7 +72,7 @@ static void attach_repeatedly(void (*body)(void *), bool runs)
 	struct perfmon_pmc cycles = pmc_for(0, EVENT_CYCLES);
 	pid_t target = spawn(body, NULL);
 
-	cycles.levels |= PERFMON_LEVEL_KERNEL;
+	cycles.levels |= getuid() ? 0 : PERFMON_LEVEL_KERNEL;
 	usleep(100000);
 	for (int round = 0; round < ROUNDS; round++) {
 		int context = open_context();
@@ -188,6 +188,10 @@ int main(void)
 		module_test(test_a_zombie_is_refused),
 		module_test(test_either_side_dies_at_any_moment),
 		module_test(test_exec_from_a_second_thread),
+		user_test(test_attach_to_a_sleeper),
+		user_test(test_attach_to_a_busy_thread),
+		user_test(test_attach_to_a_thread_that_keeps_forking),
+		user_test(test_a_zombie_is_refused),
 	};
 
 	return cmocka_run_group_tests(tests, set_up_machine, NULL);

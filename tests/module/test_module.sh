@@ -3,13 +3,15 @@
 #
 # The module as an administrator meets it.
 #
-# Machines: smp
+# Machines: smp smp-hosted
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/../tap.sh"
 
+# reload [PARAMETER]...
 reload() {
+	[ ! -e /proc/perfmon ] || rmmod perfmon
 	# shellcheck disable=SC2046 # One word for each parameter.
-	insmod /lib/modules/perfmon.ko $(cat /etc/vm/module-args) || fail "insmod failed"
+	insmod /lib/modules/perfmon.ko $(cat /etc/vm/module-args) "$@" || fail "insmod failed"
 }
 
 test_proc_has_its_keys_in_columns() {
@@ -43,6 +45,27 @@ test_unloading_leaves_nothing() {
 		killall sleep
 		reload
 	done
+}
+
+test_the_driver_is_the_one_asked_for() {
+	expect_match /proc/perfmon '^status *: ok'
+	expect_match /proc/perfmon "^driver *: $(grep -o hosted /etc/vm/module-args || echo pmuv3)\$"
+	rmmod perfmon
+	run insmod /lib/modules/perfmon.ko driver=none
+	reload
+	[ "$status" -ne 0 ] || fail "an unknown driver was accepted"
+}
+
+test_a_failed_self_test_keeps_everyone_out() {
+	reload test_miscount=1
+	cp /proc/perfmon proc
+	pfmon --format=json -o auto.json -e cycles true
+	run pfmon --backend=perfmon -e cycles true
+	reload
+	expect_match proc '^status *: self-test failed: .* counted 0, and [1-9]'
+	expect_json auto.json '.backend == "perf_event"'
+	expect_status 125
+	expect_match stderr 'module cannot count: self-test failed'
 }
 
 run_tests "$@"

@@ -2,7 +2,7 @@
 /*
  * Sets take turns, on their target's own running time.
  *
- * Machines: exact
+ * Machines: exact exact-hosted
  */
 #include <errno.h>
 #include <unistd.h>

@@ -15,30 +15,16 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "support/faults.h"
 #include "support/loop.h"
 
 #define NR_WORKERS 4
 
 static void (*perform)(uint64_t amount);
 static uint64_t amount;
-static size_t page_size;
 static volatile int last_mark;
-
-static void take_faults(uint64_t nr_pages)
-{
-	size_t size = nr_pages * page_size;
-	char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (pages == MAP_FAILED)
-		err(1, "mmap");
-	madvise(pages, size, MADV_NOHUGEPAGE);
-	for (size_t offset = 0; offset < size; offset += page_size)
-		((volatile char *)pages)[offset] = 1;
-	munmap(pages, size);
-}
 
 static void begin_mark(void)
 {
@@ -134,9 +120,8 @@ int main(int argc, char **argv)
 {
 	if (argc != 4)
 		errx(2, "usage: marked-work faults|instructions AMOUNT SHAPE");
-	perform = strcmp(argv[1], "faults") ? loop_instructions : take_faults;
+	perform = strcmp(argv[1], "faults") ? loop_instructions : touch_new_pages;
 	amount = strtoull(argv[2], NULL, 10);
-	page_size = sysconf(_SC_PAGESIZE);
 	touch_stack();
 
 	perform(5 * amount);
