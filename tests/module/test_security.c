@@ -43,6 +43,11 @@ static int try_thread(pid_t tid)
 	return loaded;
 }
 
+static void stop(void *unused)
+{
+	raise(SIGSTOP);
+}
+
 static void stop_as(void *id)
 {
 	become_user((uintptr_t)id);
@@ -90,9 +95,21 @@ static void test_raw_filter_bits_are_refused(void **state)
 				 -EINVAL);
 }
 
-static void try_own_child_of_another_user(void *unused)
+/* Takes the user's ids, but for the one with this index. */
+static void stop_with_one_other_id(void *index)
 {
-	pid_t child = spawn_stopped(stop_as, OTHER_USER);
+	id_t ids[] = { USER, USER, USER, USER, USER, USER };
+
+	ids[(uintptr_t)index] = OTHER_USER;
+	assert_return_code(setresgid(ids[0], ids[1], ids[2]), errno);
+	assert_return_code(setresuid(ids[3], ids[4], ids[5]), errno);
+	prctl(PR_SET_DUMPABLE, 1);
+	raise(SIGSTOP);
+}
+
+static void try_own_child_with_one_other_id(void *index)
+{
+	pid_t child = spawn_stopped(stop_with_one_other_id, *(uintptr_t *)index);
 
 	/* Root stays the saved id, to end the child with. */
 	assert_return_code(setresgid(USER, USER, USER), errno);
@@ -106,7 +123,8 @@ static void try_own_child_of_another_user(void *unused)
 static void test_another_users_task_is_refused(void **state)
 {
 	open_device_to_users();
-	expect_success(spawn(try_own_child_of_another_user, NULL));
+	for (uintptr_t index = 0; index < 6; index++)
+		expect_success(spawn(try_own_child_with_one_other_id, &index));
 }
 
 static void try_sibling(void *sibling)
@@ -132,6 +150,29 @@ static void test_a_child_that_has_executed_must_be_traced(void **state)
 	assert_return_code(ptrace(PTRACE_SEIZE, child, NULL, NULL), errno);
 	assert_int_equal(try_thread(child), 0);
 	kill(child, SIGKILL);
+}
+
+static void execute_and_try_child(void *unused)
+{
+	char child[16];
+
+	snprintf(child, sizeof(child), "%d", spawn_stopped(stop, 0));
+	execl("/proc/self/exe", "test_security", "try-child", child, NULL);
+	abort();
+}
+
+static int try_child(pid_t child)
+{
+	int result = try_thread(child);
+
+	kill_child(child);
+	return result != -EPERM;
+}
+
+/* The child is a copy of another program, which a security module may protect. */
+static void test_a_child_from_before_our_exec_is_refused(void **state)
+{
+	expect_success(spawn(execute_and_try_child, NULL));
 }
 
 static void test_an_undumpable_child_is_refused(void **state)
@@ -368,6 +409,7 @@ int main(int argc, char **argv)
 		module_test(test_another_users_task_is_refused),
 		module_test(test_an_unrelated_task_of_the_same_user_is_refused),
 		user_test(test_a_child_that_has_executed_must_be_traced),
+		user_test(test_a_child_from_before_our_exec_is_refused),
 		user_test(test_an_undumpable_child_is_refused),
 		module_test(test_a_setuid_exec_ends_the_count),
 		module_test(test_an_unreadable_program_ends_the_count),
@@ -381,6 +423,8 @@ int main(int argc, char **argv)
 		module_test(test_refusals_leave_the_kernel_log_alone),
 	};
 
+	if (argc > 2)
+		return try_child((pid_t)strtol(argv[2], NULL, 10));
 	if (argc > 1) {
 		loop_instructions(LENGTH);
 		return 0;
