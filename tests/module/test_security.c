@@ -139,7 +139,10 @@ static void test_an_unrelated_task_of_the_same_user_is_refused(void **state)
 
 	open_device_to_users();
 	expect_success(spawn(try_sibling, &sibling));
-	kill_child(sibling);
+	/* Nor does it help that somebody else traces it. */
+	assert_return_code(ptrace(PTRACE_SEIZE, sibling, NULL, NULL), errno);
+	expect_success(spawn(try_sibling, &sibling));
+	kill(sibling, SIGKILL);
 }
 
 static void test_a_child_that_has_executed_must_be_traced(void **state)
