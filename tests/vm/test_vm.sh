@@ -83,7 +83,7 @@ test_bad_arguments_are_named() {
 	expect_refusal "the command goes after --" true
 	expect_refusal "--kernel needs a value" --kernel
 	expect_refusal "unknown kernel '5.4'" --kernel 5.4 -- true
-	expect_refusal "x86_64 guests are not supported" --arch x86_64 -- true
+	expect_refusal "unknown architecture 'sparc'" --arch sparc -- true
 	expect_refusal "--cpus needs a positive whole number" --cpus 0 -- true
 	expect_refusal "--mixed has 4 CPUs" --mixed --cpus 2 -- true
 	expect_refusal "--numa needs at least 2 CPUs" --numa --cpus 1 -- true
