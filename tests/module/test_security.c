@@ -155,11 +155,12 @@ static void test_a_child_that_has_executed_must_be_traced(void **state)
 	kill(child, SIGKILL);
 }
 
-static void execute_and_try_child(void *unused)
+static void execute_and_try_child(void *child_executes)
 {
 	char child[16];
 
-	snprintf(child, sizeof(child), "%d", spawn_stopped(stop, 0));
+	snprintf(child, sizeof(child), "%d",
+		 spawn_stopped(*(bool *)child_executes ? stop_after_exec : stop, 0));
 	execl("/proc/self/exe", "test_security", "try-child", child, NULL);
 	abort();
 }
@@ -175,7 +176,9 @@ static int try_child(pid_t child)
 /* The child is a copy of another program, which a security module may protect. */
 static void test_a_child_from_before_our_exec_is_refused(void **state)
 {
-	expect_success(spawn(execute_and_try_child, NULL));
+	expect_success(spawn(execute_and_try_child, &(bool){ false }));
+	/* Here both have executed as often, but not the same program. */
+	expect_success(spawn(execute_and_try_child, &(bool){ true }));
 }
 
 static void test_an_undumpable_child_is_refused(void **state)
