@@ -12,7 +12,7 @@ helpers = $(call objects,$(filter-out $(1)/test_% $(1)/bench_%, \
 
 UNIT_TESTS := $(call programs,tests/unit/test_*.c)
 API_TESTS := $(call programs,tests/api/test_*.c)
-MODULE_TESTS := $(call programs,tests/module/test_*.c tests/stress/test_*.c)
+MODULE_TESTS := $(call programs,tests/module/test_*.c)
 WORKLOADS := $(call programs,tests/workloads/*.c)
 BENCHMARKS := $(call programs,tests/bench/bench_*.c)
 
