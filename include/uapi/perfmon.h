@@ -199,7 +199,104 @@ struct perfmon_load {
 };
 
 /*
- * The numbers carry no structure size, so that structures can grow.  Besides
+ * A thread that counts itself has two cheaper ways to read than READ_PMDS: the
+ * ioctl READ_SELF, and a mapped page.  Both give every register's value, in the
+ * order of the registers' numbers and summed over core types, and one time.
+ *
+ * They serve only a plain context, whose values have missed nothing.  It is
+ * loaded on the calling thread without PERFMON_LOAD_INHERIT; it has one set,
+ * whose registers count on every core type; it has no losses; and its PMDs
+ * started from 0 at this load and have not been written.  For any other
+ * context they say so, and READ_PMDS has the answer.
+ */
+
+/**
+ * struct perfmon_self - the result of PERFMON_IOC_READ_SELF
+ * @enabled_ns: as in struct perfmon_pmd, and equal to its running_ns
+ * @values: one for each register
+ */
+struct perfmon_self {
+	__u64 enabled_ns;
+	__u64 values[];
+};
+
+/* Values of perfmon_page_count.counter.  Any lower one, n, is PMEVCNTR<n>_EL0. */
+#define PERFMON_PAGE_CYCLES  31 /* PMCCNTR_EL0 */
+#define PERFMON_PAGE_STOPPED 32 /* no counter: take its value as 0 */
+
+/**
+ * struct perfmon_page_count - how to work out one register's value
+ * @base: the value when the hardware counter stood at @start
+ * @start: the low half of the hardware counter
+ * @counter: which one that is
+ */
+struct perfmon_page_count {
+	__u64 base;
+	__u32 start;
+	__u32 counter;
+};
+
+/**
+ * struct perfmon_page - reading without a system call, on arm64
+ * @sequence: changes whenever anything else does
+ * @nr_counts: the number of registers; 0 unless the context is plain
+ * @enabled_ns: the time when CNTVCT_EL0 stood at @clock_start
+ * @clock_start: see @enabled_ns
+ * @clock_mult: nanoseconds per tick, times 2^32; 0 while stopped
+ * @reserved: ignore it
+ * @counts: one for each register
+ *
+ * Map one page at PERFMON_MMAP_PAGE, with PROT_READ and MAP_SHARED.  A context
+ * has one such page, which belongs for good to the thread that mapped it.  That
+ * thread may read the hardware counters until it executes a program or exits,
+ * or the context is both closed and unmapped.  No other thread may use the page,
+ * nor may a forked child.  A thread-local variable can tell; the thread pointer
+ * cannot, since a later thread may get the same one.
+ *
+ *	do {
+ *		sequence = page->sequence;
+ *		barrier();
+ *		if (!PMUSERENR_EL0 || !page->nr_counts)
+ *			return read_by_ioctl();
+ *		ns = page->enabled_ns +
+ *		     ((__uint128_t)(CNTVCT_EL0 - page->clock_start) * page->clock_mult >> 32);
+ *		for (i = 0; i < page->nr_counts; i++) {
+ *			count = &page->counts[i];
+ *			values[i] = count->base + (__u32)(hardware(count->counter) - count->start);
+ *		}
+ *		barrier();
+ *	} while (page->sequence != sequence);
+ *
+ * The page changes only while its thread is out of user mode, so barrier() need
+ * only restrain the compiler.  Whatever @counter has ever held is safe to read
+ * on every CPU.  Select the register by a branch, since PMSELR_EL0 is not kept
+ * across an interrupt.  Any ioctl on the device turns PMUSERENR_EL0 back on.
+ *
+ * mmap() fails with
+ *	EINVAL      another offset or length, or a private mapping
+ *	EACCES      PROT_WRITE or PROT_EXEC
+ *	EPERM       the module was loaded without user_reads=1
+ *	EOPNOTSUPP  not the pmuv3 driver, a 32-bit caller, or pseudo-NMIs are on
+ *	ENODEV      some CPU has no usable PMU
+ *	EBUSY       the page has been mapped before
+ *	EDQUOT      over the limit on locked memory
+ */
+struct perfmon_page {
+	__u32 sequence;
+	__u32 nr_counts;
+	__u64 enabled_ns;
+	__u64 clock_start;
+	__u64 clock_mult;
+	__u64 reserved[4];
+	struct perfmon_page_count counts[];
+};
+
+/* Offsets for mmap().  All others are reserved. */
+#define PERFMON_MMAP_PAGE 0
+
+/*
+ * READ_SELF's number states the size of its result, which spares it reading an
+ * argument.  The others carry no size, so that structures can grow.  Besides
  * EFAULT, ENOMEM, E2BIG and EINVAL, the calls fail as follows.
  *
  * GET_PMU     ESRCH       no such thread
@@ -224,21 +321,25 @@ struct perfmon_load {
  *             EBUSY       too few counters are free
  * START, STOP,
  * UNLOAD      ENOTCONN    the context is not loaded
+ * READ_SELF   EREMOTE     the context is not plain, or not the caller's: use READ_PMDS
+ *             EINVAL      it does not have @nr_values registers
  *
  * A context is loaded stopped.  Starting and stopping do not reset it, and may
  * be repeated.  It stays loaded when its threads have exited, but gives its
  * counters back.  After UNLOAD its PMDs keep their values, and it can be
  * programmed and loaded again.  START, STOP and UNLOAD take 0 as their argument.
  */
-#define PERFMON_IOC_TYPE       0xE7
-#define PERFMON_IOC_GET_INFO   _IO(PERFMON_IOC_TYPE, 0) /* struct perfmon_info */
-#define PERFMON_IOC_GET_PMU    _IO(PERFMON_IOC_TYPE, 1) /* struct perfmon_pmu */
-#define PERFMON_IOC_WRITE_PMCS _IO(PERFMON_IOC_TYPE, 2) /* struct perfmon_vector */
-#define PERFMON_IOC_WRITE_PMDS _IO(PERFMON_IOC_TYPE, 3) /* struct perfmon_vector */
-#define PERFMON_IOC_READ_PMDS  _IO(PERFMON_IOC_TYPE, 4) /* struct perfmon_vector */
-#define PERFMON_IOC_LOAD       _IO(PERFMON_IOC_TYPE, 5) /* struct perfmon_load */
-#define PERFMON_IOC_UNLOAD     _IO(PERFMON_IOC_TYPE, 6)
-#define PERFMON_IOC_START      _IO(PERFMON_IOC_TYPE, 7)
-#define PERFMON_IOC_STOP       _IO(PERFMON_IOC_TYPE, 8)
+#define PERFMON_IOC_TYPE		 0xE7
+#define PERFMON_IOC_GET_INFO		 _IO(PERFMON_IOC_TYPE, 0) /* struct perfmon_info */
+#define PERFMON_IOC_GET_PMU		 _IO(PERFMON_IOC_TYPE, 1) /* struct perfmon_pmu */
+#define PERFMON_IOC_WRITE_PMCS		 _IO(PERFMON_IOC_TYPE, 2) /* struct perfmon_vector */
+#define PERFMON_IOC_WRITE_PMDS		 _IO(PERFMON_IOC_TYPE, 3) /* struct perfmon_vector */
+#define PERFMON_IOC_READ_PMDS		 _IO(PERFMON_IOC_TYPE, 4) /* struct perfmon_vector */
+#define PERFMON_IOC_LOAD		 _IO(PERFMON_IOC_TYPE, 5) /* struct perfmon_load */
+#define PERFMON_IOC_UNLOAD		 _IO(PERFMON_IOC_TYPE, 6)
+#define PERFMON_IOC_START		 _IO(PERFMON_IOC_TYPE, 7)
+#define PERFMON_IOC_STOP		 _IO(PERFMON_IOC_TYPE, 8)
+#define PERFMON_IOC_READ_SELF(nr_values) /* struct perfmon_self */ \
+	_IOC(_IOC_READ, PERFMON_IOC_TYPE, 9, sizeof(__u64) * (1 + (nr_values)))
 
 #endif /* _UAPI_PERFMON_H */
