@@ -13,7 +13,25 @@
  *	pmu_session_close(session);
  *
  * Calls that can fail return 0 or -errno, and pmu_error_message() then says
- * why.  The library never prints and never exits.
+ * why.  The library never prints and never exits.  Besides their own errors:
+ *
+ * -EFAULT    a pointer is NULL
+ * -EBADF     the object has been closed or freed
+ * -ESTALE    the snapshot's session has been closed
+ * -ECHILD    the session, or the snapshot's, was opened before fork() by the parent
+ * -ENOSPC    an array is too short
+ * -ERANGE    an index is too large
+ * -ENOTCONN  the call does not suit the state of the session or row
+ * -EPROTO    the module that was asked for has another ABI version
+ * -EDEADLK   a signal handler has interrupted another call on the same session
+ * -ENOMEM    there is no memory
+ *
+ * Calls that return no error give NULL or 0 for such an argument, and set the
+ * message.  A stale pointer is recognised until 64 more of its kind are closed.
+ *
+ * Any thread may make any call, on the same object too, as long as none closes
+ * or frees it meanwhile.  A child of fork() can only close its parent's sessions,
+ * which leaves the parent's counts alone.
  *
  * Structures that the caller fills in open with their size; zero is the
  * default for every other field.  Structures that the library returns by
@@ -29,6 +47,9 @@
 
 #ifdef __cplusplus
 extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
 #endif
 
 /* The library's version, such as "1.0.0". */
@@ -92,6 +113,7 @@ struct pmu_unit_mask {
 	const char *name;
 	const char *description;
 	uint64_t code;
+	uint64_t reserved[2];
 };
 
 struct pmu_event {
@@ -117,6 +139,17 @@ struct pmu_options;
 int pmu_event_for_each(const struct pmu_options *options,
 		       int (*visit)(const struct pmu_event *event, void *data), void *data);
 
+/*
+ * Describes the one event @name, even if this machine cannot count it.  Of
+ * @options, which may be NULL, only the model and the levels matter.
+ * -ENOENT if it is unknown, and -EINVAL if it is malformed or a list.
+ */
+int pmu_event_describe(const struct pmu_event **event, const char *name,
+		       const struct pmu_options *options);
+
+/* Only for the result of pmu_event_describe().  NULL is ignored. */
+int pmu_event_free(const struct pmu_event *event);
+
 /* The machine */
 
 enum pmu_backend {
@@ -138,19 +171,21 @@ struct pmu_core_type {
 	uint64_t available;   /* those that were free when it was examined */
 };
 
-/* Names the CPU, cut to fit.  Unlike examining the machine, this tries no counter. */
-int pmu_cpu_model(char *name, size_t size);
+/* Names the CPU for people, and tries no counter.  With -ENOSPC, @name is cut to fit. */
+int pmu_cpu_name(char *name, size_t size);
 
 struct pmu_machine;
 
 /* Examines the machine as @backend sees it.  Free it with pmu_machine_close(). */
 int pmu_machine_open(struct pmu_machine **machine, enum pmu_backend backend);
-void pmu_machine_close(struct pmu_machine *machine);
+
+/* NULL is ignored. */
+int pmu_machine_close(struct pmu_machine *machine);
 
 /* The back end that a session would use; never PMU_BACKEND_AUTO. */
 enum pmu_backend pmu_machine_backend(const struct pmu_machine *machine);
 
-/* Why @backend cannot count hardware events here, and the fix.  NULL if it can. */
+/* Why @backend cannot count hardware events here, and the fix.  NULL only if it can. */
 const char *pmu_machine_obstacle(const struct pmu_machine *machine, enum pmu_backend backend);
 
 /* NULL past the last one.  A machine with no PMU has none. */
@@ -189,11 +224,10 @@ struct pmu_options {
 	 * events count at user level, and all others at both levels.
 	 */
 	uint32_t levels;
-	pid_t pid;	     /* the thread to count; by default the caller */
-	const char *cpus;    /* such as "0,2-3"; by default every online CPU */
-	const char *metrics; /* groups of metrics, such as "ipc,caches"; they add their events */
-	const char
-		*model; /* with PMU_SESSION_PLAN_ONLY: a CPU other than this one, such as "icx" */
+	pid_t pid;	      /* the thread to count; by default the caller */
+	const char *cpus;     /* such as "0,2-3"; by default every online CPU */
+	const char *metrics;  /* groups of metrics, such as "ipc,caches"; they add their events */
+	const char *model;    /* with PMU_SESSION_PLAN_ONLY: another CPU, such as "icx" */
 	uint64_t unavailable; /* counters to plan without */
 	uint64_t switch_ns;   /* the length of a set's turn; perf_event keeps to its own */
 	uint32_t pass;	      /* if n: count only the plan's set n - 1, and so without turns */
@@ -217,7 +251,6 @@ struct pmu_session;
  * -EBUSY       the free counters cannot hold a group, or even one event
  * -E2BIG       more than 1024 events, or an option from a later release
  * -EMFILE      the limit on open files is too low
- * -EPROTO      the module that was asked for has another ABI version
  * -EACCES      not permitted
  * -ENODEV      the back end that was asked for is absent
  * -ESRCH       no such thread
@@ -228,7 +261,7 @@ int pmu_session_open(struct pmu_session **session, const char *events,
 		     const struct pmu_options *options);
 
 /* Gives the counters back.  NULL is ignored. */
-void pmu_session_close(struct pmu_session *session);
+int pmu_session_close(struct pmu_session *session);
 
 /* These two do not reset the counts, and may be repeated. */
 int pmu_session_start(struct pmu_session *session);
@@ -283,7 +316,7 @@ int pmu_session_add_thread(struct pmu_session *session, pid_t tid, uint32_t flag
 int pmu_session_start_row(struct pmu_session *session, size_t row);
 int pmu_session_stop_row(struct pmu_session *session, size_t row);
 
-/* Gives a row's counters and descriptors back.  It keeps its counts, and never starts again. */
+/* Gives a row's counters and descriptors back.  It keeps its counts; starting it is -ENOTCONN. */
 int pmu_session_close_row(struct pmu_session *session, size_t row);
 
 /* Plans: which hardware event sits where */
@@ -343,11 +376,16 @@ const struct pmu_metric *pmu_session_metric(const struct pmu_session *session, s
 
 struct pmu_snapshot;
 
-/* Free it with pmu_snapshot_free(), before closing @session. */
+/* Free it with pmu_snapshot_free().  Once @session is closed, that is all that works. */
 int pmu_snapshot_take(struct pmu_snapshot **snapshot, struct pmu_session *session);
-void pmu_snapshot_free(struct pmu_snapshot *snapshot);
 
-/* A new snapshot of what happened between two, which no reset may lie between. */
+/* NULL is ignored. */
+int pmu_snapshot_free(struct pmu_snapshot *snapshot);
+
+/*
+ * A new snapshot of what happened between two.  -EINVAL unless they are of one
+ * session and in that order, and -ENOTCONN if a reset lies between them.
+ */
 int pmu_snapshot_difference(struct pmu_snapshot **interval, const struct pmu_snapshot *later,
 			    const struct pmu_snapshot *earlier);
 
@@ -371,17 +409,22 @@ int pmu_snapshot_count(const struct pmu_snapshot *snapshot, size_t row, size_t e
 
 /*
  * A sentence on why a count is not exact, or NULL if it is.  Valid until the
- * next call of this function on @snapshot.
+ * calling thread next asks for a detail.
  */
-const char *pmu_snapshot_detail(struct pmu_snapshot *snapshot, size_t row, size_t event);
+const char *pmu_snapshot_count_detail(const struct pmu_snapshot *snapshot, size_t row,
+				      size_t event);
 
 /* -ERANGE if there is no such row or metric, and -ENODATA as above. */
 int pmu_snapshot_metric(const struct pmu_snapshot *snapshot, size_t row, size_t metric,
 			struct pmu_metric_value *value);
 
-/* As pmu_snapshot_detail(), whose result it also replaces. */
-const char *pmu_snapshot_metric_detail(struct pmu_snapshot *snapshot, size_t row, size_t metric);
+/* As pmu_snapshot_count_detail(), whose result it also replaces. */
+const char *pmu_snapshot_metric_detail(const struct pmu_snapshot *snapshot, size_t row,
+				       size_t metric);
 
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

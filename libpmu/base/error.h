@@ -14,7 +14,7 @@ void pmui_error_set(const char *format, ...) __attribute__((format(printf, 1, 2)
 #define pmui_fail(err, ...) (pmui_error_set(__VA_ARGS__), (err))
 
 #define pmui_fail_memory()   pmui_fail(-ENOMEM, "out of memory")
-#define pmui_fail_null(what) pmui_fail(-EINVAL, "the %s is NULL", what)
+#define pmui_fail_null(what) pmui_fail(-EFAULT, "the %s is NULL", what)
 
 /* For a system call that failed with @err while trying to do @action. */
 void pmui_error_set_system(int err, const char *action);

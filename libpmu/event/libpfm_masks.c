@@ -30,8 +30,11 @@ static struct masks *learn(const struct pmui_libpfm *pfm, const pfm_event_info_t
 		int ret = pfm->get_event_attr_info(info->idx, i, PFM_OS_PERF_EVENT, &attr);
 
 		if (ret == PFM_SUCCESS && attr.type == PFM_ATTR_UMASK)
-			masks->all[masks->nr++] = (struct pmu_unit_mask){ attr.name, attr.desc,
-									  attr.code };
+			masks->all[masks->nr++] = (struct pmu_unit_mask){
+				.name = attr.name,
+				.description = attr.desc,
+				.code = attr.code,
+			};
 	}
 	known = masks;
 	return masks;

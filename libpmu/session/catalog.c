@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "event/event.h"
 #include "event/model.h"
-#include "session/session.h"
+#include "session/guard.h"
 
 enum proof {
 	UNTRIED,
@@ -35,7 +35,9 @@ static int visit_if_it_opens(const char *name, void *data)
 	if (ret)
 		return is_about_the_event(ret) ? 0 : ret;
 	/* The visitor may want the counter, but the event's strings belong to the session. */
+	pmui_session_seize(session);
 	pmui_rows_close(session);
+	pmui_session_leave(session);
 	ret = listing->visit(pmu_session_event(session, 0), listing->data);
 	pmu_session_close(session);
 	return ret;

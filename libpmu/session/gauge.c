@@ -6,7 +6,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "session/session.h"
+#include "session/guard.h"
 
 #define NOT_FOUND SIZE_MAX
 
@@ -216,5 +216,7 @@ void pmui_gauges_release(struct pmu_session *session)
 
 const struct pmu_metric *pmu_session_metric(const struct pmu_session *session, size_t index)
 {
-	return session && index < session->nr_gauges ? &session->gauges[index].metric->info : NULL;
+	if (pmui_session_check(session) || index >= session->nr_gauges)
+		return NULL;
+	return &session->gauges[index].metric->info;
 }

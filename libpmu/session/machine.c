@@ -8,13 +8,21 @@
 #include "backend/backend.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/handle.h"
 #include "event/model.h"
 
 struct pmu_machine {
+	struct pmui_handle handle;
 	const struct pmui_backend *backend;
 	char obstacles[PMU_BACKEND_PERF_EVENT + 1][PMUI_MESSAGE_SIZE]; /* empty if there is none */
 	struct pmu_core_type types[PMUI_MAX_CORE_TYPES];
 	struct pmui_topology topology;
+};
+
+static struct pmui_pool machines = {
+	.noun = "machine",
+	.ended = "closed",
+	.size = sizeof(struct pmu_machine),
 };
 
 /* With no PMU, loading a module or gaining a permission would not help. */
@@ -26,14 +34,12 @@ static void find_obstacle(struct pmu_machine *machine, const struct pmui_backend
 }
 
 /* Arm's cpuinfo has no names, but its PMUs are named after their cores. */
-int pmu_cpu_model(char *name, size_t size)
+static int name_cpu(char *name, size_t size)
 {
 	struct pmui_topology topology;
 	struct utsname system;
 	int err;
 
-	if (!name || !size)
-		return pmui_fail_null("place for the name");
 	if (!pmui_file_read_field("/proc/cpuinfo", "model name", name, size))
 		return 0;
 
@@ -48,6 +54,18 @@ int pmu_cpu_model(char *name, size_t size)
 	pmui_topology_release(&topology);
 	if (!*name && !uname(&system))
 		snprintf(name, size, "%s", system.machine);
+	return err;
+}
+
+int pmu_cpu_name(char *name, size_t size)
+{
+	char whole[PMUI_FILE_SIZE];
+	int err = name ? name_cpu(whole, sizeof(whole)) : pmui_fail_null("place for the name");
+
+	if (!err && (size_t)snprintf(name, size, "%s", whole) >= size)
+		return pmui_fail(-ENOSPC,
+				 "the CPU's name needs %zu bytes, and there is room for %zu",
+				 strlen(whole) + 1, size);
 	return err;
 }
 
@@ -94,7 +112,7 @@ int pmu_machine_open(struct pmu_machine **machine, enum pmu_backend backend)
 
 	if (!machine)
 		return pmui_fail_null("place for the machine");
-	*machine = calloc(1, sizeof(**machine));
+	*machine = pmui_handle_create(&machines);
 	if (!*machine)
 		return pmui_fail_memory();
 	pmui_topology_init(&(*machine)->topology, PMUI_SYSFS);
@@ -107,23 +125,28 @@ int pmu_machine_open(struct pmu_machine **machine, enum pmu_backend backend)
 	return err;
 }
 
-void pmu_machine_close(struct pmu_machine *machine)
+int pmu_machine_close(struct pmu_machine *machine)
 {
-	if (!machine)
-		return;
+	int err = machine ? pmui_handle_retire(&machines, machine) : 0;
+
+	if (err || !machine)
+		return err;
 	for (size_t i = 0; i < machine->topology.nr_types; i++)
 		free((char *)machine->types[i].cpus);
 	pmui_topology_release(&machine->topology);
-	free(machine);
+	pmui_handle_recycle(&machines, machine);
+	return 0;
 }
 
 enum pmu_backend pmu_machine_backend(const struct pmu_machine *machine)
 {
-	return machine->backend->id;
+	return pmui_handle_check(&machines, machine) ? PMU_BACKEND_AUTO : machine->backend->id;
 }
 
 const char *pmu_machine_obstacle(const struct pmu_machine *machine, enum pmu_backend backend)
 {
+	if (pmui_handle_check(&machines, machine))
+		return pmu_error_message();
 	if (!pmu_backend_name(backend))
 		return "there is no such back end";
 	if (backend == PMU_BACKEND_AUTO)
@@ -133,5 +156,7 @@ const char *pmu_machine_obstacle(const struct pmu_machine *machine, enum pmu_bac
 
 const struct pmu_core_type *pmu_machine_core_type(const struct pmu_machine *machine, size_t index)
 {
-	return index < machine->topology.nr_types ? &machine->types[index] : NULL;
+	if (pmui_handle_check(&machines, machine) || index >= machine->topology.nr_types)
+		return NULL;
+	return &machine->types[index];
 }

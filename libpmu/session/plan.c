@@ -3,8 +3,14 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "session/session.h"
+#include "session/guard.h"
 #include "solver/solver.h"
+
+static struct pmui_pool plans = {
+	.noun = "plan",
+	.ended = "closed, with its session",
+	.size = sizeof(struct pmu_plan),
+};
 
 /* One partition after another goes through the solver's arrays, into those by member. */
 struct planner {
@@ -195,7 +201,7 @@ static int fail_impossible(const struct planner *planner, struct pmu_session *se
 int pmui_plan_create(struct pmu_plan **planp, struct pmu_session *session,
 		     const struct pmui_supply *supply, struct pmui_member **culprit)
 {
-	struct pmu_plan *plan = calloc(1, sizeof(*plan));
+	struct pmu_plan *plan = pmui_handle_create(&plans);
 	struct planner planner;
 	int err;
 
@@ -237,36 +243,46 @@ void pmui_plans_release(struct pmu_session *session)
 		struct pmu_plan *plan = session->plans;
 
 		session->plans = plan->next;
+		pmui_handle_retire(&plans, plan);
 		free(plan->seats);
 		free(plan->conflict);
 		free(plan->placements);
-		free(plan);
+		pmui_handle_recycle(&plans, plan);
 	}
 }
 
 const struct pmu_plan *pmu_session_plan(const struct pmu_session *session, size_t row)
 {
-	if (!session || (row != PMU_TOTAL && row >= session->nr_rows))
+	const struct pmu_plan *plan = NULL;
+
+	if (pmui_session_enter(session))
 		return NULL;
-	return row == PMU_TOTAL ? session->joint_plan : session->rows[row].plan;
+	if (row == PMU_TOTAL)
+		plan = session->joint_plan;
+	else if (row < session->nr_rows)
+		plan = session->rows[row].plan;
+	pmui_session_leave(session);
+	return plan;
 }
 
 size_t pmu_plan_nr_sets(const struct pmu_plan *plan)
 {
-	return plan ? plan->nr_sets : 0;
+	return pmui_handle_check(&plans, plan) ? 0 : plan->nr_sets;
 }
 
 int pmu_plan_is_fewest(const struct pmu_plan *plan)
 {
-	return plan && plan->is_fewest;
+	return !pmui_handle_check(&plans, plan) && plan->is_fewest;
 }
 
 const char *pmu_plan_conflict(const struct pmu_plan *plan)
 {
-	return plan ? plan->conflict : NULL;
+	return pmui_handle_check(&plans, plan) ? NULL : plan->conflict;
 }
 
 const struct pmu_seat *pmu_plan_seat(const struct pmu_plan *plan, size_t index)
 {
-	return plan && index < plan->nr_seats ? &plan->seats[index] : NULL;
+	if (pmui_handle_check(&plans, plan) || index >= plan->nr_seats)
+		return NULL;
+	return &plan->seats[index];
 }

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "event/model.h"
-#include "session/session.h"
+#include "session/guard.h"
 
 static int choose_machine(struct pmu_session *session)
 {
@@ -21,9 +21,11 @@ static int choose_events(struct pmu_session *session, const char *events)
 
 	if (!events && !session->options.metrics)
 		return pmui_fail_null("event list");
-	err = pmui_gauges_load(session)			   ?:
-		      pmui_members_create(session, events) ?:
-							     pmui_gauges_bind(session);
+	err = pmui_gauges_load(session);
+	if (!err)
+		err = pmui_members_create(session, events);
+	if (!err)
+		err = pmui_gauges_bind(session);
 	session->nr_events = session->nr_members;
 	return err;
 }
@@ -52,30 +54,38 @@ static int set_up(struct pmu_session *session, const char *events,
 int pmu_session_open(struct pmu_session **session, const char *events,
 		     const struct pmu_options *options)
 {
+	struct pmu_session *new;
 	int err;
 
 	if (!session)
 		return pmui_fail_null("place for the session");
 	*session = NULL;
-	*session = calloc(1, sizeof(**session));
-	if (!*session)
-		return pmui_fail_memory();
-	pmui_topology_init(&(*session)->topology, PMUI_SYSFS);
+	err = pmui_session_create(&new);
+	if (err)
+		return err;
+	pmui_topology_init(&new->topology, PMUI_SYSFS);
 
-	err = set_up(*session, events, options);
-	if (err) {
-		pmu_session_close(*session);
-		*session = NULL;
-	}
+	err = set_up(new, events, options);
+	pmui_session_leave(new);
+	if (err)
+		pmu_session_close(new);
+	else
+		*session = new;
 	return err;
 }
 
-void pmu_session_close(struct pmu_session *session)
+void pmui_session_close_descriptors(struct pmu_session *session)
 {
-	if (!session)
-		return;
-	pmui_rows_truncate(session, 0);
+	pmui_rows_close(session);
 	pmui_cgroups_close(session->cgroups, session->nr_cgroups);
+	session->cgroups = NULL;
+	session->nr_cgroups = 0;
+}
+
+static void release(struct pmu_session *session)
+{
+	pmui_session_close_descriptors(session);
+	pmui_rows_truncate(session, 0);
 	pmui_plans_release(session);
 	pmui_gauges_release(session);
 	for (size_t i = 0; i < session->nr_members; i++)
@@ -85,22 +95,45 @@ void pmu_session_close(struct pmu_session *session)
 	free(session->readings);
 	free(session->members);
 	free(session->rows);
-	free(session);
+}
+
+int pmu_session_close(struct pmu_session *session)
+{
+	int err;
+
+	if (!session)
+		return 0;
+	err = pmui_session_seize(session);
+	if (err)
+		return err;
+	err = pmui_handle_retire(&pmui_sessions, session);
+	if (!err)
+		release(session);
+	pmui_session_leave(session);
+	if (!err)
+		pmui_handle_recycle(&pmui_sessions, session);
+	return err;
 }
 
 enum pmu_backend pmu_session_backend(const struct pmu_session *session)
 {
-	return session->backend->id;
+	return pmui_session_check(session) ? PMU_BACKEND_AUTO : session->backend->id;
 }
 
 size_t pmu_session_nr_rows(const struct pmu_session *session)
 {
-	return session ? session->nr_rows : 0;
+	size_t nr;
+
+	if (pmui_session_enter(session))
+		return 0;
+	nr = session->nr_rows;
+	pmui_session_leave(session);
+	return nr;
 }
 
 size_t pmu_session_nr_events(const struct pmu_session *session)
 {
-	return session ? session->nr_events : 0;
+	return pmui_session_check(session) ? 0 : session->nr_events;
 }
 
 const struct pmu_event *pmu_session_event(const struct pmu_session *session, size_t index)
@@ -110,7 +143,7 @@ const struct pmu_event *pmu_session_event(const struct pmu_session *session, siz
 
 const char *pmu_session_notice(const struct pmu_session *session)
 {
-	if (!session || !session->joint_plan->nr_sets || session->options.model)
+	if (pmui_session_check(session) || !session->joint_plan->nr_sets || session->options.model)
 		return NULL;
 	return pmui_model_notice(&session->topology);
 }

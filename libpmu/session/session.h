@@ -4,6 +4,7 @@
 #define PMUI_SESSION_SESSION_H
 
 #include "backend/backend.h"
+#include "base/handle.h"
 #include "event/list.h"
 #include "metric/metric.h"
 #include "session/judge.h"
@@ -39,6 +40,7 @@ struct pmui_supply {
 };
 
 struct pmu_plan {
+	struct pmui_handle handle;
 	struct pmu_plan *next; /* in its session's list */
 	struct pmui_supply supply;
 	struct pmui_placement *placements; /* by member */
@@ -70,6 +72,7 @@ struct pmui_row {
 };
 
 struct pmu_session {
+	struct pmui_handle handle;
 	const struct pmui_backend *backend;
 	struct pmu_options options;
 	struct pmui_list list;
@@ -92,6 +95,8 @@ struct pmu_session {
 	size_t max_rows;
 	size_t nr_slots; /* readings for each member and row: one a core type, and at least one */
 	struct pmui_reading *readings; /* of each row in turn, less its baseline */
+	uint64_t nr_resets;
+	uint64_t nr_snapshots;
 	bool was_reset;
 	bool has_witness;
 	bool false_pmu;
@@ -112,6 +117,9 @@ static inline bool pmui_member_needs_counter(const struct pmui_member *member)
 {
 	return pmui_member_is_counted(member) && pmui_event_is_hardware(&member->event);
 }
+
+/* session.c: gives back all that the kernel holds for it. */
+void pmui_session_close_descriptors(struct pmu_session *session);
 
 /* options.c: checks what the caller passed, which may be NULL or from another release. */
 int pmui_options_import(struct pmu_options *options, const struct pmu_options *given);

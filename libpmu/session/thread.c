@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "session/session.h"
+#include "session/guard.h"
 
 #define MAX_ATTEMPTS 5
 
@@ -116,7 +116,7 @@ int pmui_session_attach_process(struct pmu_session *session)
 			   session->options.flags & PMU_SESSION_START_ON_EXEC);
 }
 
-int pmu_session_add_thread(struct pmu_session *session, pid_t tid, uint32_t flags)
+static int add_target(struct pmu_session *session, pid_t tid, uint32_t flags)
 {
 	int err = pmui_session_check_counts(session);
 
@@ -132,4 +132,15 @@ int pmu_session_add_thread(struct pmu_session *session, pid_t tid, uint32_t flag
 	if (flags & PMU_SESSION_PROCESS)
 		return add_process(session, tid ? tid : getpid(), flags & ~PMU_SESSION_PROCESS);
 	return add_thread(session, tid, flags);
+}
+
+int pmu_session_add_thread(struct pmu_session *session, pid_t tid, uint32_t flags)
+{
+	int err = pmui_session_enter(session);
+
+	if (err)
+		return err;
+	err = add_target(session, tid, flags);
+	pmui_session_leave(session);
+	return err;
 }

@@ -40,7 +40,7 @@ static bool read_exact(struct trial *trial, uint64_t *value)
 	if (pmu_snapshot_count(snapshot, PMU_TOTAL, 0, PMU_TOTAL, &count))
 		exact = give_up(trial, pmu_error_message());
 	else if (count.status != PMU_STATUS_EXACT)
-		exact = give_up(trial, pmu_snapshot_detail(snapshot, PMU_TOTAL, 0));
+		exact = give_up(trial, pmu_snapshot_count_detail(snapshot, PMU_TOTAL, 0));
 	*value = count.value;
 	pmu_snapshot_free(snapshot);
 	return exact;

@@ -46,7 +46,7 @@ static void print_machine(FILE *out, const struct pmu_machine *machine)
 	uname(&system);
 	print_text(out, "version", pmu_version());
 	print_text(out, "kernel", system.release);
-	print_text(out, "cpu model", pmu_cpu_model(model, sizeof(model)) ? "unknown" : model);
+	print_text(out, "cpu model", pmu_cpu_name(model, sizeof(model)) ? "unknown" : model);
 	print_text(out, "back end", pmu_backend_name(pmu_machine_backend(machine)));
 	print_backend(out, machine, PMU_BACKEND_PERFMON);
 	print_backend(out, machine, PMU_BACKEND_PERF_EVENT);

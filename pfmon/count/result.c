@@ -19,7 +19,7 @@ int result_describe_host(struct result *result)
 	char model[256];
 
 	identity_get(&result->identity);
-	return session_check(pmu_cpu_model(model, sizeof(model))) ?:
+	return session_check(pmu_cpu_name(model, sizeof(model))) ?:
 		       string_copy(&result->cpu_model, model);
 }
 

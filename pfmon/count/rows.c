@@ -88,7 +88,8 @@ static int read_row(struct result *result, struct reading *reading, size_t index
 	row->coverage = coverage_of(&row->count);
 	if (place_copy(&row->where, &reading->part->where) ||
 	    string_copy(&row->event, event->name) || string_copy(&row->unit, event->unit) ||
-	    string_copy(&row->detail, pmu_snapshot_detail(reading->snapshot, PMU_TOTAL, index)))
+	    string_copy(&row->detail,
+			pmu_snapshot_count_detail(reading->snapshot, PMU_TOTAL, index)))
 		return -ENOMEM;
 	return read_shares(row, reading, index);
 }
@@ -149,7 +150,8 @@ static int leave_out(struct result *result, struct reading *reading, struct pmu_
 	}
 	if (err || !result->note)
 		return err;
-	return string_append(&result->note, ": ", pmu_snapshot_detail(whole, PMU_TOTAL, first));
+	return string_append(&result->note, ": ",
+			     pmu_snapshot_count_detail(whole, PMU_TOTAL, first));
 }
 
 /* An interval has no rows for tasks that had ended before it. */

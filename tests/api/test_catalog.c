@@ -75,7 +75,7 @@ static void the_machine_knows_its_back_ends(void **state)
 	assert_int_equal(!pmu_machine_obstacle(machine, PMU_BACKEND_PERFMON), has_module());
 	assert_int_equal(!pmu_machine_obstacle(machine, PMU_BACKEND_PERF_EVENT),
 			 !try_session("cycles"));
-	assert_ok(pmu_cpu_model(model, sizeof(model)));
+	assert_ok(pmu_cpu_name(model, sizeof(model)));
 	assert_true(*model);
 	pmu_machine_close(machine);
 }

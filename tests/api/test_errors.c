@@ -107,9 +107,9 @@ static void bad_arguments_are_named(void **state)
 	struct pmu_session *session;
 	struct pmu_count count;
 
-	assert_fails(pmu_session_open(NULL, "cs", NULL), -EINVAL, "NULL");
-	assert_fails(pmu_session_open(&session, NULL, NULL), -EINVAL, "event list is NULL");
-	assert_fails(pmu_session_start(NULL), -EINVAL, "session is NULL");
+	assert_fails(pmu_session_open(NULL, "cs", NULL), -EFAULT, "NULL");
+	assert_fails(pmu_session_open(&session, NULL, NULL), -EFAULT, "event list is NULL");
+	assert_fails(pmu_session_start(NULL), -EFAULT, "session is NULL");
 	assert_fails(pmu_session_read(open_with("cs,faults", best_effort), &count, 1), -ENOSPC,
 		     "2 events");
 }

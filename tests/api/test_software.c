@@ -140,7 +140,7 @@ static void a_session_describes_itself(void **state)
 	assert_int_equal(pmu_snapshot_row(snapshot, 0)->tid, gettid());
 	assert_int_equal(pmu_snapshot_row(snapshot, 0)->cpu, -1);
 	assert_null(pmu_snapshot_row(snapshot, 1));
-	assert_null(pmu_snapshot_detail(snapshot, 0, 0));
+	assert_null(pmu_snapshot_count_detail(snapshot, 0, 0));
 	assert_fails(pmu_snapshot_count(snapshot, 1, 0, PMU_TOTAL, &count), -ERANGE, "row 1");
 	assert_fails(pmu_snapshot_count(snapshot, 0, 2, PMU_TOTAL, &count), -ERANGE, "event 2");
 	assert_fails(pmu_snapshot_count(snapshot, 0, 0, 9, &count), -ERANGE, "core type 9");

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: MIT
+#include <pthread.h>
+
+#include "base/shared.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void pmui_shared_lock(void)
+{
+	pthread_mutex_lock(&lock);
+}
+
+void pmui_shared_unlock(void)
+{
+	pthread_mutex_unlock(&lock);
+}
+
+/* fork() prepares in reverse order, so registering first makes this the innermost lock. */
+__attribute__((constructor(101))) static void watch_forks(void)
+{
+	pthread_atfork(pmui_shared_lock, pmui_shared_unlock, pmui_shared_unlock);
+}

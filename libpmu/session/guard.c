@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: MIT
+/* Keeps sessions safe from other threads, from signal handlers and from fork(). */
+#include <pthread.h>
+
+#include "base/error.h"
+#include "session/guard.h"
+
+struct pmui_pool pmui_sessions = {
+	.noun = "session",
+	.ended = "closed",
+	.size = sizeof(struct pmu_session),
+};
+
+/* Keeps new sessions out while fork() holds the others.  Taken before any of their locks. */
+static pthread_mutex_t creation = PTHREAD_MUTEX_INITIALIZER;
+
+int pmui_session_seize(const struct pmu_session *session)
+{
+	if (pmui_lock_take(pmui_session_lock(session)))
+		return 0;
+	return pmui_fail(-EDEADLK, "a signal handler has interrupted another call on this session");
+}
+
+int pmui_session_enter_slowly(const struct pmu_session *session)
+{
+	int err = session ? pmui_session_seize(session) : pmui_fail_null("session");
+
+	if (err)
+		return err;
+	err = pmui_session_check(session);
+	if (err)
+		pmui_session_leave(session);
+	return err;
+}
+
+int pmui_session_create(struct pmu_session **session)
+{
+	pthread_mutex_lock(&creation);
+	*session = pmui_handle_create(&pmui_sessions);
+	if (*session)
+		pmui_lock_take(pmui_session_lock(*session));
+	pthread_mutex_unlock(&creation);
+	return *session ? 0 : pmui_fail_memory();
+}
+
+static void hold_all(void)
+{
+	pthread_mutex_lock(&creation);
+	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next)
+		handle->is_held_for_fork = pmui_lock_take(&handle->lock);
+}
+
+static void release_all(void)
+{
+	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next)
+		if (handle->is_held_for_fork)
+			pmui_lock_release(&handle->lock);
+	pthread_mutex_unlock(&creation);
+}
+
+/*
+ * The child's descriptors would keep the parent's counters taken, and by the
+ * time that it closes the session, their numbers may mean something else.
+ */
+static void disown(struct pmu_session *session)
+{
+	session->handle.state = PMUI_HANDLE_INHERITED;
+	/* Otherwise a signal handler has forked, and the call that it interrupted needs them. */
+	if (session->handle.is_held_for_fork)
+		pmui_session_close_descriptors(session);
+}
+
+static void disown_all(void)
+{
+	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next) {
+		handle->lock.nr_waiters = 0;
+		if (pmui_handle_is_live(handle))
+			disown((struct pmu_session *)handle);
+	}
+	release_all();
+}
+
+__attribute__((constructor(102))) static void watch_forks(void)
+{
+	pthread_atfork(hold_all, release_all, disown_all);
+}
