@@ -2,6 +2,8 @@
 #
 #   make           pfmon and libpmu
 #   make module    perfmon.ko, for the kernel in KDIR
+#   make install   under PREFIX, and the module too if KDIR is given; "make uninstall" undoes it
+#   make deb       Debian packages, in build/deb
 #   make demo      count a sample workload
 #   make test      every test, on this machine and on the stock kernels
 #   make stress    the module's and the library's tests on the debug kernel
@@ -11,6 +13,8 @@
 #
 # O=DIR (or PERFMON_BUILD in the environment) chooses the build directory, and
 # V=1 shows the commands. Sources are found by wildcard.
+
+VERSION := 0.1.0
 
 ifneq ($(origin O),command line)
 O := $(or $(PERFMON_BUILD),build)
@@ -79,14 +83,33 @@ module:
 
 include tests/build.mk
 
+# Installing. scripts/packaging/contents lists the files, and
+# Documentation/installing.md the variables.
+
+PREFIX ?= /usr/local
+WITH_MODULE := $(filter command,$(origin KDIR))
+
+.PHONY: install uninstall
+install uninstall: export PREFIX := $(PREFIX)
+install uninstall: export VERSION := $(VERSION)
+install: export LIBPMU_LIBS := $(LIBPMU_LIBS)
+install: export MODULE_KDIR := $(if $(WITH_MODULE),$(KDIR))
+install: all $(if $(WITH_MODULE),module)
+install uninstall:
+	$(Q)scripts/packaging/install $@
+
 # Commands that set up whatever they need
 
-.PHONY: demo test stress bench lint format clean
+.PHONY: deb demo test stress bench lint format clean
+deb:
+	$(Q)scripts/setup build deb
+	$(Q)scripts/packaging/deb $(VERSION)
+
 demo:
 	$(Q)scripts/demo
 
 test:
-	$(Q)scripts/setup build test guest guest-x86_64
+	$(Q)scripts/setup build deb test guest guest-x86_64
 	$(Q)tests/run
 
 stress:
@@ -106,7 +129,8 @@ format:
 	$(Q)scripts/lint --format
 
 clean:
-	$(Q)$(RM) -r $(addprefix $(O)/,flags obj module guest demo lint tests pfmon libpmu.* *.ko)
+	$(Q)$(RM) -r $(addprefix $(O)/,flags obj module guest deb demo lint tests python pfmon \
+		libpmu.* *.ko)
 
 # Rules for every directory
 
