@@ -134,10 +134,11 @@ clean:
 
 # Rules for every directory
 
+# Dependencies name $(O) unexpanded, since scripts spell the same directory another way.
 $(O)/obj/%.o: %.c $(O)/flags
 	$(call say,CC,$<)
 	$(Q)mkdir -p $(@D)
-	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -MT '$$(O)/obj/$*.o' -c -o $@ $<
 
 $(O)/%.a:
 	$(call say,AR,$@)
