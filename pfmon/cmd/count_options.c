@@ -5,39 +5,8 @@
 #include "base/message.h"
 #include "cmd/count_options.h"
 #include "cmd/priv_levels.h"
+#include "cmd/setters.h"
 #include "cmd/values.h"
-
-static int add_events(struct request *request, const char *value)
-{
-	if (!*value)
-		return fail(-EINVAL, "-e needs an event; pfmon -l lists them");
-	request->latest_events = value;
-	return count_config_add_events(&request->config, value);
-}
-
-static int add_user_level(struct request *request, const char *value)
-{
-	request->config.levels |= PMU_LEVEL_USER;
-	return 0;
-}
-
-static int add_kernel_level(struct request *request, const char *value)
-{
-	request->config.levels |= PMU_LEVEL_KERNEL;
-	return 0;
-}
-
-static int set_system_wide(struct request *request, const char *value)
-{
-	request->config.system_wide = true;
-	return 0;
-}
-
-static int set_cpus(struct request *request, const char *value)
-{
-	request->config.cpus = value;
-	return 0;
-}
 
 static int set_aggregate(struct request *request, const char *value)
 {
@@ -48,11 +17,6 @@ static int set_aggregate(struct request *request, const char *value)
 static int set_timeout(struct request *request, const char *value)
 {
 	return value_parse_seconds(value, &request->config.timeout_ns);
-}
-
-static int set_backend(struct request *request, const char *value)
-{
-	return value_parse_backend(value, &request->config.backend);
 }
 
 static int set_outfile(struct request *request, const char *value)
@@ -84,12 +48,6 @@ static int set_multi_pass(struct request *request, const char *value)
 	return 0;
 }
 
-static int set_strict(struct request *request, const char *value)
-{
-	request->config.strict = true;
-	return 0;
-}
-
 static int set_unavailable(struct request *request, const char *value)
 {
 	return value_parse_mask(value, &request->config.unavailable);
@@ -103,12 +61,6 @@ static int set_model(struct request *request, const char *value)
 	return 0;
 }
 
-static int set_verbose(struct request *request, const char *value)
-{
-	request->verbose = true;
-	return 0;
-}
-
 static int set_priv_levels(struct request *request, const char *value)
 {
 	const char *events = request->latest_events;
@@ -117,12 +69,6 @@ static int set_priv_levels(struct request *request, const char *value)
 		return fail(-EINVAL, "--priv-levels goes after the -e that it is for, once");
 	request->latest_events = NULL;
 	return priv_levels_apply(&request->config, events, value);
-}
-
-static int set_append(struct request *request, const char *value)
-{
-	request->append = true;
-	return 0;
 }
 
 static int set_header(struct request *request, const char *value)
@@ -407,27 +353,29 @@ static int ask_help(struct request *request, const char *value)
 
 /* pfmon 3 let its options be abbreviated, and scripts rely on that.  No new one may be. */
 const struct option_spec count_options[] = {
-	{ "events", "e", "=EVENT,...", PREFERRED, add_events,
+	{ "events", "e", "=EVENT,...", PREFERRED, option_add_events,
 	  "count these events; may be repeated" },
 	{ "metrics", "", "=GROUP,...", IN_FULL, add_metrics,
 	  "add ratios such as ipc; may be repeated" },
-	{ "user-level", "u3", "", ABBREVIABLE, add_user_level, "count at user level" },
-	{ "kernel-level", "k0", "", ABBREVIABLE, add_kernel_level,
+	{ "user-level", "u3", "", ABBREVIABLE, option_add_user_level, "count at user level" },
+	{ "kernel-level", "k0", "", ABBREVIABLE, option_add_kernel_level,
 	  "count at kernel level; with -u, at both" },
 	{ "priv-levels", "", "=u,k,uk", ABBREVIABLE, set_priv_levels,
 	  "a level for each event of the latest -e" },
 	{ "switch-timeout", "", "=MS", ABBREVIABLE, set_switch_timeout,
 	  "make each -e a set, with turns this long" },
 	{ "multi-pass", "", "", IN_FULL, set_multi_pass, "run the command once for each set" },
-	{ "strict", "", "", IN_FULL, set_strict, "exit with 123 unless every count is exact" },
+	{ "strict", "", "", IN_FULL, option_set_strict,
+	  "exit with 123 unless every count is exact" },
 	{ "unavailable-pmcs", "", "=MASK", IN_FULL, set_unavailable,
 	  "do without these counters; hexadecimal" },
-	{ "backend", "", "=NAME", IN_FULL, set_backend, "auto, perfmon or perf_event" },
+	{ "backend", "", "=NAME", IN_FULL, option_set_backend, "auto, perfmon or perf_event" },
 
 	{ "attach-task", "p", "=PID,...", ABBREVIABLE, attach,
 	  "count running processes; may be repeated" },
-	{ "system-wide", "", "", ABBREVIABLE, set_system_wide, "count all that runs, by CPU" },
-	{ "cpu-list", "", "=0,2-3", ABBREVIABLE, set_cpus,
+	{ "system-wide", "", "", ABBREVIABLE, option_set_system_wide,
+	  "count all that runs, by CPU" },
+	{ "cpu-list", "", "=0,2-3", ABBREVIABLE, option_set_cpus,
 	  "the CPUs for --system-wide or --cgroup" },
 	{ "pin-command", "", "", ABBREVIABLE, set_pin, "run the command on those CPUs only" },
 	{ "cgroup", "", "=PATH,...", IN_FULL, add_cgroups, "count these cgroups; may be repeated" },
@@ -468,7 +416,7 @@ const struct option_spec count_options[] = {
 
 	{ "outfile", "o", "=FILE", ABBREVIABLE, set_outfile,
 	  "write results there; - is standard output" },
-	{ "append", "", "", ABBREVIABLE, set_append, "add to that file" },
+	{ "append", "", "", ABBREVIABLE, option_set_append, "add to that file" },
 	{ "format", "", "=FORMAT", IN_FULL, set_format, "text, csv or json" },
 	{ "with-header", "", "", ABBREVIABLE, set_header,
 	  "describe the machine and the run first" },
@@ -477,8 +425,9 @@ const struct option_spec count_options[] = {
 	{ "hex-counter-format", "", "", ABBREVIABLE, set_hex_numbers, "print counts as 0x400" },
 	{ "show-time", "", "", ABBREVIABLE, set_show_time, "print real, user and system time" },
 	{ "no-cmd-output", "", "", ABBREVIABLE, set_silence, "discard the command's output" },
-	{ "verbose", "v", "", ABBREVIABLE, set_verbose, "show which event sits on which counter" },
-	{ "debug", "", "", ABBREVIABLE, set_verbose, "the same as --verbose" },
+	{ "verbose", "v", "", ABBREVIABLE, option_set_verbose,
+	  "show which event sits on which counter" },
+	{ "debug", "", "", ABBREVIABLE, option_set_verbose, "the same as --verbose" },
 
 	{ "check-events-only", "", "", ABBREVIABLE, ask_plan,
 	  "print the plan; exit with 1 unless all fit" },

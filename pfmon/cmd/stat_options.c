@@ -4,17 +4,11 @@
 
 #include "base/message.h"
 #include "cmd/options.h"
+#include "cmd/setters.h"
 #include "cmd/stat.h"
 #include "cmd/values.h"
 
 #define ID_SEPARATORS ", \t\n"
-
-static int add_events(struct request *request, const char *value)
-{
-	if (!*value)
-		return fail(-EINVAL, "-e needs an event; pfmon -l lists them");
-	return count_config_add_events(&request->config, value);
-}
 
 static int add_metrics(struct request *request, const char *value)
 {
@@ -26,30 +20,6 @@ static int add_metrics(struct request *request, const char *value)
 static int add_detail(struct request *request, const char *value)
 {
 	stat_of(request)->detail++;
-	return 0;
-}
-
-static int set_all_user(struct request *request, const char *value)
-{
-	request->config.levels |= PMU_LEVEL_USER;
-	return 0;
-}
-
-static int set_all_kernel(struct request *request, const char *value)
-{
-	request->config.levels |= PMU_LEVEL_KERNEL;
-	return 0;
-}
-
-static int set_all_cpus(struct request *request, const char *value)
-{
-	request->config.system_wide = true;
-	return 0;
-}
-
-static int set_cpus(struct request *request, const char *value)
-{
-	request->config.cpus = value;
 	return 0;
 }
 
@@ -207,12 +177,6 @@ static int set_output(struct request *request, const char *value)
 	return 0;
 }
 
-static int set_append(struct request *request, const char *value)
-{
-	request->append = true;
-	return 0;
-}
-
 static int set_log_fd(struct request *request, const char *value)
 {
 	unsigned int fd = 0;
@@ -248,23 +212,6 @@ static int set_no_big_numbers(struct request *request, const char *value)
 	return 0;
 }
 
-static int set_verbose(struct request *request, const char *value)
-{
-	request->verbose = true;
-	return 0;
-}
-
-static int set_backend(struct request *request, const char *value)
-{
-	return value_parse_backend(value, &request->config.backend);
-}
-
-static int set_strict(struct request *request, const char *value)
-{
-	request->config.strict = true;
-	return 0;
-}
-
 static int ask_help(struct request *request, const char *value)
 {
 	request->query = QUERY_HELP;
@@ -273,13 +220,14 @@ static int ask_help(struct request *request, const char *value)
 
 /* perf lets its options be abbreviated.  Those that are ours alone may not be. */
 static const struct option_spec options[] = {
-	{ "event", "e", "=EVENT,...", ABBREVIABLE, add_events, "count these events" },
+	{ "event", "e", "=EVENT,...", ABBREVIABLE, option_add_events, "count these events" },
 	{ "metrics", "M", "=GROUP,...", ABBREVIABLE, add_metrics, "add ratios such as ipc" },
 	{ "detailed", "d", "", ABBREVIABLE, add_detail, "add cache events; up to three times" },
-	{ "all-user", "", "", ABBREVIABLE, set_all_user, "count at user level only" },
-	{ "all-kernel", "", "", ABBREVIABLE, set_all_kernel, "count at kernel level only" },
-	{ "all-cpus", "a", "", ABBREVIABLE, set_all_cpus, "count all that runs" },
-	{ "cpu", "C", "=0,2-3", ABBREVIABLE, set_cpus, "count all that runs on these CPUs" },
+	{ "all-user", "", "", ABBREVIABLE, option_add_user_level, "count at user level only" },
+	{ "all-kernel", "", "", ABBREVIABLE, option_add_kernel_level,
+	  "count at kernel level only" },
+	{ "all-cpus", "a", "", ABBREVIABLE, option_set_system_wide, "count all that runs" },
+	{ "cpu", "C", "=0,2-3", ABBREVIABLE, option_set_cpus, "count all that runs on these CPUs" },
 	{ "pid", "p", "=PID,...", ABBREVIABLE, add_processes, "count running processes" },
 	{ "tid", "t", "=TID,...", ABBREVIABLE, add_threads, "count running threads" },
 	{ "cgroup", "G", "=NAME,...", ABBREVIABLE, add_cgroups, "a cgroup for each event so far" },
@@ -299,16 +247,18 @@ static const struct option_spec options[] = {
 	{ "control", "", "=fifo:CTL[,ACK]", ABBREVIABLE, set_control,
 	  "obey enable and disable; or fd:CTL[,ACK]" },
 	{ "output", "o", "=FILE", ABBREVIABLE, set_output, "write there, not to standard error" },
-	{ "append", "", "", ABBREVIABLE, set_append, "keep what the file holds" },
+	{ "append", "", "", ABBREVIABLE, option_set_append, "keep what the file holds" },
 	{ "log-fd", "", "=N", ABBREVIABLE, set_log_fd, "write to this descriptor" },
 	{ "field-separator", "x", "=SEP", ABBREVIABLE, set_separator, "print fields for programs" },
 	{ "json-output", "j", "", ABBREVIABLE, set_json, "print a JSON object a line" },
 	{ "big-num", "B", "", ABBREVIABLE, set_big_numbers,
 	  "group digits by the locale (default)" },
 	{ "no-big-num", "", "", ABBREVIABLE, set_no_big_numbers, "ignore the locale" },
-	{ "verbose", "v", "", ABBREVIABLE, set_verbose, "show which event sits on which counter" },
-	{ "strict", "", "", IN_FULL, set_strict, "exit with 123 unless every count is exact" },
-	{ "backend", "", "=NAME", IN_FULL, set_backend, "auto, perfmon or perf_event" },
+	{ "verbose", "v", "", ABBREVIABLE, option_set_verbose,
+	  "show which event sits on which counter" },
+	{ "strict", "", "", IN_FULL, option_set_strict,
+	  "exit with 123 unless every count is exact" },
+	{ "backend", "", "=NAME", IN_FULL, option_set_backend, "auto, perfmon or perf_event" },
 	{ "help", "h", "", ABBREVIABLE, ask_help, "print this help" },
 	{ NULL },
 };
