@@ -98,8 +98,8 @@ static int encode_terms(struct pmui_event *event, const struct pmui_pmus *pmus, 
 	if (!strcmp(pmus->all->name, "software") &&
 	    !pmui_generic_resolve_config(event, PERF_TYPE_SOFTWARE, config[0], topology))
 		return 0;
-	return encode(event, pmus, config, topology) ?:
-		       pmui_terms_describe(event, pmus->all, terms, topology);
+	err = encode(event, pmus, config, topology);
+	return err ? err : pmui_terms_describe(event, pmus->all, terms, topology);
 }
 
 static bool is_called(const struct pmui_core_type *pmu, const void *name)

@@ -32,8 +32,9 @@ static int resolve_name(struct pmui_event *event, const char *name, struct pmui_
 
 	snprintf(stem, sizeof(stem), "%s", name);
 	pmui_modifiers_cut(stem, letters);
-	err = pmui_modifiers_take_terms(event, stem, topology) ?:
-								 ask_sources(event, stem, topology);
+	err = pmui_modifiers_take_terms(event, stem, topology);
+	if (!err)
+		err = ask_sources(event, stem, topology);
 
 	/* To libpfm4, the same letters can be unit masks, or modifiers of its own. */
 	if (err == PMUI_NOT_MINE && *letters && !strchr(name, '/')) {

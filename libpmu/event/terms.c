@@ -14,10 +14,13 @@ int pmui_terms_encode(const struct pmui_core_type *pmu, const char *terms, uint6
 	char *rest = strdupa(terms), *term;
 	int err = 0;
 
-	while ((term = strtok_r(NULL, SEPARATORS, &rest)))
-		if (!err && pmui_sysfs_has_name(pmu, term))
-			err = pmui_sysfs_lookup(pmu, term, config) ?:
-				      pmui_sysfs_check_parameters(pmu, term, terms);
+	while ((term = strtok_r(NULL, SEPARATORS, &rest))) {
+		if (err || !pmui_sysfs_has_name(pmu, term))
+			continue;
+		err = pmui_sysfs_lookup(pmu, term, config);
+		if (!err)
+			err = pmui_sysfs_check_parameters(pmu, term, terms);
+	}
 	rest = strdupa(terms);
 	while ((term = strtok_r(NULL, SEPARATORS, &rest)))
 		if (!err && !pmui_sysfs_has_name(pmu, term))

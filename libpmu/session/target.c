@@ -49,8 +49,9 @@ static int choose_cpus(struct pmu_session *session)
 	struct pmui_cpus cpus;
 	int err;
 
-	err = pmui_topology_load(&session->topology) ?:
-		      pmui_topology_select(&session->topology, options->cpus, &cpus);
+	err = pmui_topology_load(&session->topology);
+	if (!err)
+		err = pmui_topology_select(&session->topology, options->cpus, &cpus);
 	if (err || !options->cgroups)
 		return err ? err : add_cpus(session, &cpus, NULL);
 

@@ -15,8 +15,9 @@ int pmui_demand_compare(const struct pmui_demand *a, const struct pmui_demand *b
 		return COMPARE(a->extra_value, b->extra_value);
 	if (a->counters == b->counters)
 		return 0;
-	return __builtin_popcountll(a->counters) - __builtin_popcountll(b->counters) ?:
-		       COMPARE(a->counters, b->counters);
+	if (__builtin_popcountll(a->counters) != __builtin_popcountll(b->counters))
+		return __builtin_popcountll(a->counters) - __builtin_popcountll(b->counters);
+	return COMPARE(a->counters, b->counters);
 }
 
 static int compare_demands(const struct pmui_problem *problem, size_t a, size_t b)
