@@ -48,7 +48,7 @@ static bool get_event(const struct pmui_libpfm *pfm, int index, pfm_event_info_t
 		return true;
 	}
 	*info = (pfm_event_info_t){ .size = sizeof(*info) };
-	if (pfm->get_event_info(index, PFM_OS_PERF_EVENT, info) != PFM_SUCCESS)
+	if (pmui_libpfm_call(pfm->get_event_info(index, PFM_OS_PERF_EVENT, info)) != PFM_SUCCESS)
 		return false;
 	if (largest.pfm != pfm || info->nattrs > largest.info.nattrs) {
 		largest.pfm = pfm;
@@ -115,7 +115,8 @@ static int get_encoding(const struct pmui_libpfm *pfm, const char *name, int def
 	int ret;
 
 	*attr = (struct perf_event_attr){ .size = sizeof(*attr) };
-	ret = pfm->get_os_event_encoding(name, default_levels, PFM_OS_PERF_EVENT, &arg);
+	ret = pmui_libpfm_call(
+		pfm->get_os_event_encoding(name, default_levels, PFM_OS_PERF_EVENT, &arg));
 	*index = arg.idx;
 	return ret;
 }
@@ -176,8 +177,9 @@ static const char *after_prefix(const char *name, const char *prefix)
 {
 	size_t len = strlen(prefix);
 
-	return !strncasecmp(name, prefix, len) && !strncmp(name + len, "::", 2) ? name + len + 2 :
-										  NULL;
+	if (strncasecmp(name, prefix, len) != 0 || strncmp(name + len, "::", 2) != 0)
+		return NULL;
+	return name + len + 2;
 }
 
 /* Asks only @table.  @name may have no prefix, or that table's, or the @model's. */
@@ -278,7 +280,8 @@ static int walk_pmu(const struct pmui_libpfm *pfm, const pfm_pmu_info_t *pmu,
 	pfm_event_info_t info;
 	int ret = 0;
 
-	for (int i = pmu->first_event; !ret && i != -1; i = pfm->get_event_next(i))
+	for (int i = pmu->first_event; !ret && i != -1;
+	     i = pmui_libpfm_call(pfm->get_event_next(i)))
 		if (get_event(pfm, i, &info) && is_new(&info, topology))
 			ret = walk_event(pfm, &info, visitor);
 	return ret;

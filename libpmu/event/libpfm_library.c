@@ -1,81 +1,111 @@
 // SPDX-License-Identifier: MIT
 #include <dlfcn.h>
 #include <locale.h>
-#include <pthread.h>
-#include <strings.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "event/libpfm_library.h"
 
 #define SONAME "libpfm.so.4"
 
-/* Both stay loaded, because events point to their strings. */
-static const struct pmui_libpfm *this_machine, *every_model;
-static typeof(uselocale) *private_uselocale;
+/* It stays loaded, because events point to its strings.  Under the shared lock. */
+struct copy {
+	struct pmui_libpfm pfm;
+	bool was_tried;
+	bool works;
+	typeof(uselocale) *private_uselocale; /* if it has a C library of its own */
+};
 
 #define BIND(name) (pfm->name = dlsym(library, "pfm_" #name))
 
 static bool start(struct pmui_libpfm *pfm, void *library)
 {
-	return BIND(initialize) && BIND(strerror) && BIND(get_os_event_encoding) &&
+	return library && BIND(initialize) && BIND(strerror) && BIND(get_os_event_encoding) &&
 	       BIND(get_pmu_info) && BIND(get_event_info) && BIND(get_event_attr_info) &&
 	       BIND(get_event_next) && pfm->initialize() == PFM_SUCCESS;
 }
 
-static void load_for_this_machine(void)
-{
-	static struct pmui_libpfm pfm;
-	void *library = dlopen(SONAME, RTLD_NOW | RTLD_LOCAL);
-
-	if (library && start(&pfm, library))
-		this_machine = &pfm;
-}
-
-const struct pmui_libpfm *pmui_libpfm_for_this_machine(void)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, load_for_this_machine);
-	return this_machine;
-}
-
 /*
- * libpfm4 encodes for absent models only if the environment says so when it
- * starts.  A copy in a namespace of its own has its own C library, and so its
- * own environment.  The program's is left alone, as is a libpfm4 that it uses.
+ * libpfm4 takes its settings from the environment when it starts.  A copy in a
+ * namespace of its own has its own C library, and so its own environment.  The
+ * program's is left alone, as is a libpfm4 that it uses.
  */
-static void load_with_every_model(void)
+static bool load_apart(struct copy *copy, char **environment)
 {
-	static char *environment[] = { "LIBPFM_ENCODE_INACTIVE=1", NULL };
-	static struct pmui_libpfm pfm;
 	void *library = dlmopen(LM_ID_NEWLM, SONAME, RTLD_NOW | RTLD_LOCAL);
 	char ***private_environ;
 
 	if (!library)
-		return;
+		return false;
 	private_environ = dlsym(library, "environ");
-	private_uselocale = dlsym(library, "uselocale");
-	if (!private_environ || !private_uselocale)
-		return;
+	copy->private_uselocale = dlsym(library, "uselocale");
+	if (!private_environ || !copy->private_uselocale)
+		return false;
 	*private_environ = environment;
-	if (start(&pfm, library))
-		every_model = &pfm;
+	return start(&copy->pfm, library);
+}
+
+/* The variable's "NAME=value", or else an entry that means nothing. */
+static char *entry_of(const char *name)
+{
+	char *value = getenv(name);
+
+	return value ? value - strlen(name) - 1 : "=";
+}
+
+/* A second C library takes time to load, so that is only for keeping libpfm4 quiet. */
+static bool load_for_this_machine(struct copy *copy)
+{
+	static char *environment[4];
+
+	if (!getenv("LIBPFM_VERBOSE") && !getenv("LIBPFM_DEBUG"))
+		return start(&copy->pfm, dlopen(SONAME, RTLD_NOW | RTLD_LOCAL));
+
+	environment[0] = entry_of("LIBPFM_FORCE_PMU");
+	environment[1] = entry_of("LIBPFM_DISABLED_PMUS");
+	environment[2] = entry_of("LIBPFM_ENCODE_INACTIVE");
+	return load_apart(copy, environment);
+}
+
+static bool load_with_every_model(struct copy *copy)
+{
+	static char *environment[] = { "LIBPFM_ENCODE_INACTIVE=1", NULL };
+
+	return load_apart(copy, environment);
+}
+
+static const struct pmui_libpfm *use(struct copy *copy, bool (*load)(struct copy *copy))
+{
+	pmui_shared_lock();
+	if (!copy->was_tried) {
+		copy->works = load(copy);
+		copy->was_tried = true;
+	}
+	pmui_shared_unlock();
+	/* That C library did not start this thread, so its isdigit() has no table yet. */
+	if (copy->private_uselocale)
+		copy->private_uselocale(LC_GLOBAL_LOCALE);
+	return copy->works ? &copy->pfm : NULL;
+}
+
+const struct pmui_libpfm *pmui_libpfm_for_this_machine(void)
+{
+	static struct copy copy;
+
+	return use(&copy, load_for_this_machine);
 }
 
 const struct pmui_libpfm *pmui_libpfm_with_every_model(void)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	static struct copy copy;
 
-	pthread_once(&once, load_with_every_model);
-	/* That C library did not start this thread, so its isdigit() has no table yet. */
-	if (every_model)
-		private_uselocale(LC_GLOBAL_LOCALE);
-	return every_model;
+	return use(&copy, load_with_every_model);
 }
 
 bool pmui_libpfm_get_pmu(const struct pmui_libpfm *pfm, pfm_pmu_t id, pfm_pmu_info_t *pmu)
 {
 	*pmu = (pfm_pmu_info_t){ .size = sizeof(*pmu) };
-	return pfm->get_pmu_info(id, pmu) == PFM_SUCCESS;
+	return pmui_libpfm_call(pfm->get_pmu_info(id, pmu)) == PFM_SUCCESS;
 }
 
 bool pmui_libpfm_find_core(const struct pmui_libpfm *pfm, const char *name, pfm_pmu_info_t *pmu)

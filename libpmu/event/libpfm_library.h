@@ -11,6 +11,8 @@
 #include <perfmon/pfmlib_perf_event.h>
 #include <pmu/pmu.h>
 
+#include "base/shared.h"
+
 /* The library may be newer than its header, and know more. */
 #define PMUI_LIBPFM_MAX_PMUS (4 * PFM_PMU_MAX)
 
@@ -23,6 +25,15 @@ struct pmui_libpfm {
 	typeof(pfm_get_event_attr_info) *get_event_attr_info;
 	typeof(pfm_get_event_next) *get_event_next;
 };
+
+/* libpfm4 makes no promise about threads, and fork() must not catch it halfway. */
+#define pmui_libpfm_call(call)        \
+	({                            \
+		pmui_shared_lock();   \
+		int ret_ = (call);    \
+		pmui_shared_unlock(); \
+		ret_;                 \
+	})
 
 /* Each is NULL if it cannot be loaded.  Only the calling thread may use the result. */
 const struct pmui_libpfm *pmui_libpfm_for_this_machine(void);

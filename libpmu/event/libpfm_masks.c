@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* The unit masks of libpfm4's events.  Asking for them is slow, so the answers are kept. */
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +15,6 @@ struct masks {
 
 /* They last as long as the library, whose strings they point to. */
 static struct masks *known;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct masks *learn(const struct pmui_libpfm *pfm, const pfm_event_info_t *info)
 {
@@ -45,13 +43,13 @@ const struct pmu_unit_mask *pmui_libpfm_masks(const struct pmui_libpfm *pfm,
 {
 	struct masks *masks;
 
-	pthread_mutex_lock(&lock);
+	pmui_shared_lock();
 	for (masks = known; masks; masks = masks->next)
 		if (masks->pfm == pfm && masks->event == info->idx)
 			break;
 	if (!masks)
 		masks = learn(pfm, info);
-	pthread_mutex_unlock(&lock);
+	pmui_shared_unlock();
 	*nr = masks ? masks->nr : 0;
 	return masks ? masks->all : NULL;
 }

@@ -36,7 +36,7 @@ static int visit_if_it_opens(const char *name, void *data)
 		return is_about_the_event(ret) ? 0 : ret;
 	/* The visitor may want the counter, but the event's strings belong to the session. */
 	pmui_session_seize(session);
-	pmui_rows_close(session);
+	pmui_session_close_descriptors(session);
 	pmui_session_leave(session);
 	ret = listing->visit(pmu_session_event(session, 0), listing->data);
 	pmu_session_close(session);

@@ -12,7 +12,7 @@
 	 PMU_SESSION_ALL_LEVELS)
 
 /* The first release's structure ended with this field. */
-#define MIN_SIZE (offsetof(struct pmu_options, cpus) + sizeof(const char *))
+#define MIN_SIZE (offsetof(struct pmu_options, cgroups) + sizeof(const char *const *))
 #define MAX_SIZE 4096
 
 static int check_size(const struct pmu_options *given)

@@ -2,6 +2,7 @@
 /* Opens, closes and describes a session. */
 #include <stdlib.h>
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "event/model.h"
 #include "session/guard.h"
@@ -33,6 +34,7 @@ static int choose_events(struct pmu_session *session, const char *events)
 static int set_up(struct pmu_session *session, const char *events,
 		  const struct pmu_options *options)
 {
+	int cancel_state = pmui_cancel_defer();
 	int err;
 
 	err = pmui_options_import(&session->options, options);
@@ -48,7 +50,10 @@ static int set_up(struct pmu_session *session, const char *events,
 		err = pmui_session_arrange(session);
 	if (!err && session->options.flags & PMU_SESSION_PROCESS)
 		err = pmui_session_attach_process(session);
-	return err ? err : pmui_session_start_shared_rows(session);
+	if (!err)
+		err = pmui_session_start_shared_rows(session);
+	pmui_cancel_restore(cancel_state);
+	return err;
 }
 
 int pmu_session_open(struct pmu_session **session, const char *events,
@@ -76,10 +81,13 @@ int pmu_session_open(struct pmu_session **session, const char *events,
 
 void pmui_session_close_descriptors(struct pmu_session *session)
 {
+	int cancel_state = pmui_cancel_defer();
+
 	pmui_rows_close(session);
 	pmui_cgroups_close(session->cgroups, session->nr_cgroups);
 	session->cgroups = NULL;
 	session->nr_cgroups = 0;
+	pmui_cancel_restore(cancel_state);
 }
 
 static void release(struct pmu_session *session)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/process.h"
 #include "session/guard.h"
@@ -136,11 +137,13 @@ static int add_target(struct pmu_session *session, pid_t tid, uint32_t flags)
 
 int pmu_session_add_thread(struct pmu_session *session, pid_t tid, uint32_t flags)
 {
-	int err = pmui_session_enter(session);
+	int err = pmui_session_enter(session), cancel_state;
 
 	if (err)
 		return err;
+	cancel_state = pmui_cancel_defer();
 	err = add_target(session, tid, flags);
+	pmui_cancel_restore(cancel_state);
 	pmui_session_leave(session);
 	return err;
 }
