@@ -129,7 +129,7 @@ format:
 	$(Q)scripts/lint --format
 
 clean:
-	$(Q)$(RM) -r $(addprefix $(O)/,flags obj module guest deb demo lint tests python pfmon \
+	$(Q)$(RM) -r $(addprefix $(O)/,flags obj host-* module guest deb demo lint tests python pfmon \
 		libpmu.* *.ko)
 
 # Rules for every directory

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -181,18 +182,20 @@ void move_to_cpu(int cpu)
 	assert_int_equal(sched_setaffinity(0, sizeof(set), &set), 0);
 }
 
-void take_faults(size_t nr)
+/* Hidden from the sanitizers, whose shadow of this memory would take faults of its own. */
+__attribute__((no_sanitize("address", "thread"))) void take_faults(size_t nr)
 {
 	size_t page = getpagesize(), size = (nr + 1) * page;
 	volatile char *memory;
 
-	memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	memory = (char *)syscall(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE,
+				 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0L);
 	if (memory == MAP_FAILED)
 		abort();
 	madvise((void *)memory, size, MADV_NOHUGEPAGE);
 	for (size_t i = 0; i < nr; i++)
 		memory[i * page] = 1;
-	munmap((void *)memory, size);
+	syscall(SYS_munmap, memory, size);
 }
 
 struct job {

@@ -50,6 +50,9 @@ static int run_out_of_memory(uint64_t amount)
 
 static void one_too_many_is_wrong(void **state)
 {
+#ifdef __SANITIZE_THREAD__
+	skip_because("ThreadSanitizer's shadow memory takes page faults too");
+#endif
 	assert_int_equal(check_with(fault_too_often).nr_wrong, 1);
 	assert_non_null(strstr(report, "WRONG"));
 	assert_non_null(strstr(report, "counted 251 of 250"));
