@@ -1,12 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Every rule on who may count what.  Documentation/security.md gives the reasons. */
 #include <linux/capability.h>
+#include <linux/moduleparam.h>
 #include <linux/ptrace.h>
 #include <linux/sched/coredump.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/user.h>
 
 #include "access.h"
+
+/* Access to one counter is access to all, whoever they count for. */
+static bool user_reads;
+module_param(user_reads, bool, 0444);
+MODULE_PARM_DESC(user_reads, "Let a thread read the counters without a system call (arm64)");
+
+bool perfmon_access_user_reads(void)
+{
+	return user_reads;
+}
 
 void perfmon_access_init(struct perfmon_access *access)
 {

@@ -17,6 +17,9 @@ struct perfmon_access {
 	size_t nr_bytes; /* charged to the opener, in whole pages */
 };
 
+/* Whether the administrator lets threads read the PMU's registers.  It never changes. */
+bool perfmon_access_user_reads(void);
+
 void perfmon_access_init(struct perfmon_access *access);
 void perfmon_access_exit(struct perfmon_access *access);
 

@@ -3,6 +3,7 @@
 #ifndef PERFMON_COMPAT_H
 #define PERFMON_COMPAT_H
 
+#include <linux/mm_types.h>
 #include <linux/version.h>
 
 /* We rely on how perf and the scheduler behave inside, which a build cannot check. */
@@ -28,6 +29,24 @@
 
 #ifdef CONFIG_PREEMPT_RT
 #error "perfmon allocates in tracepoint probes, which a PREEMPT_RT kernel forbids"
+#endif
+
+#ifndef __uninitialized
+#if __has_attribute(uninitialized)
+#define __uninitialized __attribute__((uninitialized))
+#else
+#define __uninitialized
+#endif
+#endif
+
+/* The tracepoint that follows each cross-CPU call, even one that a CPU makes to itself. */
+#define PERFMON_HAS_CSD_TRACEPOINT (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 5, 0))
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 3, 0)
+static inline void vm_flags_mod(struct vm_area_struct *vma, vm_flags_t set, vm_flags_t clear)
+{
+	vma->vm_flags = (vma->vm_flags | set) & ~clear;
+}
 #endif
 
 #ifdef CONFIG_ARM64

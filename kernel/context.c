@@ -192,7 +192,7 @@ int perfmon_context_set_started(struct perfmon_context *context, bool started)
 
 	raw_spin_lock(&context->lock);
 	list_for_each_entry(vpmu, &context->members, member) {
-		vpmu->start_on_exec = false;
+		WRITE_ONCE(vpmu->start_on_exec, false);
 		WRITE_ONCE(vpmu->started, started);
 	}
 	raw_spin_unlock(&context->lock);
@@ -203,13 +203,22 @@ int perfmon_context_set_started(struct perfmon_context *context, bool started)
 	return 0;
 }
 
+bool perfmon_context_is_plain(const struct perfmon_context *context)
+{
+	size_t tally_size = perfmon_tally_words(context->program) * sizeof(u64);
+
+	return perfmon_program_is_plain(context->program) && !context->losses &&
+	       !memchr_inv(context->retired, 0, tally_size);
+}
+
 void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu)
 {
 	lockdep_assert_held(&context->lock);
 
 	vpmu->context = context;
 	/* Or its user could watch the event of their choice in everyone's threads. */
-	vpmu->parks = perfmon_driver.is_exposed && !context->access.privileged;
+	vpmu->parks = !context->access.privileged &&
+		      (perfmon_driver.is_exposed || perfmon_access_user_reads());
 	vpmu->turn_ns = context->turn_ns;
 	vpmu->turn_left_ns = context->turn_ns;
 	vpmu->set = context->next_set;

@@ -34,6 +34,7 @@ struct perfmon_context {
 	u64 *sum;	    /* a tally: scratch space for reads */
 	cpumask_var_t cpus; /* scratch space for IPIs */
 	struct work_struct idle_work;
+	struct perfmon_reader *reader; /* of the mapped page; set once, without the mutex */
 
 	raw_spinlock_t lock;
 	struct list_head members;
@@ -57,6 +58,9 @@ int perfmon_context_set_started(struct perfmon_context *context, bool started);
 
 /* Under context->mutex: brings the tallies of all running members up to date. */
 void perfmon_context_sync(struct perfmon_context *context);
+
+/* Under context->mutex, with no members: whether a lone thread's tally would be the whole truth. */
+bool perfmon_context_is_plain(const struct perfmon_context *context);
 
 /* Under context->lock.  @vpmu has just been set up. */
 void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu);

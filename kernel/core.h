@@ -5,6 +5,7 @@
  * Lock order, outermost first:
  *
  *   context->mutex		one ioctl at a time on a context
+ *   mmap_lock		an ioctl may fault, so mmap() cannot take the mutex
  *   selftest_lock		the self-test and its verdicts
  *   exec_update_lock		of a thread that is being attached to
  *   cpu_hotplug_lock		around the hotplug callbacks, and while encoding
@@ -19,7 +20,8 @@
  *				inside it.
  *
  * The switch path takes no lock.  What it touches belongs to the CPU that it
- * runs on, with interrupts off, and other CPUs act on that state by IPI.
+ * runs on, with interrupts off, and other CPUs act on that state by IPI.  The
+ * same goes for a thread's calls on itself (self.c) and for its page (page.c).
  */
 #ifndef PERFMON_CORE_H
 #define PERFMON_CORE_H
@@ -30,7 +32,7 @@
 
 #include <uapi/perfmon.h>
 
-#define PERFMON_VERSION "1.0"
+#define PERFMON_VERSION "0.1.0"
 
 #define PERFMON_MAX_TYPES   8
 #define PERFMON_MAX_SETS    1024

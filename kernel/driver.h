@@ -21,9 +21,28 @@ struct perfmon_footprint {
 };
 
 /**
+ * struct perfmon_user_ops - what reading in user mode takes
+ * @is_possible: for this kernel, and for current
+ * @clock_mult: for struct perfmon_page; it must not outrun local_clock()
+ * @locate: extends a page from the last save to the present: fills in clock_start,
+ *	and each binding's counter.  Fails unless all count, on counters of @readable.
+ * @set_access: lets user mode read this CPU's counters, or stops it
+ *
+ * The last two run with interrupts off.
+ */
+struct perfmon_user_ops {
+	bool (*is_possible)(void);
+	u64 (*clock_mult)(void);
+	bool (*locate)(const struct perfmon_binding *first, const struct perfmon_binding *end,
+		       u64 readable, struct perfmon_page *page);
+	void (*set_access)(bool allowed);
+};
+
+/**
  * struct perfmon_driver
  * @name: as in /proc/perfmon
  * @is_exposed: by default, user mode can come to read any counter
+ * @user: NULL if it offers no mapped page
  * @encode: makes the configuration for a PMC that perfmon_arch_check() passed.
  *	@cpu is one of that core type's, or nr_cpu_ids if none is online.
  * @retarget: as in slot.h
@@ -36,6 +55,7 @@ struct perfmon_footprint {
 struct perfmon_driver {
 	const char *name;
 	bool is_exposed;
+	const struct perfmon_user_ops *user;
 	int (*encode)(const struct perfmon_core_type *type, unsigned int cpu,
 		      const struct perfmon_pmc *pmc, u64 *config);
 	perfmon_retarget_fn retarget;

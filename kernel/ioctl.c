@@ -2,13 +2,16 @@
 /* /dev/perfmon: moves arguments across the boundary, as include/uapi/perfmon.h describes. */
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
 #include "ioctl.h"
+#include "page.h"
 #include "percpu.h"
 #include "pmd.h"
+#include "self.h"
 #include "selftest.h"
 #include "thread.h"
 #include "topology.h"
@@ -251,9 +254,18 @@ static int dispatch(struct perfmon_context *context, unsigned int command, void 
 	}
 }
 
-static long perfmon_ioctl(struct file *file, unsigned int command, unsigned long arg)
+/* A call on any context can disturb the counters behind the caller's pages. */
+static void refresh_own_pages(void)
 {
-	struct perfmon_context *context = file->private_data;
+	local_irq_disable();
+	perfmon_pages_refresh();
+	local_irq_enable();
+}
+
+/* Not inlined, so that the short cuts are spared its stack frame. */
+static noinline long locked_ioctl(struct perfmon_context *context, unsigned int command,
+				  unsigned long arg)
+{
 	int err = mutex_lock_killable(&context->mutex);
 
 	if (err)
@@ -261,7 +273,35 @@ static long perfmon_ioctl(struct file *file, unsigned int command, unsigned long
 
 	err = dispatch(context, command, (void __user *)arg);
 	mutex_unlock(&context->mutex);
+	refresh_own_pages();
 	return err;
+}
+
+static bool is_read_self(unsigned int command)
+{
+	return (command & ~IOCSIZE_MASK) == (PERFMON_IOC_READ_SELF(0) & ~IOCSIZE_MASK);
+}
+
+static long perfmon_ioctl(struct file *file, unsigned int command, unsigned long arg)
+{
+	struct perfmon_context *context = file->private_data;
+
+	if (is_read_self(command))
+		return perfmon_self_read(context, (u64 __user *)arg, _IOC_SIZE(command));
+
+	if ((command == PERFMON_IOC_START || command == PERFMON_IOC_STOP) && !arg &&
+	    !perfmon_self_set_started(context, command == PERFMON_IOC_START))
+		return 0;
+
+	return locked_ioctl(context, command, arg);
+}
+
+static int perfmon_mmap(struct file *file, struct vm_area_struct *vma)
+{
+	if (vma->vm_pgoff == PERFMON_MMAP_PAGE >> PAGE_SHIFT)
+		return perfmon_page_map(file->private_data, vma);
+
+	return -EINVAL;
 }
 
 static int perfmon_open(struct inode *inode, struct file *file)
@@ -272,7 +312,9 @@ static int perfmon_open(struct inode *inode, struct file *file)
 
 static int perfmon_release(struct inode *inode, struct file *file)
 {
+	perfmon_page_free(file->private_data);
 	perfmon_context_destroy(file->private_data);
+	refresh_own_pages();
 	return 0;
 }
 
@@ -281,6 +323,7 @@ static const struct file_operations perfmon_fops = {
 	.owner = THIS_MODULE,
 	.open = perfmon_open,
 	.release = perfmon_release,
+	.mmap = perfmon_mmap,
 	.unlocked_ioctl = perfmon_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
 };

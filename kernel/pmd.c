@@ -133,6 +133,20 @@ static void write_value(struct perfmon_context *context, const struct selection 
 	raw_spin_unlock(&context->lock);
 }
 
+/* From now on a member's own tally is not the whole count.  The next sync tells its page. */
+static void end_plain_reads(struct perfmon_context *context)
+{
+	struct perfmon_vpmu *vpmu;
+
+	raw_spin_lock(&context->lock);
+	list_for_each_entry(vpmu, &context->members, member)
+		WRITE_ONCE(vpmu->plain, false);
+	raw_spin_unlock(&context->lock);
+
+	/* Pairs with the barrier in perfmon_vpmu_enter(). */
+	smp_mb();
+}
+
 int perfmon_write_pmds(struct perfmon_context *context, const struct perfmon_pmd *pmds,
 		       unsigned int nr_pmds)
 {
@@ -146,6 +160,7 @@ int perfmon_write_pmds(struct perfmon_context *context, const struct perfmon_pmd
 			return err;
 	}
 
+	end_plain_reads(context);
 	add_up(context);
 	for (i = 0; i < nr_pmds; i++) {
 		if (!select_pmd(context->program, &pmds[i], &selection))

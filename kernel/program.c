@@ -68,27 +68,31 @@ static int collect_regs(u64 *regs, const struct perfmon_program *old,
 	return 0;
 }
 
-static void append_set(struct perfmon_program *program, unsigned long regs)
+static void append_set(struct perfmon_program *program, u64 *configs, unsigned long regs)
 {
 	unsigned int set = program->nr_sets++;
 	unsigned int reg, rank = 0;
 
 	program->multiplexed |= regs && program->nr_counters;
 	for_each_set_bit(reg, &regs, PERFMON_NR_REGS) {
-		struct perfmon_counter *counter = &program->counters[program->nr_counters++];
+		struct perfmon_counter *counter = &program->counters[program->nr_counters];
 
 		counter->set = set;
 		counter->reg = reg;
 		counter->rank = reg < PERFMON_FIXED ? rank++ : reg;
-		memset64(counter->config, PERFMON_NO_CONFIG, PERFMON_MAX_TYPES);
+		counter->config = &configs[program->nr_counters++ * program->nr_types];
+		memset64(counter->config, PERFMON_NO_CONFIG, program->nr_types);
 		program->needed |= BIT_ULL(counter->rank);
 	}
 	program->set_start[set + 1] = program->nr_counters;
 }
 
-static size_t program_size(unsigned int nr_counters, unsigned int nr_sets)
+/* Behind the counters lie their configurations, and then set_start. */
+static size_t program_size(unsigned int nr_counters, unsigned int nr_sets, unsigned int nr_types)
 {
-	return sizeof(struct perfmon_program) + nr_counters * sizeof(struct perfmon_counter) +
+	size_t counter_size = sizeof(struct perfmon_counter) + nr_types * sizeof(u64);
+
+	return sizeof(struct perfmon_program) + nr_counters * counter_size +
 	       (nr_sets + 1) * sizeof(u16);
 }
 
@@ -96,7 +100,9 @@ static size_t program_size(unsigned int nr_counters, unsigned int nr_sets)
 static struct perfmon_program *lay_out(const u64 *regs)
 {
 	unsigned int set, nr_sets = 0, nr_counters = 0;
+	unsigned int nr_types = perfmon_nr_core_types();
 	struct perfmon_program *program;
+	u64 *configs;
 
 	for (set = 0; set < PERFMON_MAX_SETS; set++) {
 		nr_counters += hweight64(regs[set]);
@@ -106,15 +112,16 @@ static struct perfmon_program *lay_out(const u64 *regs)
 	if (nr_counters > PERFMON_MAX_ENTRIES)
 		return ERR_PTR(-E2BIG);
 
-	program = kvzalloc(program_size(nr_counters, nr_sets), GFP_KERNEL_ACCOUNT);
+	program = kvzalloc(program_size(nr_counters, nr_sets, nr_types), GFP_KERNEL_ACCOUNT);
 	if (!program)
 		return ERR_PTR(-ENOMEM);
 
-	program->nr_types = perfmon_nr_core_types();
+	configs = (u64 *)&program->counters[nr_counters];
+	program->nr_types = nr_types;
 	program->stride = nr_counters * (sizeof(struct perfmon_count) / sizeof(u64)) + nr_sets;
-	program->set_start = (u16 *)&program->counters[nr_counters];
+	program->set_start = (u16 *)&configs[nr_counters * nr_types];
 	for (set = 0; set < nr_sets; set++)
-		append_set(program, regs[set]);
+		append_set(program, configs, regs[set]);
 
 	return program;
 }
@@ -169,7 +176,8 @@ static int write_pmcs(struct perfmon_program *program, const struct perfmon_prog
 		const struct perfmon_counter *counter = &old->counters[i];
 		int index = perfmon_program_find(program, counter->set, counter->reg);
 
-		memcpy(program->counters[index].config, counter->config, sizeof(counter->config));
+		memcpy(program->counters[index].config, counter->config,
+		       old->nr_types * sizeof(u64));
 	}
 	for (i = 0; i < nr_pmcs && !err; i++)
 		err = write_pmc(program, &pmcs[i]);
@@ -210,12 +218,25 @@ struct perfmon_program *perfmon_program_create(const struct perfmon_program *old
 
 size_t perfmon_program_size(const struct perfmon_program *program)
 {
-	return program_size(program->nr_counters, program->nr_sets);
+	return program_size(program->nr_counters, program->nr_sets, program->nr_types);
 }
 
 void perfmon_program_free(struct perfmon_program *program)
 {
 	kvfree(program);
+}
+
+bool perfmon_program_is_plain(const struct perfmon_program *program)
+{
+	unsigned int i, type;
+
+	for (i = 0; i < program->nr_counters; i++) {
+		for (type = 0; type < program->nr_types; type++) {
+			if (program->counters[i].config[type] == PERFMON_NO_CONFIG)
+				return false;
+		}
+	}
+	return !program->multiplexed;
 }
 
 void perfmon_tally_add(const struct perfmon_program *program, u64 *sum, const u64 *tally)

@@ -7,8 +7,8 @@
 struct perfmon_counter {
 	u16 set;
 	u8 reg;
-	u8 rank; /* @reg, with the set's general registers renumbered from 0 */
-	u64 config[PERFMON_MAX_TYPES]; /* PERFMON_NO_CONFIG where it does not count */
+	u8 rank;     /* @reg, with the set's general registers renumbered from 0 */
+	u64 *config; /* by core type; PERFMON_NO_CONFIG where it does not count */
 };
 
 /* A context's PMCs.  It never changes: a write makes a new one. */
@@ -45,6 +45,19 @@ static inline u64 *perfmon_tally_times(const struct perfmon_program *program, u6
 	return (u64 *)&perfmon_tally_counts(program, tally, type)[program->nr_counters];
 }
 
+/* The sum of a word of the first core type and its fellows in the others. */
+static inline u64 perfmon_tally_total(const struct perfmon_program *program, const u64 *word)
+{
+	unsigned int left = program->nr_types;
+	u64 total = *word;
+
+	while (unlikely(--left)) {
+		word += program->stride;
+		total += *word;
+	}
+	return total;
+}
+
 /* @tally may be growing on another CPU. */
 void perfmon_tally_add(const struct perfmon_program *program, u64 *sum, const u64 *tally);
 
@@ -58,6 +71,9 @@ struct perfmon_program *perfmon_program_create(const struct perfmon_program *old
 					       unsigned int nr_pmcs);
 size_t perfmon_program_size(const struct perfmon_program *program);
 void perfmon_program_free(struct perfmon_program *program);
+
+/* Whether it has one set, whose counters count on every core type. */
+bool perfmon_program_is_plain(const struct perfmon_program *program);
 
 /* The index of a counter, or -ENOENT. */
 int perfmon_program_find(const struct perfmon_program *program, unsigned int set, unsigned int reg);

@@ -85,8 +85,10 @@ static __always_inline bool perfmon_slots_restore(const struct perfmon_binding *
 
 static inline void perfmon_slot_advance(const struct perfmon_binding *binding, u64 now)
 {
-	WRITE_ONCE(binding->count->value, binding->count->value + (now - binding->slot->last));
-	binding->slot->last = now;
+	struct perfmon_slot *slot = binding->slot;
+
+	WRITE_ONCE(binding->count->value, binding->count->value + (now - slot->last));
+	slot->last = now;
 }
 
 /* Adds how far the counters have moved.  Returns false if it had to skip any. */

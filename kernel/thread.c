@@ -219,8 +219,11 @@ static int link_thread(struct perfmon_context *context, struct task_struct *task
 	if (IS_ERR(thread))
 		return PTR_ERR(thread);
 
-	/* A member first: once it is linked, it may fork or exit at any moment. */
 	thread->vpmu.start_on_exec = start_on_exec;
+	thread->vpmu.alone = !context->inherit;
+	thread->vpmu.plain = thread->vpmu.alone && perfmon_context_is_plain(context);
+
+	/* A member first: once it is linked, it may fork or exit at any moment. */
 	raw_spin_lock(&context->lock);
 	perfmon_context_add_member(context, &thread->vpmu);
 	raw_spin_unlock(&context->lock);

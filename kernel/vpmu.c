@@ -5,8 +5,6 @@
  * Restoring notes where the hardware counters stand, and saving adds how far
  * they have moved.  No register is written unless a counter's event changes.
  */
-#include <linux/hrtimer.h>
-#include <linux/percpu.h>
 #include <linux/sched/clock.h>
 
 #include "driver.h"
@@ -15,17 +13,7 @@
 /* A turn with less than this to go is not worth another interrupt. */
 #define TURN_SLACK_NS (20 * NSEC_PER_USEC)
 
-struct vpmu_cpu {
-	struct hlist_head residents;
-	u64 activations;
-	struct hrtimer turn_timer;
-	u64 turn_deadline; /* by local_clock(); U64_MAX while the timer is idle */
-};
-
-static DEFINE_PER_CPU(struct vpmu_cpu, vpmu_cpu);
-
-#define for_each_resident(vpmu) \
-	hlist_for_each_entry(vpmu, &this_cpu_ptr(&vpmu_cpu)->residents, resident)
+DEFINE_PER_CPU(struct perfmon_vpmu_cpu, perfmon_vpmu_cpu);
 
 size_t perfmon_vpmu_storage(const struct perfmon_program *program)
 {
@@ -80,7 +68,7 @@ static noinline void bind(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank)
 static noinline void arm_turn_timer(const struct perfmon_vpmu *vpmu)
 {
 	u64 delay = max_t(s64, vpmu->turn_left_ns, TURN_SLACK_NS);
-	struct vpmu_cpu *this = this_cpu_ptr(&vpmu_cpu);
+	struct perfmon_vpmu_cpu *this = this_cpu_ptr(&perfmon_vpmu_cpu);
 
 	if (vpmu->since + delay + TURN_SLACK_NS >= this->turn_deadline)
 		return;
@@ -180,7 +168,7 @@ static __always_inline void activate(struct perfmon_vpmu *vpmu)
 	if (unlikely(turn_is_over(vpmu)))
 		begin_next_turn(vpmu);
 
-	__this_cpu_inc(vpmu_cpu.activations);
+	__this_cpu_inc(perfmon_vpmu_cpu.activations);
 	vpmu->live = true;
 	restore(vpmu);
 }
@@ -198,7 +186,7 @@ void perfmon_vpmu_enter(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank)
 	if (unlikely(vpmu->bank != bank))
 		bind(vpmu, bank);
 
-	hlist_add_head(&vpmu->resident, &this_cpu_ptr(&vpmu_cpu)->residents);
+	hlist_add_head(&vpmu->resident, &this_cpu_ptr(&perfmon_vpmu_cpu)->residents);
 	WRITE_ONCE(vpmu->cpu, smp_processor_id());
 	/*
 	 * Pairs with the barrier in perfmon_context_set_started(): either we
@@ -218,24 +206,24 @@ void perfmon_vpmu_leave(struct perfmon_vpmu *vpmu)
 	smp_store_release(&vpmu->cpu, -1);
 }
 
+void perfmon_vpmu_update(struct perfmon_vpmu *vpmu)
+{
+	bool started = READ_ONCE(vpmu->started);
+
+	if (vpmu->live && started)
+		save(vpmu);
+	else if (vpmu->live)
+		deactivate(vpmu);
+	else if (started)
+		activate(vpmu);
+}
+
 void perfmon_vpmu_sync(void *context)
 {
-	struct perfmon_vpmu *vpmu;
+	struct perfmon_vpmu *vpmu = perfmon_vpmu_resident(context);
 
-	for_each_resident(vpmu) {
-		bool started;
-
-		if (vpmu->context != context)
-			continue;
-
-		started = READ_ONCE(vpmu->started);
-		if (vpmu->live && started)
-			save(vpmu);
-		else if (vpmu->live)
-			deactivate(vpmu);
-		else if (started)
-			activate(vpmu);
-	}
+	if (vpmu)
+		perfmon_vpmu_update(vpmu);
 }
 
 void perfmon_vpmu_save_users(const struct perfmon_bank *bank)
@@ -274,7 +262,7 @@ static enum hrtimer_restart turn_timer_expired(struct hrtimer *timer)
 {
 	struct perfmon_vpmu *vpmu;
 
-	__this_cpu_write(vpmu_cpu.turn_deadline, U64_MAX);
+	__this_cpu_write(perfmon_vpmu_cpu.turn_deadline, U64_MAX);
 	for_each_resident(vpmu) {
 		if (vpmu->live && vpmu->program->multiplexed)
 			take_turns(vpmu);
@@ -284,13 +272,13 @@ static enum hrtimer_restart turn_timer_expired(struct hrtimer *timer)
 
 u64 perfmon_vpmu_activations(unsigned int cpu)
 {
-	return READ_ONCE(per_cpu_ptr(&vpmu_cpu, cpu)->activations);
+	return READ_ONCE(per_cpu_ptr(&perfmon_vpmu_cpu, cpu)->activations);
 }
 
 /* Before anything is resident on @cpu: its timer may have been left pending when it went away. */
 void perfmon_vpmu_add_cpu(unsigned int cpu)
 {
-	struct vpmu_cpu *this = per_cpu_ptr(&vpmu_cpu, cpu);
+	struct perfmon_vpmu_cpu *this = per_cpu_ptr(&perfmon_vpmu_cpu, cpu);
 
 	hrtimer_cancel(&this->turn_timer);
 	this->turn_deadline = U64_MAX;
@@ -301,7 +289,7 @@ void perfmon_vpmu_init(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
-		struct hrtimer *timer = &per_cpu_ptr(&vpmu_cpu, cpu)->turn_timer;
+		struct hrtimer *timer = &per_cpu_ptr(&perfmon_vpmu_cpu, cpu)->turn_timer;
 
 		hrtimer_init(timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 		timer->function = turn_timer_expired;
@@ -313,5 +301,5 @@ void perfmon_vpmu_exit(void)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
-		hrtimer_cancel(&per_cpu_ptr(&vpmu_cpu, cpu)->turn_timer);
+		hrtimer_cancel(&per_cpu_ptr(&perfmon_vpmu_cpu, cpu)->turn_timer);
 }
