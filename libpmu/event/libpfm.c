@@ -11,7 +11,7 @@
 /* A name, as libpfm4 understood it. */
 struct answer {
 	struct perf_event_attr attr;
-	pfm_event_info_t info;
+	const struct pmui_libpfm_event *event;
 	pfm_pmu_info_t pmu;
 };
 
@@ -33,28 +33,6 @@ bool pmui_libpfm_has_names(const struct pmui_topology *topology)
 	pfm_pmu_info_t pmu;
 
 	return pfm && (!topology->pretended || find_table(pfm, &topology->types[0], &pmu));
-}
-
-/* Describing an event with hundreds of unit masks is slow, and such events come in numbers. */
-static bool get_event(const struct pmui_libpfm *pfm, int index, pfm_event_info_t *info)
-{
-	static __thread struct {
-		const struct pmui_libpfm *pfm;
-		pfm_event_info_t info;
-	} largest;
-
-	if (largest.pfm == pfm && largest.info.idx == index) {
-		*info = largest.info;
-		return true;
-	}
-	*info = (pfm_event_info_t){ .size = sizeof(*info) };
-	if (pmui_libpfm_call(pfm->get_event_info(index, PFM_OS_PERF_EVENT, info)) != PFM_SUCCESS)
-		return false;
-	if (largest.pfm != pfm || info->nattrs > largest.info.nattrs) {
-		largest.pfm = pfm;
-		largest.info = *info;
-	}
-	return true;
 }
 
 /* libpfm4 sees one model: the P-cores on x86, and the first CPU's on Arm. */
@@ -153,10 +131,12 @@ static int ask(const struct pmui_libpfm *pfm, const char *name, struct answer *a
 	if (ret != PFM_SUCCESS)
 		return pmui_fail(-EINVAL, "libpfm4 cannot encode '%s': %s", name,
 				 pfm->strerror(ret));
-	if (!get_event(pfm, index, &answer->info) ||
-	    !pmui_libpfm_get_pmu(pfm, answer->info.pmu, &answer->pmu))
+	ret = pmui_libpfm_get_event(pfm, index, &answer->event);
+	if (ret == -ENOMEM)
+		return ret;
+	if (ret || !pmui_libpfm_get_pmu(pfm, answer->event->info.pmu, &answer->pmu))
 		return PMUI_NOT_MINE;
-	answer->attr.config = pmui_libpfm_correct(answer->pmu.name, answer->info.name, name,
+	answer->attr.config = pmui_libpfm_correct(answer->pmu.name, answer->event->info.name, name,
 						  answer->attr.config);
 	return 0;
 }
@@ -165,8 +145,9 @@ static void describe(struct pmui_event *event, const struct pmui_libpfm *pfm, co
 		     const struct answer *answer)
 {
 	event->info.source = answer->pmu.name;
-	event->info.description = answer->info.desc;
-	event->info.unit_masks = pmui_libpfm_masks(pfm, &answer->info, &event->info.nr_unit_masks);
+	event->info.description = answer->event->info.desc;
+	event->info.unit_masks = answer->event->masks;
+	event->info.nr_unit_masks = answer->event->nr_masks;
 	event->info.unit_mask = pmui_libpfm_named_mask(&event->info, name);
 	if (may_name_levels(name))
 		event->levels |= own_levels(pfm, name, &answer->attr);
@@ -249,20 +230,18 @@ static int libpfm_resolve(struct pmui_event *event, const char *name,
 }
 
 /* An event that has unit masks is visited once with each. */
-static int walk_event(const struct pmui_libpfm *pfm, const pfm_event_info_t *info,
+static int walk_event(const struct pmui_libpfm_event *event,
 		      const struct pmui_name_visitor *visitor)
 {
 	char name[PMUI_MAX_NAME + 1];
-	size_t nr;
-	const struct pmu_unit_mask *masks = pmui_libpfm_masks(pfm, info, &nr);
-	int ret = masks ? 0 : pmui_fail_memory();
+	int ret = 0;
 
-	for (size_t i = 0; !ret && i < nr; i++) {
-		snprintf(name, sizeof(name), "%s:%s", info->name, masks[i].name);
+	for (size_t i = 0; !ret && i < event->nr_masks; i++) {
+		snprintf(name, sizeof(name), "%s:%s", event->info.name, event->masks[i].name);
 		ret = visitor->visit(name, visitor->data);
 	}
-	if (!ret && (!nr || visitor->aliases))
-		ret = visitor->visit(info->name, visitor->data);
+	if (!ret && (!event->nr_masks || visitor->aliases))
+		ret = visitor->visit(event->info.name, visitor->data);
 	return ret;
 }
 
@@ -277,13 +256,18 @@ static bool is_new(const pfm_event_info_t *info, const struct pmui_topology *top
 static int walk_pmu(const struct pmui_libpfm *pfm, const pfm_pmu_info_t *pmu,
 		    const struct pmui_topology *topology, const struct pmui_name_visitor *visitor)
 {
-	pfm_event_info_t info;
 	int ret = 0;
 
 	for (int i = pmu->first_event; !ret && i != -1;
-	     i = pmui_libpfm_call(pfm->get_event_next(i)))
-		if (get_event(pfm, i, &info) && is_new(&info, topology))
-			ret = walk_event(pfm, &info, visitor);
+	     i = pmui_libpfm_call(pfm->get_event_next(i))) {
+		const struct pmui_libpfm_event *event;
+		int err = pmui_libpfm_get_event(pfm, i, &event);
+
+		if (err == -ENOMEM)
+			return err;
+		if (!err && is_new(&event->info, topology))
+			ret = walk_event(event, visitor);
+	}
 	return ret;
 }
 

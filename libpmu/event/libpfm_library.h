@@ -44,9 +44,17 @@ bool pmui_libpfm_get_pmu(const struct pmui_libpfm *pfm, pfm_pmu_t id, pfm_pmu_in
 /* The core PMU with exactly this name, in any letter case. */
 bool pmui_libpfm_find_core(const struct pmui_libpfm *pfm, const char *name, pfm_pmu_info_t *pmu);
 
-/* libpfm_masks.c: an event's unit masks, which are never freed; NULL if there is no memory. */
-const struct pmu_unit_mask *pmui_libpfm_masks(const struct pmui_libpfm *pfm,
-					      const pfm_event_info_t *info, size_t *nr);
+struct pmui_libpfm_event {
+	struct pmui_libpfm_event *next;
+	const struct pmui_libpfm *pfm;
+	pfm_event_info_t info;
+	size_t nr_masks;
+	struct pmu_unit_mask masks[];
+};
+
+/* libpfm_event.c: *@event is never freed.  -ENOENT sets no message. */
+int pmui_libpfm_get_event(const struct pmui_libpfm *pfm, int index,
+			  const struct pmui_libpfm_event **event);
 
 /* The unit mask that @typed names; NULL if it names none, or several. */
 const struct pmu_unit_mask *pmui_libpfm_named_mask(const struct pmu_event *event,
