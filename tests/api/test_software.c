@@ -10,7 +10,7 @@
 
 #include "api/fixture.h"
 
-#define FAULTS		1000
+#define FAULTS 1000
 /* What a new thread or child takes on its own account. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define START_UP_FAULTS 3000 /* most are the sanitizer's own */
