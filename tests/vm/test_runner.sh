@@ -12,6 +12,7 @@ top=$(realpath "$(dirname "$0")/../..")
 run_made_up() {
 	mkdir -p tests/module tests/support
 	cp -r "$top/Makefile" "$top/scripts" .
+	(cd "$top" && find libpmu pfmon Documentation -name build.mk -exec cp --parents -t "$OLDPWD" {} +)
 	(cd "$top/tests" && cp --parents run run-files report.awk machines tap.sh build.mk \
 		support/skip.h "$OLDPWD/tests")
 	cat >"tests/module/$1"
