@@ -45,6 +45,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include <pmu/region.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -74,7 +74,8 @@ static int survey_type(struct pmu_session *session, struct pmui_row *row, size_t
 							counters);
 	if (err == -EACCES && session->backend->id == PMU_BACKEND_PERF_EVENT)
 		attempt->culprit = first_hardware(session);
-	if (!err && unavailable && !(counters->implemented & ~unavailable))
+	if (!err && unavailable && !(counters->implemented & ~unavailable) &&
+	    !(session->options.flags & PMU_SESSION_BEST_EFFORT && unavailable == UINT64_MAX))
 		return pmui_fail(
 			-EINVAL,
 			"the mask of unavailable counters, %#llx, leaves none of %s's, %#llx",

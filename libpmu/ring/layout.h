@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What code inside a measured program shares with pfmon's collector.
+ *
+ * Each thread makes a ring in a sealed memfd, and sends it in a datagram to the
+ * socket that $PMU_COLLECTOR names.  Neither side keeps the descriptor.
+ *
+ * A program may carry an older libpmu for good.  So kinds of record are only
+ * ever added, and any other change takes a new version that the collector reads
+ * beside this one.
+ */
+#ifndef PMUI_RING_LAYOUT_H
+#define PMUI_RING_LAYOUT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define PMUI_RING_VERSION 1
+
+/*
+ * The fields of $PMU_COLLECTOR, in hexadecimal: the number in the socket's name,
+ * the key, and the levels, unavailable and switch_ns of struct pmu_options.
+ */
+#define PMUI_COLLECTOR_VARIABLE "PMU_COLLECTOR"
+#define PMUI_COLLECTOR_FORMAT	"%llx:%llx:%x:%llx:%llx"
+#define PMUI_SOCKET_FORMAT	"pfmon-%llx" /* in the abstract namespace */
+
+/* "pfmon VERB KEY" collects for a program that started it, on these descriptors. */
+#define PMUI_COLLECTOR_VERB   "--collect-for-parent"
+#define PMUI_COLLECTOR_SOCKET 3
+#define PMUI_COLLECTOR_PIDFD  4
+
+enum pmui_message_kind {
+	PMUI_MESSAGE_RING,    /* comes with a new ring */
+	PMUI_MESSAGE_WAKE,    /* a ring needs draining */
+	PMUI_MESSAGE_GOODBYE, /* comes with a pipe, to be closed once the results are out */
+};
+
+struct pmui_message {
+	uint64_t key; /* anybody can reach the socket, but only the program knows this */
+	uint32_t version;
+	uint32_t kind;
+};
+
+/* The records begin here in the file, and their size is a power of two no smaller. */
+#define PMUI_RING_DATA_OFFSET (64 << 10)
+#define PMUI_RING_MAX_SIZE    (1 << 30)
+
+/* Both sides map the records twice in a row, so that none is split by the ring's end. */
+struct pmui_ring_header {
+	/* The writer's */
+	uint64_t head;	  /* bytes written; release */
+	uint64_t dropped; /* calls that could not be recorded */
+	int32_t pid;	  /* as the program sees them */
+	int32_t tid;
+	uint32_t is_closed;  /* nothing follows @head; release */
+	uint32_t is_waiting; /* a futex: the collector clears it when there is room */
+	uint64_t writer_reserved[12];
+
+	/* The collector's, on cache lines of its own */
+	uint64_t tail; /* bytes read; release */
+	int32_t collector_pid;
+	uint32_t collector_reserved[13];
+};
+
+enum pmui_record_kind {
+	PMUI_RECORD_NAME = 1, /* pmui_text_record: defines @id for this ring, counting from 0 */
+	PMUI_RECORD_EVENT,    /* pmui_event_record: likewise, before any counts */
+	PMUI_RECORD_PROBLEM,  /* pmui_text_record: something to tell the user */
+	PMUI_RECORD_BEGIN,    /* pmui_point_record */
+	PMUI_RECORD_END,      /* likewise; also for a region that is not open */
+	PMUI_RECORD_MARK,     /* likewise */
+};
+
+struct pmui_record {
+	uint16_t kind;
+	uint16_t nr_words; /* the whole record's size, in units of 8 bytes */
+	uint32_t id;
+};
+
+struct pmui_text_record {
+	struct pmui_record record;
+	char text[];
+};
+
+struct pmui_event_record {
+	struct pmui_record record;
+	double scale;
+	uint32_t levels;
+	uint32_t reserved;
+	char texts[]; /* its name, its unit, and why it is never exact; each ends with a NUL */
+};
+
+/* An event since the thread's first record, as in struct pmu_count. */
+struct pmui_ring_count {
+	uint64_t raw;
+	uint64_t enabled_ns;
+	uint64_t running_ns;
+	uint32_t status;
+	uint32_t reason;
+};
+
+struct pmui_point_record {
+	struct pmui_record record; /* @id is a name */
+	uint64_t time_ns;	   /* CLOCK_MONOTONIC */
+	int64_t value;		   /* of a mark */
+	struct pmui_ring_count counts[];
+};
+
+#endif
