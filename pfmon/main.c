@@ -7,6 +7,7 @@
 #include "base/message.h"
 #include "base/status.h"
 #include "cmd/cmd.h"
+#include "collect/rings.h"
 
 struct command {
 	const char *verb;
@@ -16,6 +17,7 @@ struct command {
 /* The last row has no verb, and takes every other command line. */
 static const struct command commands[] = {
 	{ "stat", cmd_stat },
+	{ PMUI_COLLECTOR_VERB, cmd_collect },
 	{ NULL, cmd_count },
 };
 

@@ -35,7 +35,9 @@ $(MODULE_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/module)
 	$(call link,-lcmocka -lm)
 
 $(WORKLOADS): $(O)/%: $(O)/obj/%.o
-	$(call link,-lm)
+	$(call link,$(LIBPMU_LIBS))
+
+$(O)/tests/workloads/named-work: $(O)/libpmu.a
 
 $(BENCHMARKS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) $(O)/libpmu.a
 	$(call link,-lcmocka $(LIBPMU_LIBS))

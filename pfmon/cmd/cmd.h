@@ -3,6 +3,7 @@
 #ifndef PFMON_CMD_CMD_H
 #define PFMON_CMD_CMD_H
 
+int cmd_collect(int argc, char **argv);
 int cmd_count(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
 

@@ -28,6 +28,7 @@ static const char short_help[] = USAGE
 	"  -p, --attach-task=PID,...   count running processes\n"
 	"      --system-wide           count all that runs, by CPU\n"
 	"      --per-thread            a row for each thread and child\n"
+	"      --regions               also count the regions that the program names\n"
 	"  -t, --session-timeout=SECS  stop after this long\n"
 	"      --print-interval=MS     print the counts of each such interval\n"
 	"      --repeat=N              run N times; print the mean and spread\n"
@@ -39,7 +40,6 @@ static const char short_help[] = USAGE
 	"Examples:\n"
 	"  pfmon -e instructions,cycles -- gzip -k file\n"
 	"  pfmon --repeat=5 --metrics=ipc --format=csv -o runs.csv -- gzip -kf file\n"
-	"  pfmon -p 1234 --per-thread -t 2\n"
 	"  pfmon --system-wide --print-interval=1000 -e context-switches\n";
 
 /* Returns pfmon's exit status, or -errno. */

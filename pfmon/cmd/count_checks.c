@@ -121,6 +121,19 @@ static int check_reruns(const struct count_config *config)
 	return exclude(given(config->interval_ns, "--print-interval"), rerun);
 }
 
+static int check_regions(const struct count_config *config)
+{
+	const char *regions = given(config->regions, "--regions");
+
+	if (regions && (!config->command || config->nr_attachments))
+		return fail(-EINVAL, "--regions is for a command that pfmon starts; "
+				     "start any other with PMU_REGIONS=1");
+	if (exclude(regions, given(config->nr_repeats, "--repeat")) ||
+	    exclude(regions, given(config->multi_pass, "--multi-pass")))
+		return -EINVAL;
+	return exclude(regions, given(config->interval_ns, "--print-interval"));
+}
+
 static int check_counting(const struct count_config *config)
 {
 	if (config->model)
@@ -129,7 +142,9 @@ static int check_counting(const struct count_config *config)
 	if (!config->command && count_config_counts_command(config))
 		return fail(-EINVAL, "nothing to count: give a command or --system-wide, -p or "
 				     "--cgroup; see pfmon --help");
-	return check_target(config) ?: check_start(config) ?: check_reruns(config);
+	if (check_target(config) || check_start(config) || check_reruns(config))
+		return -EINVAL;
+	return check_regions(config);
 }
 
 int count_check_request(const struct request *request)

@@ -42,6 +42,11 @@ static int set_switch_timeout(struct request *request, const char *value)
 	return value_parse_milliseconds(value, &request->config.switch_ns);
 }
 
+static int set_regions(struct request *request, const char *value)
+{
+	return value_parse_region_scope(value ?: "thread", &request->config.regions);
+}
+
 static int set_multi_pass(struct request *request, const char *value)
 {
 	request->config.multi_pass = true;
@@ -357,6 +362,8 @@ const struct option_spec count_options[] = {
 	  "count these events; may be repeated" },
 	{ "metrics", "", "=GROUP,...", IN_FULL, add_metrics,
 	  "add ratios such as ipc; may be repeated" },
+	{ "regions", "", "[=process]", IN_FULL, set_regions,
+	  "also count the program's own regions" },
 	{ "user-level", "u3", "", ABBREVIABLE, option_add_user_level, "count at user level" },
 	{ "kernel-level", "k0", "", ABBREVIABLE, option_add_kernel_level,
 	  "count at kernel level; with -u, at both" },

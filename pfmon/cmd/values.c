@@ -112,6 +112,14 @@ int value_parse_backend(const char *text, enum pmu_backend *backend)
 	return fail(-EINVAL, "unknown back end '%s'; choose auto, perfmon or perf_event", text);
 }
 
+int value_parse_region_scope(const char *text, const char **scope)
+{
+	if (strcmp(text, "thread") != 0 && strcmp(text, "process") != 0)
+		return fail(-EINVAL, "a region cannot count '%s'; choose thread or process", text);
+	*scope = text;
+	return 0;
+}
+
 int value_parse_format(const char *text, const struct format **format)
 {
 	static const struct format *const formats[] = { &format_text, &format_csv, &format_json };

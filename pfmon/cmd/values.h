@@ -31,6 +31,7 @@ int value_parse_list(const char *text, int (*take)(void *data, const char *item)
 int value_parse_mask(const char *text, uint64_t *mask);
 
 int value_parse_backend(const char *text, enum pmu_backend *backend);
+int value_parse_region_scope(const char *text, const char **scope);
 int value_parse_format(const char *text, const struct format **format);
 
 #endif /* PFMON_CMD_VALUES_H */

@@ -30,7 +30,8 @@ struct count_config {
 	char *metrics;		    /* groups, comma-separated; NULL if there is none */
 	const char *default_events; /* NULL for pfmon's own */
 	uint32_t levels;	    /* PMU_LEVEL_*, for events that name none */
-	bool all_levels; /* if there are none, count at both as far as that is permitted */
+	bool all_levels;     /* if there are none, count at both as far as that is permitted */
+	const char *regions; /* what the command's regions count: "thread", "process"; or NULL */
 
 	/* Where */
 	bool system_wide;

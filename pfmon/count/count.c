@@ -12,6 +12,7 @@
 #include "count/count.h"
 #include "count/hotplug.h"
 #include "count/meter.h"
+#include "count/regions.h"
 #include "count/timer.h"
 
 /* After the time-out, how long the command has between SIGTERM and SIGKILL. */
@@ -25,10 +26,11 @@ struct count {
 	struct meter meter;
 	struct launch launch;
 	struct control control;
+	struct regions regions;
 	struct loop loop;
 	int signal_fd;
 	int hotplug_fd;
-	struct timer timeout, delay, interval, vigil;
+	struct timer timeout, delay, interval, vigil, drain;
 	struct rusage earlier_children;
 	bool timed_out;
 	bool interrupted;
@@ -138,6 +140,29 @@ static int on_control(void *data)
 	return err;
 }
 
+static int on_rings(void *data)
+{
+	struct count *count = data;
+
+	return rings_drain(count->regions.rings);
+}
+
+static int on_drain(void *data)
+{
+	struct count *count = data;
+
+	timer_acknowledge(&count->drain);
+	return on_rings(count);
+}
+
+static int watch_rings(struct count *count)
+{
+	if (!count->regions.rings)
+		return 0;
+	loop_add(&count->loop, rings_fd(count->regions.rings), on_rings);
+	return timer_set(&count->drain, &count->loop, on_drain, RINGS_DRAIN_NS, RINGS_DRAIN_NS);
+}
+
 static int on_hotplug(void *data)
 {
 	struct count *count = data;
@@ -217,6 +242,8 @@ static int prepare(struct count *count, unsigned int pass, const struct inherita
 	const struct count_config *config = count->config;
 	int err = control_open(&count->control, config->control);
 
+	if (!err && config->regions)
+		err = regions_open(&count->regions, config);
 	if (!err && config->command)
 		err = launch_hold(&count->launch, config->command, inherited,
 				  config->silence_command);
@@ -264,6 +291,8 @@ static int collect(struct count *count, struct result *result)
 	result->exit_status = count->launch.exit_status;
 	result->signal = count->launch.signal;
 
+	if (!err && count->regions.rings)
+		err = regions_read(&count->regions, count->config, result);
 	if (!err && !count->meter.was_ever_on)
 		err = result_add_note(result, "counting never started");
 	return err ?: result_add_note(result, follower ? follower_note(follower) : NULL);
@@ -281,7 +310,7 @@ int count_run(struct count *count, const struct interval_reader *reader, struct 
 		return STATUS_FAILED;
 	watch_input(count);
 
-	if (meter_begin(&count->meter) || watch_clock(count))
+	if (meter_begin(&count->meter) || watch_clock(count) || watch_rings(count))
 		return STATUS_FAILED;
 	status = count->config->command ? launch_release(&count->launch) : 0;
 	if (status)
@@ -302,6 +331,8 @@ void count_close(struct count *count)
 	meter_close(&count->meter);
 	launch_close(&count->launch);
 	control_close(&count->control);
+	regions_close(&count->regions);
+	timer_close(&count->drain);
 	timer_close(&count->timeout);
 	timer_close(&count->delay);
 	timer_close(&count->interval);

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +28,22 @@ int result_describe_host(struct result *result)
 int result_add_note(struct result *result, const char *note)
 {
 	return note ? string_append(&result->note, "\n", note) : 0;
+}
+
+int result_add_notef(struct result *result, const char *format, ...)
+{
+	va_list args;
+	char *note;
+	int err;
+
+	va_start(args, format);
+	err = vasprintf(&note, format, args);
+	va_end(args);
+	if (err < 0)
+		return fail_no_memory();
+	err = result_add_note(result, note);
+	free(note);
+	return err;
 }
 
 bool results_have_same_shape(const struct result *a, const struct result *b)
@@ -89,8 +107,22 @@ static void free_row(struct result_row *row)
 	free(row->event);
 }
 
+static void free_region(struct result_region *region)
+{
+	for (size_t i = 0; i < region->nr_rows; i++) {
+		free_row(&region->totals[i]);
+		free_row(&region->selves[i]);
+	}
+	free(region->totals);
+	free(region->selves);
+	free(region->name);
+}
+
 void result_free(struct result *result)
 {
+	for (size_t i = 0; i < result->nr_regions; i++)
+		free_region(&result->regions[i]);
+	free(result->regions);
 	for (size_t i = 0; i < result->nr_rows; i++)
 		free_row(&result->rows[i]);
 	free(result->rows);

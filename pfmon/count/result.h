@@ -62,6 +62,29 @@ struct result_metric {
 	struct runs runs;
 };
 
+/* One of the program's names: a region, a mark, or both. */
+struct result_region {
+	char *name;
+	struct place where;
+	uint64_t calls;
+	uint64_t nr_threads;
+	uint64_t total_ns;
+	uint64_t self_ns;
+	uint64_t unfinished; /* calls that never ended, and are in no other figure */
+	uint64_t stray_ends;
+	uint64_t overlaps; /* ends with another region still open inside */
+	uint64_t marks;
+	int64_t last_mark;
+	struct result_row *totals; /* by event: inclusive */
+	struct result_row *selves; /* likewise: exclusive */
+	size_t nr_rows;
+};
+
+static inline bool result_is_region(const struct result_region *name)
+{
+	return name->calls || name->unfinished || name->stray_ends;
+}
+
 /* It owns all that it points to, and so outlives the sessions that it came from. */
 struct result {
 	const struct count_config *config; /* what was asked for; not its own */
@@ -81,7 +104,9 @@ struct result {
 	size_t nr_rows;
 	struct result_metric *metrics;
 	size_t nr_metrics;
-	struct plan *plans; /* NULL unless they were asked for */
+	struct result_region *regions; /* NULL unless they were asked for */
+	size_t nr_regions;
+	struct plan *plans; /* likewise */
 	char *note;	    /* what else the reader should know, one thing a line; or NULL */
 
 	/* Filled by result_describe_host(). */
@@ -93,6 +118,8 @@ struct result {
 int result_describe_host(struct result *result);
 
 int result_add_note(struct result *result, const char *note);
+int result_add_notef(struct result *result, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
 
 /* Takes from @pass the rows and metrics that earlier passes did not count. */
 int result_merge_pass(struct result *result, struct result *pass);

@@ -71,6 +71,18 @@ static int read_shares(struct result_row *row, struct reading *reading, size_t i
 	return err;
 }
 
+int row_describe(struct result_row *row, const struct pmu_event *event, const struct place *where,
+		 const char *detail)
+{
+	row->levels = levels_name(event->levels);
+	row->value = quantity_of(&row->count, event);
+	row->coverage = coverage_of(&row->count);
+	if (place_copy(&row->where, where) || string_copy(&row->event, event->name) ||
+	    string_copy(&row->unit, event->unit))
+		return -ENOMEM;
+	return string_copy(&row->detail, detail);
+}
+
 /* Some events are not counted in every part: a thread has no energy of its own. */
 static int read_row(struct result *result, struct reading *reading, size_t index)
 {
@@ -83,13 +95,8 @@ static int read_row(struct result *result, struct reading *reading, size_t index
 		return err == -ENODATA ? 0 : session_check(err);
 
 	result->nr_rows++;
-	row->levels = levels_name(event->levels);
-	row->value = quantity_of(&row->count, event);
-	row->coverage = coverage_of(&row->count);
-	if (place_copy(&row->where, &reading->part->where) ||
-	    string_copy(&row->event, event->name) || string_copy(&row->unit, event->unit) ||
-	    string_copy(&row->detail,
-			pmu_snapshot_count_detail(reading->snapshot, PMU_TOTAL, index)))
+	if (row_describe(row, event, &reading->part->where,
+			 pmu_snapshot_count_detail(reading->snapshot, PMU_TOTAL, index)))
 		return -ENOMEM;
 	return read_shares(row, reading, index);
 }
@@ -118,16 +125,24 @@ static int read_metric(struct result *result, struct reading *reading, size_t in
 			   pmu_snapshot_metric_detail(reading->snapshot, PMU_TOTAL, index));
 }
 
-/* Nobody asked for a default event, so one that the machine does not have gets no row. */
-static bool is_left_out(const struct reading *reading, struct pmu_snapshot *whole, size_t index)
+static bool is_given_to_regions(const struct reading *reading, const struct pmu_count *total)
+{
+	return reading->config->regions && total->reason == PMU_REASON_NO_COUNTER;
+}
+
+/* Why an event gets no row; or NULL. */
+static const char *why_left_out(const struct reading *reading, struct pmu_snapshot *whole,
+				size_t index)
 {
 	struct pmu_count total;
 
-	if (!count_config_has_default_events(reading->config) ||
-	    pmu_snapshot_count(whole, PMU_TOTAL, index, PMU_TOTAL, &total))
-		return false;
-	return total.status == PMU_STATUS_UNAVAILABLE &&
-	       (total.reason == PMU_REASON_NO_PMU || total.reason == PMU_REASON_UNSUPPORTED);
+	if (pmu_snapshot_count(whole, PMU_TOTAL, index, PMU_TOTAL, &total))
+		return NULL;
+	if (is_given_to_regions(reading, &total))
+		return "the regions need the counters, so these have no total";
+	if (count_config_has_default_events(reading->config) && count_is_beyond_machine(&total))
+		return pmu_snapshot_count_detail(whole, PMU_TOTAL, index);
+	return NULL;
 }
 
 /* Names all the events that are left out, with the reason for the first. */
@@ -137,7 +152,7 @@ static int leave_out(struct result *result, struct reading *reading, struct pmu_
 	int err = 0;
 
 	for (size_t i = 0; !err && i < reading->nr_events; i++) {
-		reading->left_out[i] = is_left_out(reading, whole, i);
+		reading->left_out[i] = why_left_out(reading, whole, i);
 		if (!reading->left_out[i])
 			continue;
 		if (!result->note) {
@@ -150,8 +165,7 @@ static int leave_out(struct result *result, struct reading *reading, struct pmu_
 	}
 	if (err || !result->note)
 		return err;
-	return string_append(&result->note, ": ",
-			     pmu_snapshot_count_detail(whole, PMU_TOTAL, first));
+	return string_append(&result->note, ": ", why_left_out(reading, whole, first));
 }
 
 /* An interval has no rows for tasks that had ended before it. */

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <stdio.h>
-
 #include "base/message.h"
 #include "base/status.h"
 #include "count/repeat.h"
@@ -60,13 +58,10 @@ static int add_pass(struct series *series, struct result *result)
 
 static int note_missing_passes(const struct series *series, struct result *result)
 {
-	char note[64];
-
 	if (!result->nr_passes || result->nr_passes == series->nr_passes)
 		return 0;
-	snprintf(note, sizeof(note), "stopped after pass %u of %u", result->nr_passes,
-		 series->nr_passes);
-	return result_add_note(result, note);
+	return result_add_notef(result, "stopped after pass %u of %u", result->nr_passes,
+				series->nr_passes);
 }
 
 static int measure_once(struct series *series, struct result *result)
@@ -101,7 +96,6 @@ static int repeat(struct series *series, struct result *result)
 {
 	unsigned int nr_runs = 0, wanted = series->config->nr_repeats;
 	int status = 0;
-	char note[64];
 
 	while (!status && !series->is_over && nr_runs < wanted) {
 		struct result run = { 0 };
@@ -116,8 +110,10 @@ static int repeat(struct series *series, struct result *result)
 		return status;
 
 	repeat_finish(result);
-	snprintf(note, sizeof(note), "stopped after run %u of %u", nr_runs, wanted);
-	return nr_runs < wanted && result_add_note(result, note) ? STATUS_FAILED : status;
+	if (nr_runs < wanted &&
+	    result_add_notef(result, "stopped after run %u of %u", nr_runs, wanted))
+		return STATUS_FAILED;
+	return status;
 }
 
 int series_measure(struct series *series, struct result *result)

@@ -32,16 +32,51 @@ static int list_own_cpus(char **list)
 	return fclose(out) ? fail_no_memory() : 0;
 }
 
-static const char *events_of(const struct count_config *config)
+const char *session_events(const struct count_config *config)
 {
 	if (count_config_has_default_events(config))
 		return config->default_events ?: DEFAULT_EVENTS;
 	return config->switch_ns ? config->event_sets : config->events;
 }
 
+static bool fits_twice(const char *events, struct pmu_options options)
+{
+	struct pmu_session *trial = NULL;
+	char *twice;
+	bool fits;
+
+	if (asprintf(&twice, "%s,%s", events, events) < 0)
+		return false;
+	options.flags |= PMU_SESSION_PLAN_ONLY;
+	fits = !pmu_session_open(&trial, twice, &options) &&
+	       pmu_plan_nr_sets(pmu_session_plan(trial, PMU_TOTAL)) <= 1;
+	pmu_session_close(trial);
+	free(twice);
+	return fits;
+}
+
+/*
+ * The command's threads count their regions with sessions of their own.  Sooner
+ * than make those take turns with @session, open it again with no counters.
+ */
+static int make_way_for_regions(struct pmu_session **session, const char *events,
+				struct pmu_options options)
+{
+	if (!events || !pmu_plan_nr_sets(pmu_session_plan(*session, PMU_TOTAL)))
+		return 0;
+	pmu_session_close(*session);
+	if (!fits_twice(events, options)) {
+		options.flags |= PMU_SESSION_BEST_EFFORT;
+		options.unavailable = UINT64_MAX;
+	}
+	return pmu_session_open(session, events, &options);
+}
+
 static int open_events(struct pmu_session **session, const struct count_config *config,
 		       struct pmu_options options)
 {
+	int err;
+
 	options.size = sizeof(options);
 	options.flags |= PMU_SESSION_DEFAULT_METRICS;
 	options.flags |= config->all_levels ? PMU_SESSION_ALL_LEVELS : 0;
@@ -53,7 +88,10 @@ static int open_events(struct pmu_session **session, const struct count_config *
 	options.switch_ns = config->switch_ns;
 	if (count_config_has_default_events(config))
 		options.flags |= PMU_SESSION_BEST_EFFORT;
-	return session_check(pmu_session_open(session, events_of(config), &options));
+	err = pmu_session_open(session, session_events(config), &options);
+	if (!err && config->regions && !(options.flags & PMU_SESSION_PLAN_ONLY))
+		err = make_way_for_regions(session, session_events(config), options);
+	return session_check(err);
 }
 
 static int open_on_cpus(struct pmu_session **session, const struct count_config *config,

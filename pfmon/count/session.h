@@ -8,6 +8,9 @@
 /* The largest that a kernel can be configured for. */
 #define MAX_CPUS 8192
 
+/* The list to count; NULL if there are only metrics. */
+const char *session_events(const struct count_config *config);
+
 /* If so, nobody need start it. */
 bool session_starts_at_exec(const struct count_config *config);
 

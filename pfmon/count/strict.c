@@ -37,14 +37,22 @@ static int object_to(char **objection, const struct result_row *row, size_t nr_o
 	return fail_no_memory();
 }
 
+static void find_inexact(const struct result_row *rows, size_t nr_rows,
+			 const struct result_row **first, size_t *nr)
+{
+	for (size_t i = 0; i < nr_rows; i++)
+		if (rows[i].count.status != PMU_STATUS_EXACT && !(*nr)++)
+			*first = &rows[i];
+}
+
 int strict_find_objection(char **objection, const struct result *result)
 {
 	const struct result_row *first = NULL;
 	size_t nr = 0;
 
 	*objection = NULL;
-	for (size_t i = 0; i < result->nr_rows; i++)
-		if (result->rows[i].count.status != PMU_STATUS_EXACT && !nr++)
-			first = &result->rows[i];
+	find_inexact(result->rows, result->nr_rows, &first, &nr);
+	for (size_t i = 0; i < result->nr_regions; i++)
+		find_inexact(result->regions[i].totals, result->regions[i].nr_rows, &first, &nr);
 	return first ? object_to(objection, first, nr - 1) : 0;
 }

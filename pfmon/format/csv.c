@@ -77,6 +77,69 @@ static void put_value(void *data, struct field field)
 		fprintf(line->out, "%.15g", field.number.real);
 }
 
+/* With --regions, every line has these columns too. */
+static void visit_extras(const struct result_region *region, const struct result_row *self,
+			 const char *mark, field_visitor *visit, struct line *line)
+{
+	const char *status = self->event ? pmu_status_name(self->count.status) : NULL;
+
+	fields_visit_region(region, visit, line);
+	visit(line, (struct field){ "self_value", .number = self->value });
+	visit(line, (struct field){ "self_status", .text = status });
+	visit(line, (struct field){ "mark", .text = mark });
+}
+
+static const struct result_row no_row;
+
+static void end_plain_line(const struct result *result, field_visitor *visit, struct line *line)
+{
+	if (result->regions) {
+		visit_extras(NULL, &no_row, NULL, visit, line);
+		visit(line, (struct field){ .name = "marks" });
+		visit(line, (struct field){ .name = "last_value" });
+	}
+	end_line(line);
+}
+
+/* Of a row's fields, a line with no count has only its thread's. */
+static void put_thread_only(void *line, struct field field)
+{
+	bool is_wanted = !strcmp(field.name, "pid") || !strcmp(field.name, "tid");
+
+	put_value(line, is_wanted ? field : (struct field){ 0 });
+}
+
+static void put_no_count(struct line *line, const struct result *result,
+			 const struct result_region *name)
+{
+	fields_visit_row(result, &(struct result_row){ .where = name->where }, put_thread_only,
+			 line);
+}
+
+static void print_region(struct line *line, const struct result *result,
+			 const struct result_region *region)
+{
+	for (size_t i = 0; i < (region->nr_rows ?: 1); i++) {
+		if (region->nr_rows)
+			fields_visit_row(result, &region->totals[i], put_value, line);
+		else
+			put_no_count(line, result, region);
+		visit_extras(region, region->nr_rows ? &region->selves[i] : &no_row, NULL,
+			     put_value, line);
+		fputs(",,", line->out);
+		end_line(line);
+	}
+}
+
+static void print_mark(struct line *line, const struct result *result,
+		       const struct result_region *mark)
+{
+	put_no_count(line, result, mark);
+	visit_extras(NULL, &no_row, mark->name, put_value, line);
+	fprintf(line->out, ",%" PRIu64 ",%" PRId64, mark->marks, mark->last_mark);
+	end_line(line);
+}
+
 static void print_result(FILE *out, const struct result *result, const struct style *style)
 {
 	/* Metrics that appear unasked would surprise whoever expects a line for each event. */
@@ -84,16 +147,22 @@ static void print_result(FILE *out, const struct result *result, const struct st
 	struct line line = { .out = out };
 
 	if (!style->continues) {
-		fields_visit_row(result, &(struct result_row){ 0 }, put_name, &line);
-		end_line(&line);
+		fields_visit_row(result, &no_row, put_name, &line);
+		end_plain_line(result, put_name, &line);
 	}
 	for (size_t i = 0; i < result->nr_rows; i++) {
 		fields_visit_row(result, &result->rows[i], put_value, &line);
-		end_line(&line);
+		end_plain_line(result, put_value, &line);
 	}
 	for (size_t i = 0; i < nr_metrics; i++) {
 		fields_visit_metric_as_row(result, &result->metrics[i], put_value, &line);
-		end_line(&line);
+		end_plain_line(result, put_value, &line);
+	}
+	for (size_t i = 0; i < result->nr_regions; i++) {
+		if (result_is_region(&result->regions[i]))
+			print_region(&line, result, &result->regions[i]);
+		if (result->regions[i].marks)
+			print_mark(&line, result, &result->regions[i]);
 	}
 }
 

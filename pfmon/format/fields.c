@@ -76,6 +76,21 @@ void fields_visit_metric_as_row(const struct result *result, const struct result
 	visit_row(result, &row, false, visit, data);
 }
 
+void fields_visit_region(const struct result_region *region, field_visitor *visit, void *data)
+{
+	static const struct result_region none;
+	const struct result_region *its = region ?: &none;
+
+	visit(data, text("region", its->name));
+	visit(data, whole("calls", its->calls, region));
+	visit(data, whole("total_ns", its->total_ns, region));
+	visit(data, whole("self_ns", its->self_ns, region));
+	visit(data, whole("threads", its->nr_threads, region));
+	visit(data, whole("unfinished", its->unfinished, region));
+	visit(data, whole("unmatched_ends", its->stray_ends, region));
+	visit(data, whole("overlaps", its->overlaps, region));
+}
+
 bool fields_has_spread(const struct runs *runs)
 {
 	for (size_t i = 0; i < runs->nr; i++)

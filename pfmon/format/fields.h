@@ -26,6 +26,9 @@ void fields_visit_metric_as_row(const struct result *result, const struct result
 void fields_visit_context(const struct result *result, const struct place *where,
 			  const struct runs *runs, field_visitor *visit, void *data);
 
+/* The fields of a region itself.  They are null if @region is. */
+void fields_visit_region(const struct result_region *region, field_visitor *visit, void *data);
+
 /* One run has none, and neither have runs of which one lacks a value. */
 bool fields_has_spread(const struct runs *runs);
 

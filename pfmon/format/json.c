@@ -60,6 +60,52 @@ static void put_row(struct json *json, const struct result *result, const struct
 	json_close(json, '}');
 }
 
+static void put_rows(struct json *json, const char *key, const struct result *result,
+		     const struct result_row *rows, size_t nr)
+{
+	json_open(json, key, '[');
+	for (size_t i = 0; i < nr; i++)
+		put_row(json, result, &rows[i]);
+	json_close(json, ']');
+}
+
+static void put_region(struct json *json, const struct result *result,
+		       const struct result_region *region)
+{
+	json_open(json, NULL, '{');
+	fields_visit_region(region, put_field, json);
+	put_optional(json, "pid", region->where.pid);
+	put_optional(json, "tid", region->where.tid);
+	put_rows(json, "counts", result, region->totals, region->nr_rows);
+	put_rows(json, "self_counts", result, region->selves, region->nr_rows);
+	json_close(json, '}');
+}
+
+static void put_mark(struct json *json, const struct result_region *mark)
+{
+	json_open(json, NULL, '{');
+	json_string(json, "mark", mark->name);
+	json_uint(json, "calls", mark->marks);
+	json_int(json, "last_value", mark->last_mark);
+	put_optional(json, "pid", mark->where.pid);
+	put_optional(json, "tid", mark->where.tid);
+	json_close(json, '}');
+}
+
+static void put_regions(struct json *json, const struct result *result)
+{
+	json_open(json, "regions", '[');
+	for (size_t i = 0; i < result->nr_regions; i++)
+		if (result_is_region(&result->regions[i]))
+			put_region(json, result, &result->regions[i]);
+	json_close(json, ']');
+	json_open(json, "marks", '[');
+	for (size_t i = 0; i < result->nr_regions; i++)
+		if (result->regions[i].marks)
+			put_mark(json, &result->regions[i]);
+	json_close(json, ']');
+}
+
 static void put_metric(struct json *json, const struct result *result,
 		       const struct result_metric *metric)
 {
@@ -121,7 +167,7 @@ static void put_plan(struct json *json, const struct plan *plan)
 static void put_run(struct json *json, const struct result *result)
 {
 	json_uint(json, "version", SCHEMA_VERSION);
-	json_string(json, "backend", pmu_backend_name(result->backend));
+	json_string(json, "backend", result->backend ? pmu_backend_name(result->backend) : NULL);
 	json_string(json, "host", result->identity.system.nodename);
 	json_string(json, "cpu_model", result->cpu_model);
 	put_optional(json, "rank", result->identity.rank);
@@ -151,14 +197,13 @@ static void print_result(FILE *out, const struct result *result, const struct st
 	json_open(&json, NULL, '{');
 	put_run(&json, result);
 	put_times(&json, result, style);
-	json_open(&json, "counts", '[');
-	for (size_t i = 0; i < result->nr_rows; i++)
-		put_row(&json, result, &result->rows[i]);
-	json_close(&json, ']');
+	put_rows(&json, "counts", result, result->rows, result->nr_rows);
 	json_open(&json, "metrics", '[');
 	for (size_t i = 0; i < result->nr_metrics; i++)
 		put_metric(&json, result, &result->metrics[i]);
 	json_close(&json, ']');
+	if (result->regions)
+		put_regions(&json, result);
 	json_open(&json, "plans", '[');
 	for (const struct plan *plan = result->plans; plan; plan = plan->next)
 		put_plan(&json, plan);

@@ -61,6 +61,12 @@ void json_bool(struct json *json, const char *key, bool value)
 	fputs(value ? "true" : "false", json->out);
 }
 
+void json_int(struct json *json, const char *key, int64_t value)
+{
+	begin_value(json, key);
+	fprintf(json->out, "%" PRId64, value);
+}
+
 void json_uint(struct json *json, const char *key, uint64_t value)
 {
 	begin_value(json, key);

@@ -20,6 +20,7 @@ void json_close(struct json *json, char bracket);
 
 void json_null(struct json *json, const char *key);
 void json_bool(struct json *json, const char *key, bool value);
+void json_int(struct json *json, const char *key, int64_t value);
 void json_uint(struct json *json, const char *key, uint64_t value);
 
 /* Null for NULL.  Bytes that are not UTF-8 become U+FFFD. */

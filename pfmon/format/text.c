@@ -10,6 +10,7 @@
 #include "format/number.h"
 #include "format/text_header.h"
 #include "format/text_plan.h"
+#include "format/text_regions.h"
 
 struct widths {
 	int value;
@@ -30,14 +31,22 @@ static void widen(int *width, const char *text)
 		*width = (int)strlen(text);
 }
 
+static void fit_rows(struct widths *widths, const struct result_row *rows, size_t nr,
+		     enum number_style numbers)
+{
+	for (size_t i = 0; i < nr; i++) {
+		widen(&widths->value, number_spell(rows[i].value, numbers).text);
+		widen(&widths->event, rows[i].event);
+	}
+}
+
 static struct widths find_widths(const struct result *result, enum number_style numbers)
 {
 	struct widths widths = { 0 };
 
-	for (size_t i = 0; i < result->nr_rows; i++) {
-		widen(&widths.value, number_spell(result->rows[i].value, numbers).text);
-		widen(&widths.event, result->rows[i].event);
-	}
+	fit_rows(&widths, result->rows, result->nr_rows, numbers);
+	for (size_t i = 0; i < result->nr_regions; i++)
+		fit_rows(&widths, result->regions[i].totals, result->regions[i].nr_rows, numbers);
 	return widths;
 }
 
@@ -85,11 +94,16 @@ static void remark_on_scaling(struct remarks *remarks, const struct result_row *
 	fprintf(remarks->out, ", coverage: %.1f%%", 100 * row->coverage);
 }
 
-static void remark_on_row(struct remarks *remarks, const struct result_row *row)
+/* @self is a region's exclusive count, or NULL. */
+static void remark_on_row(struct remarks *remarks, const struct result_row *row,
+			  const struct result_row *self)
 {
 	if (row->unit && row->value.kind != QUANTITY_NONE)
 		remark(remarks, row->unit, NULL);
-	remark_on_place(remarks, &row->where);
+	if (!self)
+		remark_on_place(remarks, &row->where);
+	else if (row->value.kind != QUANTITY_NONE)
+		remark(remarks, "self", number_spell(self->value, remarks->numbers).text);
 	remark_on_spread(remarks, &row->runs);
 	for (size_t i = 0; row->nr_shares > 1 && i < row->nr_shares; i++)
 		remark(remarks, row->shares[i].core_type,
@@ -100,8 +114,8 @@ static void remark_on_row(struct remarks *remarks, const struct result_row *row)
 		remark(remarks, pmu_status_name(row->count.status), row->detail);
 }
 
-static void print_row(FILE *out, const struct result_row *row, struct widths widths,
-		      enum number_style numbers)
+static void print_row(FILE *out, const struct result_row *row, const struct result_row *self,
+		      struct widths widths, enum number_style numbers)
 {
 	struct remarks remarks = { out, numbers,
 				   .padding = widths.event - (int)strlen(row->event) };
@@ -110,7 +124,7 @@ static void print_row(FILE *out, const struct result_row *row, struct widths wid
 		fprintf(out, "CPU%-4d ", row->where.cpu);
 	fprintf(out, "%*s ", widths.value, number_spell(row->value, numbers).text);
 	utf8_print_safely(out, row->event);
-	remark_on_row(&remarks, row);
+	remark_on_row(&remarks, row, self);
 	fputc('\n', out);
 }
 
@@ -132,6 +146,22 @@ static void print_metric(FILE *out, const struct result_metric *metric, enum num
 	if (metric->status != PMU_STATUS_EXACT)
 		remark(&remarks, pmu_status_name(metric->status), metric->detail);
 	fputc('\n', out);
+}
+
+static void print_regions(FILE *out, const struct result *result, struct widths widths,
+			  enum number_style numbers)
+{
+	for (size_t i = 0; i < result->nr_regions; i++) {
+		const struct result_region *region = &result->regions[i];
+
+		if (result_is_region(region))
+			text_print_region_heading(out, region);
+		for (size_t row = 0; row < region->nr_rows; row++)
+			print_row(out, &region->totals[row], &region->selves[row], widths, numbers);
+	}
+	for (size_t i = 0; i < result->nr_regions; i++)
+		if (result->regions[i].marks)
+			text_print_mark(out, &result->regions[i]);
 }
 
 static double seconds(uint64_t ns)
@@ -171,9 +201,10 @@ static void print_result(FILE *out, const struct result *result, const struct st
 		fprintf(out, "# interval %u, to %.6f s\n", result->interval_number,
 			seconds(result->time_ns));
 	for (size_t i = 0; i < result->nr_rows; i++)
-		print_row(out, &result->rows[i], widths, style->numbers);
+		print_row(out, &result->rows[i], NULL, widths, style->numbers);
 	for (size_t i = 0; i < result->nr_metrics; i++)
 		print_metric(out, &result->metrics[i], style->numbers);
+	print_regions(out, result, widths, style->numbers);
 	if (style->show_time && !result->is_ongoing)
 		print_times(out, result);
 	if (result->note)

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+#include <libpmu/ring/mapping.h>
+#include "collect/ring.h"
+
+int ring_map(struct ring *ring, int fd)
+{
+	int seals = fcntl(fd, F_GET_SEALS);
+	struct stat file;
+
+	/* A file that could shrink might kill pfmon with SIGBUS. */
+	if (seals < 0 || !(seals & F_SEAL_SHRINK) || fstat(fd, &file))
+		return -EBADMSG;
+	ring->size = file.st_size - PMUI_RING_DATA_OFFSET;
+	if (ring->size < PMUI_RING_DATA_OFFSET || ring->size > PMUI_RING_MAX_SIZE ||
+	    ring->size & (ring->size - 1))
+		return -EBADMSG;
+	ring->header = pmui_ring_map(fd, ring->size);
+	if (!ring->header)
+		return -ENOMEM;
+	__atomic_store_n(&ring->header->collector_pid, getpid(), __ATOMIC_RELAXED);
+	return 0;
+}
+
+void ring_unmap(struct ring *ring)
+{
+	munmap(ring->header, pmui_ring_span(ring->size));
+}
+
+bool ring_is_finished(const struct ring *ring, bool check_owner)
+{
+	if (__atomic_load_n(&ring->header->is_closed, __ATOMIC_ACQUIRE))
+		return true;
+	return check_owner && ring->owner > 0 && kill(ring->owner, 0) && errno == ESRCH;
+}
+
+static void give_room(struct ring *ring, uint64_t tail)
+{
+	uint32_t *is_waiting = &ring->header->is_waiting;
+
+	ring->tail = tail;
+	__atomic_store_n(&ring->header->tail, tail, __ATOMIC_SEQ_CST);
+	if (__atomic_exchange_n(is_waiting, 0, __ATOMIC_SEQ_CST))
+		syscall(SYS_futex, is_waiting, FUTEX_WAKE, 1);
+}
+
+static int read_records(struct ring *ring, const struct ring_reader *reader, uint64_t head)
+{
+	const char *data = pmui_ring_data(ring->header);
+	uint64_t tail = ring->tail;
+	int err = 0;
+
+	if (head - tail > ring->size || head % 8)
+		return -EBADMSG;
+	while (!err && tail != head) {
+		const struct pmui_record *record = (const void *)(data + (tail & (ring->size - 1)));
+		struct pmui_record header = *(const volatile struct pmui_record *)record;
+
+		if (!header.nr_words || header.nr_words > (head - tail) / 8)
+			return -EBADMSG;
+		err = reader->read(ring->stream, header, record);
+		tail += header.nr_words * 8;
+	}
+	return err;
+}
+
+/* A damaged ring is still emptied, so that its thread does not wait for ever. */
+int ring_drain(struct ring *ring, const struct ring_reader *reader)
+{
+	uint64_t head = __atomic_load_n(&ring->header->head, __ATOMIC_ACQUIRE);
+	int err;
+
+	if (head == ring->tail)
+		return 0;
+	err = ring->is_damaged ? 0 : read_records(ring, reader, head);
+	give_room(ring, head);
+	ring->is_damaged |= err == -EBADMSG;
+	return err == -EBADMSG ? 0 : err;
+}
