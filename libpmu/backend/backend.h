@@ -3,6 +3,7 @@
 #ifndef PMUI_BACKEND_BACKEND_H
 #define PMUI_BACKEND_BACKEND_H
 
+#include "backend/tap.h"
 #include "base/cgroup.h"
 #include "base/encoding.h"
 #include "base/placement.h"
@@ -38,6 +39,7 @@ struct pmui_request {
 	size_t nr_sets;
 	uint64_t switch_ns;
 	bool is_proven; /* the same sets have been seen to fit, for another thread */
+	bool is_own;	/* the target is the calling thread, which will want taps */
 };
 
 struct pmui_counters {
@@ -76,6 +78,11 @@ struct pmui_backend {
 	int (*stop)(struct pmui_instance *instance);
 	/* Allocates nothing. */
 	int (*read)(struct pmui_instance *instance);
+	/*
+	 * On the thread of an instance that is its own: fills in the zeroed taps that
+	 * it needs, which last until close().  False if they cannot give all its events.
+	 */
+	bool (*tap)(struct pmui_instance *instance, struct pmui_taps *taps);
 };
 
 extern const struct pmui_backend pmui_perfmon_backend;
@@ -86,6 +93,13 @@ int pmui_backend_choose(const struct pmui_backend **backend, enum pmu_backend wa
 
 /* Whether neither @wanted nor $PMU_BACKEND names one. */
 bool pmui_backend_is_automatic(enum pmu_backend wanted);
+
+/* Registers show one thread's counts, and those of one set. */
+static inline bool pmui_request_suits_registers(const struct pmui_request *request)
+{
+	return request->is_own && request->nr_sets == 1 &&
+	       !(request->target.flags & PMU_SESSION_INHERIT);
+}
 
 static inline bool pmui_target_meets(const struct pmui_target *target,
 				     const struct pmui_core_type *type)

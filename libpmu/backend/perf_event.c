@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "backend/perf_error.h"
-#include "backend/perf_lane.h"
+#include "backend/perf_tap.h"
 #include "backend/perf_time.h"
 #include "backend/perf_trial.h"
 #include "base/error.h"
@@ -264,6 +264,19 @@ static int perf_read(struct pmui_instance *instance)
 	return 0;
 }
 
+/* Several sets or core types have several clocks, which only the full read can reconcile. */
+static bool perf_tap(struct pmui_instance *instance, struct pmui_taps *taps)
+{
+	struct perf *perf = to_perf(instance);
+
+	if (perf->first_hardware > 1 || perf->nr_lanes > perf->first_hardware + 1)
+		return false;
+	if (perf->first_hardware && !pmui_perf_tap_open(&taps->software, perf->lanes))
+		return false;
+	return perf->nr_lanes == perf->first_hardware ||
+	       pmui_perf_tap_open(&taps->hardware, &perf->lanes[perf->first_hardware]);
+}
+
 const struct pmui_backend pmui_perf_event_backend = {
 	.id = PMU_BACKEND_PERF_EVENT,
 	.counters_are_costly = true,
@@ -276,4 +289,5 @@ const struct pmui_backend pmui_perf_event_backend = {
 	.start = perf_start,
 	.stop = perf_stop,
 	.read = perf_read,
+	.tap = perf_tap,
 };

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "backend/perf_group.h"
+#include "backend/syscall.h"
 
 #define MAX_READ_TRIES 1000
 #define READ_RETRY_US  100
@@ -28,6 +29,7 @@ int pmui_perf_group_init(struct pmui_perf_group *group, const struct pmui_target
 {
 	*group = (struct pmui_perf_group){
 		.target = *target,
+		.is_alone = capacity == 1,
 		.fds = calloc(capacity, sizeof(*group->fds)),
 		.latest = calloc(1, values_size(capacity)),
 	};
@@ -53,15 +55,15 @@ void pmui_perf_group_release(struct pmui_perf_group *group)
 
 /* Only a leader is ever disabled, which stops its whole group at once. */
 static int open_event(const struct perf_event_attr *event, const struct pmui_target *target,
-		      int leader)
+		      int leader, bool is_alone)
 {
 	struct perf_event_attr attr = *event;
 	pid_t pid = target->cpu < 0 || target->tid ? target->tid : -1;
 	long fd;
 
 	attr.size = sizeof(attr);
-	attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
-			   PERF_FORMAT_TOTAL_TIME_RUNNING;
+	attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING |
+			   (is_alone ? 0 : PERF_FORMAT_GROUP);
 	attr.disabled = leader < 0;
 	attr.enable_on_exec = leader < 0 && (target->flags & PMU_SESSION_START_ON_EXEC);
 	attr.inherit = !!(target->flags & PMU_SESSION_INHERIT);
@@ -75,7 +77,7 @@ static int open_event(const struct perf_event_attr *event, const struct pmui_tar
 
 int pmui_perf_group_add(struct pmui_perf_group *group, const struct perf_event_attr *event)
 {
-	int fd = open_event(event, &group->target, group->nr ? group->fds[0] : -1);
+	int fd = open_event(event, &group->target, group->nr ? group->fds[0] : -1, group->is_alone);
 
 	if (fd < 0)
 		return fd;
@@ -85,7 +87,7 @@ int pmui_perf_group_add(struct pmui_perf_group *group, const struct perf_event_a
 
 int pmui_perf_try_alone(const struct perf_event_attr *event, const struct pmui_target *target)
 {
-	int fd = open_event(event, target, -1);
+	int fd = open_event(event, target, -1, true);
 
 	if (fd < 0)
 		return fd;
@@ -97,22 +99,22 @@ int pmui_perf_group_enable(const struct pmui_perf_group *group, bool enable)
 {
 	if (!group->nr)
 		return 0;
-	return ioctl(group->fds[0], enable ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) ?
-		       -errno :
-		       0;
+	return (int)pmui_syscall(SYS_ioctl, group->fds[0],
+				 enable ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
 
 /* ECHILD lasts while a child that is starting or exiting has only part of its copy of the group. */
 static int read_values(int fd, struct pmui_perf_values *values, size_t nr)
 {
-	ssize_t len;
+	for (int tries = 1;; tries++) {
+		long len = pmui_syscall(SYS_read, fd, (long)values, (long)values_size(nr));
 
-	for (int tries = 1; (len = read(fd, values, values_size(nr))) < 0; tries++) {
-		if (errno != ECHILD || tries == MAX_READ_TRIES)
-			return -errno;
+		if (len >= 0)
+			return len ? 0 : -ENODATA;
+		if (len != -ECHILD || tries == MAX_READ_TRIES)
+			return (int)len;
 		usleep(READ_RETRY_US);
 	}
-	return len ? 0 : -ENODATA;
 }
 
 static int read_former_members(struct pmui_perf_group *group)
@@ -141,6 +143,10 @@ int pmui_perf_group_read(struct pmui_perf_group *group)
 	err = read_values(group->fds[0], group->latest, group->nr);
 	if (err)
 		return err;
+	if (group->is_alone) {
+		group->latest->values[0] = group->latest->nr;
+		group->latest->nr = 1;
+	}
 	group->severed = group->latest->nr < group->nr;
 	return group->severed ? read_former_members(group) : 0;
 }

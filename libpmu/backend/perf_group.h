@@ -10,7 +10,7 @@
 
 #include "backend/backend.h"
 
-/* As the kernel lays it out. */
+/* As the kernel lays it out.  For an event that is alone, it puts the value in place of @nr. */
 struct pmui_perf_values {
 	uint64_t nr;
 	uint64_t enabled_ns;
@@ -23,7 +23,8 @@ struct pmui_perf_group {
 	size_t nr;
 	int *fds; /* the leader's is first */
 	struct pmui_perf_values *latest;
-	bool severed; /* the kernel has broken it up, as it does when its CPU goes offline */
+	bool is_alone; /* it has room for one event, which is cheaper to read as no group */
+	bool severed;  /* the kernel has broken it up, as it does when its CPU goes offline */
 };
 
 /* An event that counts nothing and needs no counter. */

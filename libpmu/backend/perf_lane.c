@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "backend/perf_error.h"
 #include "backend/perf_lane.h"
+#include "backend/perf_tap.h"
 #include "backend/perf_trial.h"
 #include "base/error.h"
 
@@ -54,6 +56,8 @@ static int add_item(struct pmui_lane *lane, const struct pmui_request *request, 
 	if (!event->encodings[lane->type].valid)
 		return 0;
 	*attr = make_attr(lane, event);
+	if (lane->wants_registers)
+		pmui_perf_ask_for_register(attr, lane->core);
 	err = pmui_perf_group_add(&lane->group, attr);
 	if (!err) {
 		entry->member = (int)lane->group.nr - 1;
@@ -98,11 +102,14 @@ static int add_sentinel(struct pmui_lane *lane, const struct pmui_target *target
 
 int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, size_t *culprit)
 {
-	size_t capacity = 1; /* for the sentinel */
+	size_t capacity = request->target.cpu >= 0; /* for the sentinel */
 	int err;
 
 	for (size_t item = 0; item < request->nr_items; item++)
 		capacity += belongs(lane, &request->items[item]);
+	capacity = MAX(capacity, 1);
+	lane->wants_registers = lane->core && request->topology->nr_types == 1 &&
+				pmui_request_suits_registers(request);
 	lane->members = calloc(capacity, sizeof(*lane->members));
 	lane->entries = calloc(capacity, sizeof(*lane->entries));
 	err = pmui_perf_group_init(&lane->group, &request->target, capacity);
@@ -152,8 +159,15 @@ void pmui_lane_revive(struct pmui_lane *lane, bool started)
 	lane->earlier.lost_ns++;
 }
 
+void pmui_lane_unmap(struct pmui_lane *lane)
+{
+	for (size_t i = 0; i < lane->nr_entries; i++)
+		pmui_page_unmap(&lane->entries[i].page);
+}
+
 void pmui_lane_release(struct pmui_lane *lane)
 {
+	pmui_lane_unmap(lane);
 	pmui_perf_group_release(&lane->group);
 	free(lane->entries);
 	free(lane->members);

@@ -7,6 +7,7 @@
 #ifndef PMUI_BACKEND_PERF_LANE_H
 #define PMUI_BACKEND_PERF_LANE_H
 
+#include "backend/page.h"
 #include "backend/perf_group.h"
 
 #define PMUI_NOT_A_MEMBER (-1)
@@ -16,6 +17,7 @@ struct pmui_lane_entry {
 	size_t item;
 	uint64_t earlier_value; /* from groups that are gone */
 	int member;		/* its place in the group */
+	struct pmui_page page;
 };
 
 struct pmui_lane {
@@ -24,6 +26,7 @@ struct pmui_lane {
 	size_t set;
 	const struct pmui_device *device;
 	const struct pmui_event *event; /* the one on @device */
+	bool wants_registers;
 	struct pmui_perf_group group;
 	struct perf_event_attr *members;
 	struct pmui_lane_entry *entries; /* even the events that its type lacks */
@@ -35,6 +38,7 @@ struct pmui_lane {
 /* The caller has said which lane it is, and releases @lane whatever the result. */
 int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, size_t *culprit);
 void pmui_lane_release(struct pmui_lane *lane);
+void pmui_lane_unmap(struct pmui_lane *lane);
 
 /*
  * After a read.  If its CPU has been offline, the group is dead for good: keeps

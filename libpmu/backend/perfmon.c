@@ -5,7 +5,10 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "backend/page.h"
 #include "backend/perfmon_device.h"
+#include "backend/register.h"
+#include "backend/syscall.h"
 #include "base/error.h"
 
 /* Every release of the module takes a vector this long. */
@@ -21,6 +24,8 @@ struct destination {
 struct context {
 	struct pmui_instance instance;
 	int fd;
+	bool suits_taps;
+	struct pmui_page page;
 	/* A PMD for each event on each core type, and where its reading goes. */
 	size_t nr_pmds;
 	size_t pmds_per_event;
@@ -216,6 +221,7 @@ static void perfmon_close(struct pmui_instance *instance)
 {
 	struct context *context = to_context(instance);
 
+	pmui_page_unmap(&context->page);
 	if (context->fd >= 0)
 		close(context->fd);
 	free(context->destinations);
@@ -232,6 +238,7 @@ static int perfmon_open(struct pmui_instance **instance, const struct pmui_reque
 	if (!context)
 		return pmui_fail_memory();
 	context->instance.backend = &pmui_perfmon_backend;
+	context->suits_taps = pmui_request_suits_registers(request);
 	err = set_up(context, request, culprit);
 	if (err)
 		perfmon_close(&context->instance);
@@ -242,16 +249,16 @@ static int perfmon_open(struct pmui_instance **instance, const struct pmui_reque
 
 static int perfmon_start(struct pmui_instance *instance)
 {
-	if (ioctl(to_context(instance)->fd, PERFMON_IOC_START, 0))
-		return pmui_fail_system(-errno, "start the counters");
-	return 0;
+	int err = (int)pmui_syscall(SYS_ioctl, to_context(instance)->fd, PERFMON_IOC_START, 0);
+
+	return err ? pmui_fail_system(err, "start the counters") : 0;
 }
 
 static int perfmon_stop(struct pmui_instance *instance)
 {
-	if (ioctl(to_context(instance)->fd, PERFMON_IOC_STOP, 0))
-		return pmui_fail_system(-errno, "stop the counters");
-	return 0;
+	int err = (int)pmui_syscall(SYS_ioctl, to_context(instance)->fd, PERFMON_IOC_STOP, 0);
+
+	return err ? pmui_fail_system(err, "stop the counters") : 0;
 }
 
 static uint32_t reading_flags(const struct perfmon_pmd *pmd)
@@ -315,6 +322,43 @@ static int perfmon_read(struct pmui_instance *instance)
 	return 0;
 }
 
+/* The mask of all registers; or 0 unless each event has the same one on every core type. */
+static uint64_t uniform_registers(const struct context *context)
+{
+	uint64_t registers = 0;
+
+	for (size_t i = 0; i < context->nr_pmds; i++) {
+		if (!context->destinations[i].counted ||
+		    context->pmds[i].reg != context->pmds[i - i % context->pmds_per_event].reg)
+			return 0;
+		registers |= UINT64_C(1) << context->pmds[i].reg;
+	}
+	return registers;
+}
+
+static bool perfmon_tap(struct pmui_instance *instance, struct pmui_taps *taps)
+{
+	struct context *context = to_context(instance);
+	uint64_t registers = uniform_registers(context);
+	struct pmui_tap *tap = &taps->hardware;
+
+	tap->nr = context->nr_pmds / context->pmds_per_event;
+	if (!context->suits_taps || !registers || tap->nr > PMUI_TAP_MAX_EVENTS)
+		return false;
+
+	for (size_t i = 0; i < context->nr_pmds; i += context->pmds_per_event) {
+		uint64_t lower = registers & ((UINT64_C(1) << context->pmds[i].reg) - 1);
+
+		tap->events[__builtin_popcountll(lower)].readings =
+			context->destinations[i].reading;
+	}
+	tap->kind = PMUI_TAP_PERFMON;
+	tap->fd = context->fd;
+	tap->section = pmui_register_section();
+	tap->page = tap->section ? pmui_page_map(&context->page, context->fd) : NULL;
+	return true;
+}
+
 const struct pmui_backend pmui_perfmon_backend = {
 	.id = PMU_BACKEND_PERFMON,
 	.probe = pmui_perfmon_probe,
@@ -326,4 +370,5 @@ const struct pmui_backend pmui_perfmon_backend = {
 	.start = perfmon_start,
 	.stop = perfmon_stop,
 	.read = perfmon_read,
+	.tap = perfmon_tap,
 };

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Starts and stops a session, or one of its rows. */
+#include "base/cancel.h"
 #include "base/error.h"
-#include "session/session.h"
+#include "session/guard.h"
+#include "session/shortcut.h"
 
 int pmui_session_check_counts(const struct pmu_session *session)
 {
-	if (!session)
-		return pmui_fail_null("session");
 	if (session->options.flags & PMU_SESSION_PLAN_ONLY)
 		return pmui_fail(-ENOTCONN, "this session only holds a plan, and counts nothing");
 	return 0;
@@ -14,11 +14,7 @@ int pmui_session_check_counts(const struct pmu_session *session)
 
 static int check_row(const struct pmu_session *session, size_t row)
 {
-	int err = pmui_session_check_counts(session);
-
-	if (!err && row >= session->nr_rows)
-		return pmui_fail(-ERANGE, "there is no row %zu", row);
-	return err;
+	return row < session->nr_rows ? 0 : pmui_fail(-ERANGE, "there is no row %zu", row);
 }
 
 static int start(struct pmui_row *rows, size_t nr)
@@ -26,8 +22,10 @@ static int start(struct pmui_row *rows, size_t nr)
 	for (size_t kind = 0; kind < PMUI_NR_INSTANCES; kind++) {
 		for (size_t row = 0; row < nr; row++) {
 			struct pmui_instance *instance = rows[row].instances[kind];
-			int err = instance ? instance->backend->start(instance) : 0;
+			int err = 0;
 
+			if (instance && !rows[row].is_closed)
+				err = instance->backend->start(instance);
 			if (err)
 				return err;
 		}
@@ -64,31 +62,81 @@ int pmui_session_start_shared_rows(struct pmu_session *session)
 	return err;
 }
 
-int pmu_session_start(struct pmu_session *session)
+static int start_all(struct pmu_session *session, size_t unused)
 {
-	return pmui_session_check_counts(session) ?: start(session->rows, session->nr_rows);
+	return start(session->rows, session->nr_rows);
 }
 
-int pmu_session_stop(struct pmu_session *session)
+static int stop_all(struct pmu_session *session, size_t unused)
 {
-	return pmui_session_check_counts(session) ?: stop(session->rows, session->nr_rows);
+	return stop(session->rows, session->nr_rows);
 }
 
-int pmu_session_start_row(struct pmu_session *session, size_t row)
+static int start_row(struct pmu_session *session, size_t row)
 {
-	return check_row(session, row) ?: start(&session->rows[row], 1);
+	int err = check_row(session, row);
+
+	if (!err && session->rows[row].is_closed)
+		return pmui_fail(-ENOTCONN, "row %zu has been closed, and cannot start again", row);
+	return err ? err : start(&session->rows[row], 1);
 }
 
-int pmu_session_stop_row(struct pmu_session *session, size_t row)
+static int stop_row(struct pmu_session *session, size_t row)
 {
 	return check_row(session, row) ?: stop(&session->rows[row], 1);
 }
 
+static int close_row(struct pmu_session *session, size_t row)
+{
+	int err = stop_row(session, row) ?: pmui_rows_read(&session->rows[row], 1);
+
+	if (err)
+		return err;
+	session->rows[row].is_closed = true;
+	pmui_shortcut_retire(session);
+	/* Its owner takes no lock, so those instances have to last as long as the session. */
+	if (row || !pmui_shortcut_is_anothers(session)) {
+		int cancel_state = pmui_cancel_defer();
+
+		pmui_row_close(&session->rows[row]);
+		pmui_cancel_restore(cancel_state);
+	}
+	return 0;
+}
+
+static __always_inline int control(struct pmu_session *session, size_t row,
+				   int (*action)(struct pmu_session *session, size_t row))
+{
+	int err = pmui_session_enter(session);
+
+	if (err)
+		return err;
+	err = pmui_session_check_counts(session) ?: action(session, row);
+	pmui_session_leave(session);
+	return err;
+}
+
+int pmu_session_start(struct pmu_session *session)
+{
+	return control(session, PMU_TOTAL, start_all);
+}
+
+int pmu_session_stop(struct pmu_session *session)
+{
+	return control(session, PMU_TOTAL, stop_all);
+}
+
+int pmu_session_start_row(struct pmu_session *session, size_t row)
+{
+	return control(session, row, start_row);
+}
+
+int pmu_session_stop_row(struct pmu_session *session, size_t row)
+{
+	return control(session, row, stop_row);
+}
+
 int pmu_session_close_row(struct pmu_session *session, size_t row)
 {
-	int err = pmu_session_stop_row(session, row) ?: pmui_rows_read(&session->rows[row], 1);
-
-	if (!err)
-		pmui_row_close(&session->rows[row]);
-	return err;
+	return control(session, row, close_row);
 }

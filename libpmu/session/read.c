@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "session/session.h"
+#include "session/guard.h"
+#include "session/shortcut.h"
 
 int pmui_rows_read(struct pmui_row *rows, size_t nr)
 {
@@ -21,8 +22,9 @@ int pmui_rows_read(struct pmui_row *rows, size_t nr)
 
 static int read_all_rows(struct pmu_session *session)
 {
-	return pmui_session_check_counts(session) ?:
-						    pmui_rows_read(session->rows, session->nr_rows);
+	int err = pmui_session_check_counts(session);
+
+	return err ? err : pmui_rows_read(session->rows, session->nr_rows);
 }
 
 struct pmui_evidence pmui_session_evidence(const struct pmu_session *session,
@@ -37,7 +39,7 @@ struct pmui_evidence pmui_session_evidence(const struct pmu_session *session,
 		.nr = nr_rows * nr_slots,
 		.nr_slots = nr_slots,
 		.stride = pmui_readings_per_row(session),
-		.refusal = member->sits_out ? PMU_REASON_NEVER_RAN : member->refusal,
+		.refusal = pmui_member_refusal(member),
 		.kernel_denied = member->kernel_denied,
 		.false_pmu = session->false_pmu && pmui_event_is_hardware(&member->event),
 	};
@@ -73,19 +75,20 @@ int pmui_session_refresh(struct pmu_session *session)
 
 	/* Before the baseline goes: a counter that has ever moved is real. */
 	session->false_pmu = session->has_witness && has_stuck_witness(session);
-	for (size_t row = 0; session->was_reset && row < session->nr_rows; row++)
+	pmui_shortcut_review(session);
+	for (size_t row = 0; session->nr_resets && row < session->nr_rows; row++)
 		for (size_t i = 0; i < per_row; i++)
 			pmui_reading_subtract(&session->readings[row * per_row + i],
 					      &session->rows[row].baseline[i]);
 	return 0;
 }
 
-int pmu_session_read(struct pmu_session *session, struct pmu_count *counts, size_t nr_counts)
+static int read_and_judge(struct pmu_session *session, struct pmu_count *counts, size_t nr_counts)
 {
 	int err;
 
-	if (!session || !counts)
-		return pmui_fail_null(session ? "array of counts" : "session");
+	if (!counts)
+		return pmui_fail_null("array of counts");
 	if (nr_counts < session->nr_events)
 		return pmui_fail(-ENOSPC, "the session has %zu events, and there is room for %zu",
 				 session->nr_events, nr_counts);
@@ -98,8 +101,36 @@ int pmu_session_read(struct pmu_session *session, struct pmu_count *counts, size
 	return err;
 }
 
+/* Not inline, so that pmu_session_read() needs no stack frame. */
+__attribute__((noinline)) int pmui_session_read_in_full(struct pmu_session *session,
+							struct pmu_count *counts, size_t nr_counts)
+{
+	int err = session ? pmui_session_enter(session) : pmui_fail_null("session");
+
+	if (err)
+		return err;
+	err = read_and_judge(session, counts, nr_counts);
+	pmui_session_leave(session);
+	return err;
+}
+
+/* A closed session has no shortcut, nor has an inherited one. */
+int pmu_session_read(struct pmu_session *session, struct pmu_count *counts, size_t nr_counts)
+{
+	const struct pmui_shortcut *shortcut;
+	uint64_t key;
+
+	if (!session || !session->shortcut)
+		return pmui_session_read_in_full(session, counts, nr_counts);
+	shortcut = session->shortcut;
+	key = __atomic_load_n(&shortcut->key, __ATOMIC_ACQUIRE);
+	if (!counts || key >> 32 != pmui_shortcut_self)
+		return pmui_session_read_in_full(session, counts, nr_counts);
+	return shortcut->read(session, counts, nr_counts, shortcut, key);
+}
+
 /* perf_event's own reset would leave the times, and the counts of exited children. */
-int pmu_session_reset(struct pmu_session *session)
+static int reset(struct pmu_session *session)
 {
 	int err = read_all_rows(session);
 
@@ -108,6 +139,18 @@ int pmu_session_reset(struct pmu_session *session)
 	for (size_t row = 0; row < session->nr_rows; row++)
 		memcpy(session->rows[row].baseline, session->rows[row].readings,
 		       pmui_readings_per_row(session) * sizeof(*session->readings));
-	session->was_reset = true;
+	session->nr_resets++;
+	pmui_shortcut_rebase(session);
 	return 0;
+}
+
+int pmu_session_reset(struct pmu_session *session)
+{
+	int err = pmui_session_enter(session);
+
+	if (err)
+		return err;
+	err = reset(session);
+	pmui_session_leave(session);
+	return err;
 }

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "session/session.h"
+#include "session/shortcut.h"
 
 static struct pmu_row identify(const struct pmui_target *target)
 {
@@ -19,6 +19,7 @@ static struct pmu_row identify(const struct pmui_target *target)
 
 struct pmui_row *pmui_row_add(struct pmu_session *session, const struct pmui_target *target)
 {
+	pmui_shortcut_retire(session);
 	if (session->nr_rows == session->max_rows) {
 		size_t max_rows = 2 * session->max_rows + 1;
 		struct pmui_row *rows = reallocarray(session->rows, max_rows, sizeof(*rows));
@@ -119,6 +120,7 @@ int pmui_row_open(struct pmu_session *session, struct pmui_row *row, bool is_pro
 					   0,
 			.switch_ns = session->options.switch_ns,
 			.is_proven = is_proven,
+			.is_own = pmui_shortcut_suits(session, row),
 		};
 
 		if (request.nr_items)
@@ -142,6 +144,7 @@ void pmui_row_close(struct pmui_row *row)
 
 void pmui_rows_close(struct pmu_session *session)
 {
+	pmui_shortcut_close(session);
 	for (size_t row = 0; row < session->nr_rows; row++)
 		pmui_row_close(&session->rows[row]);
 }

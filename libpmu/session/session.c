@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "event/model.h"
 #include "session/guard.h"
+#include "session/shortcut.h"
 
 static int choose_machine(struct pmu_session *session)
 {
@@ -71,6 +72,8 @@ int pmu_session_open(struct pmu_session **session, const char *events,
 	pmui_topology_init(&new->topology, PMUI_SYSFS);
 
 	err = set_up(new, events, options);
+	if (!err)
+		pmui_shortcut_open(new);
 	pmui_session_leave(new);
 	if (err)
 		pmu_session_close(new);

@@ -63,6 +63,7 @@ struct pmui_row {
 	struct pmui_target target;
 	bool has_own_events;	/* those of its thread, CPU or cgroup */
 	bool has_shared_events; /* those of the devices that are read on its CPU */
+	bool is_closed;
 	struct pmui_supply supply;
 	const struct pmu_plan *plan;
 	struct pmui_instance *instances[PMUI_NR_INSTANCES]; /* NULL where it has no events */
@@ -97,7 +98,7 @@ struct pmu_session {
 	struct pmui_reading *readings; /* of each row in turn, less its baseline */
 	uint64_t nr_resets;
 	uint64_t nr_snapshots;
-	bool was_reset;
+	struct pmui_shortcut *shortcut; /* NULL if it has none */
 	bool has_witness;
 	bool false_pmu;
 	struct pmui_topology topology;
@@ -111,6 +112,11 @@ static inline size_t pmui_readings_per_row(const struct pmu_session *session)
 static inline bool pmui_member_is_counted(const struct pmui_member *member)
 {
 	return !member->refusal && !member->sits_out;
+}
+
+static inline enum pmu_reason pmui_member_refusal(const struct pmui_member *member)
+{
+	return member->sits_out ? PMU_REASON_NEVER_RAN : member->refusal;
 }
 
 static inline bool pmui_member_needs_counter(const struct pmui_member *member)
