@@ -87,7 +87,7 @@ test_each_synopsis_compiles_against_the_headers() {
 }
 
 test_pages_mention_only_names_that_exist() {
-	find "$top/include" "$top/libpmu" -name '*.[ch]' -exec cat {} + |
+	find "$top/include" "$top/libpmu" "$top/pfmon" -name '*.[ch]' -exec cat {} + |
 		grep -oiwE 'pmu_[a-z0-9_]+' | sort -u >known
 	sed '/^\.TH /d; s/\\f[BIRP]/ /g' "$pages"/*.3 | grep -oiwE 'pmu_[a-z0-9_]+' | sort -u |
 		comm -23 - known >unknown
