@@ -59,6 +59,7 @@ endef
 all: $(O)/pfmon $(O)/libpmu.so $(O)/libpmu.a
 
 include libpmu/build.mk
+include libpmu/python/build.mk
 include pfmon/build.mk
 
 # The module. Kbuild writes beside its sources, so it gets a mirror made of symbolic links.

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+"""Regions, marks and counts from libpmu.
+
+    with pmu.region("solve"):
+        pmu.mark("iteration", 7)
+
+A call that libpmu refuses raises OSError, with the cause and the fix.
+"""
+
+from ._region import mark, region
+from ._session import Count, Session
+
+__all__ = ["Count", "Session", "mark", "region"]
