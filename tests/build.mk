@@ -42,6 +42,8 @@ $(O)/tests/workloads/named-work: $(O)/libpmu.a
 $(BENCHMARKS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) $(O)/libpmu.a
 	$(call link,-lcmocka $(LIBPMU_LIBS))
 
+include Documentation/examples/build.mk
+
 .PHONY: test-programs workloads benchmarks test-module
 test-programs: $(UNIT_TESTS) $(API_TESTS) $(MODULE_TESTS)
 workloads: $(WORKLOADS)

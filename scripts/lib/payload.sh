@@ -44,6 +44,10 @@ payload_add_workloads() {
 		name=$(basename "$source" .c)
 		payload_install "$guest_build/tests/workloads/$name" "usr/local/bin/$name"
 	done
+	for source in "$top"/Documentation/examples/*.c; do
+		name=example-$(basename "$source" .c)
+		payload_install "$guest_build/tests/workloads/$name" "usr/local/bin/$name"
+	done
 }
 
 # payload_add_tests NAME...: each is relative to tests/, a program's without its ".c".

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+#
+# NAME.c becomes example-NAME, among the workloads, and so is on the tests' PATH.
+
+EXAMPLE_SOURCES := $(wildcard Documentation/examples/*.c)
+EXAMPLES := $(EXAMPLE_SOURCES:Documentation/examples/%.c=$(O)/tests/workloads/example-%)
+
+$(EXAMPLES): $(O)/tests/workloads/example-%: $(O)/obj/Documentation/examples/%.o $(O)/libpmu.so
+	$(call link,$(API_LDFLAGS))
+
+workloads: $(EXAMPLES)
+
+-include $(patsubst %.o,%.d,$(call objects,$(EXAMPLE_SOURCES)))
