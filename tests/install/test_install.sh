@@ -123,6 +123,14 @@ expect_example_works() {
 	expect_example_counted
 }
 
+# expect_python_works DIRECTORY
+expect_python_works() {
+	succeed env PYTHONPATH="$1" PYTHONDONTWRITEBYTECODE= python3 -c 'import pmu
+with pmu.region("work"):
+    print(open("/proc/self/maps").read())'
+	expect_match stdout " ${1%/lib/*}/lib/.*libpmu.so.1"
+}
+
 test_pfmon_counts_under_any_prefix() {
 	prefix="$PWD/Jo's \"tools\" & more #1"
 	install_with PREFIX="$prefix"
@@ -141,6 +149,19 @@ test_the_readmes_example_runs_as_printed() {
 	expect_example_works
 	succeed readelf -d count
 	expect_match stdout 'NEEDED.*\[libpmu\.so\.1\]'
+}
+
+test_each_example_builds_with_the_command_that_it_gives() {
+	install_with PREFIX="$PWD/usr"
+	export PKG_CONFIG_PATH="$PWD/usr/lib/pkgconfig"
+	cp usr/share/doc/pfmon/examples/*.c .
+	for source in "$top"/Documentation/examples/*.c; do
+		name=$(basename "$source" .c)
+		succeed sh -c "$(sed -n 's/^ \*[[:space:]]*\(cc .*\)/\1/p' "$name.c")"
+		[ -x "$name" ] || fail "the command in $name.c did not build $name"
+	done
+	succeed env -i ./loop page-faults:u
+	expect_match stdout '^page-faults:u: .* exact$'
 }
 
 test_a_program_links_statically() {
@@ -171,6 +192,18 @@ test_man_and_bash_find_their_files() {
 	succeed bash -c '. usr/share/bash-completion/completions/pfmon && complete -p pfmon'
 }
 
+test_python_finds_the_library_of_its_prefix() {
+	install_with PREFIX="$PWD/usr" LIBDIR=lib/elsewhere
+	expect_python_works "$PWD/usr/lib/python3/dist-packages"
+}
+
+test_the_python_module_goes_where_python_looks() {
+	export PYTHONUSERBASE="$PWD/local"
+	install_with PREFIX="$PWD/local" PYTHON=/usr/bin/python3
+	succeed /usr/bin/python3 -c 'import pmu; print(pmu.__file__)'
+	expect_match stdout "^$PWD/local/"
+}
+
 test_the_versions_agree() {
 	install_with PREFIX="$PWD/usr"
 	expect_eq "$(pkg-config --modversion usr/lib/pkgconfig/libpmu.pc)" "$version"
@@ -192,6 +225,7 @@ test_uninstall_removes_ours_and_nothing_else() {
 	prefix="$PWD/my prefix"
 	install_with PREFIX="$prefix"
 	install_with PREFIX="$prefix"
+	mkdir "$prefix/lib/python3/dist-packages/pmu/__pycache__"
 	touch "$prefix/bin/theirs" "$prefix/include/pmu/theirs.h"
 	make_in_clone uninstall PREFIX="$prefix" O="$PWD/never-built"
 	expect_status 0
@@ -228,6 +262,7 @@ test_the_packages_work() {
 	export PKG_CONFIG_SYSROOT_DIR="$unpacked" PKG_CONFIG_PATH="$libdir/pkgconfig"
 	export LD_LIBRARY_PATH="$libdir"
 	expect_example_works
+	expect_python_works "$unpacked/usr/lib/python3/dist-packages"
 }
 
 test_the_modules_package_makes_the_group_and_calls_dkms() {
