@@ -68,6 +68,8 @@ static __always_inline bool pmui_tap_deliver(const struct pmui_tap_event *event,
 	struct pmu_count *count = (void *)((char *)counts + (is_lone ? 0 : event->offset));
 	uint64_t value = total - __atomic_load_n(&event->baseline, __ATOMIC_ACQUIRE);
 
+	/* Hiding how the address came about lets the compiler pair all the stores. */
+	__asm__("" : "+r"(count));
 	count->value = count->raw = value;
 	count->enabled_ns = count->running_ns = ns;
 	/* PMU_STATUS_EXACT, PMU_REASON_NONE and the reserved words. */
