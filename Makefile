@@ -118,11 +118,11 @@ stress:
 	$(Q)tests/run --kernel debug
 
 bench:
-	$(Q)scripts/setup build test guest
+	$(Q)scripts/setup build test guest bench
 	$(Q)tests/bench/run
 
 lint:
-	$(Q)scripts/setup build test guest guest-x86_64 lint
+	$(Q)scripts/setup build test guest guest-x86_64 lint bench
 	$(Q)scripts/lint
 
 format:

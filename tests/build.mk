@@ -39,7 +39,15 @@ $(WORKLOADS): $(O)/%: $(O)/obj/%.o
 
 $(O)/tests/workloads/named-work: $(O)/libpmu.a
 
-$(BENCHMARKS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) $(O)/libpmu.a
+# These time the calls as most programs make them: into the shared library.
+CALL_BENCHMARKS := $(addprefix $(O)/tests/bench/,bench_calls bench_host_read)
+$(O)/tests/bench/bench_host_read: PEER_LIBS := -lpapi
+
+$(CALL_BENCHMARKS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) $(O)/libpmu.so
+	$(call link,$(API_LDFLAGS) $(PEER_LIBS) -lm)
+
+$(filter-out $(CALL_BENCHMARKS),$(BENCHMARKS)): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) \
+						$(O)/libpmu.a
 	$(call link,-lcmocka $(LIBPMU_LIBS))
 
 include Documentation/examples/build.mk

@@ -66,6 +66,6 @@ payload_add_tests() {
 	for name; do
 		[[ $name == *.sh ]] || payload_install "$guest_build/tests/$name" "tests/$name"
 	done
-	[[ " $*" != *" api/"* ]] || payload_add_libpmu
+	[[ " $*" != *" api/"* && " $*" != *" bench/"* ]] || payload_add_libpmu
 	[[ $arch != arm64 ]] || payload_add_module test-module perfmon_test.ko
 }

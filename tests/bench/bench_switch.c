@@ -8,7 +8,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -92,16 +91,6 @@ static double beside_a_monitored_sleeper(bool module)
 	return cost;
 }
 
-static void load_module(const char *driver)
-{
-	char command[128];
-
-	snprintf(command, sizeof(command),
-		 "rmmod perfmon 2>/dev/null; insmod /lib/modules/perfmon.ko driver=%s", driver);
-	if (system(command)) /* NOLINT(cert-env33-c) */
-		errx(1, "cannot load the module");
-}
-
 /* What 4 events add, for comparing one machine with another. */
 static int print_cost_on_last_cpu(void)
 {
@@ -113,7 +102,7 @@ static int print_cost_on_last_cpu(void)
 	if (sched_setaffinity(0, sizeof(last), &last))
 		err(1, "sched_setaffinity");
 	bare = round_trip();
-	load_module("pmuv3");
+	load_module("driver=pmuv3");
 	printf("%.0f\n", monitored_by_module(4) - bare);
 	return 0;
 }
@@ -125,7 +114,7 @@ static int compare_with_perf(void)
 	double perf4 = monitored_by_perf(4) - bare;
 	double perf_others = (beside_a_monitored_sleeper(false) - bare) / 2;
 
-	load_module("pmuv3");
+	load_module("driver=pmuv3");
 	report("Added to a switch out and in, 1 event", monitored_by_module(1) - bare, perf1, 0.15,
 	       true);
 	report("Added to a switch out and in, 4 events", monitored_by_module(4) - bare, perf4, 0.10,
@@ -133,7 +122,7 @@ static int compare_with_perf(void)
 	report("Added to a switch between unmonitored tasks",
 	       (beside_a_monitored_sleeper(true) - bare) / 2, perf_others, 20, false);
 
-	load_module("hosted");
+	load_module("driver=hosted");
 	report("Added to a switch by the hosted driver, 1 event", monitored_by_module(1) - bare,
 	       perf1, 0.40, true);
 	report("Added to a switch by the hosted driver, 4 events", monitored_by_module(4) - bare,

@@ -2,6 +2,8 @@
 #include <err.h>
 #include <linux/perf_event.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -25,12 +27,22 @@ double instructions_per_call(void (*operation)(void *arg), void *arg)
 	return least;
 }
 
-struct pmu_session *start_module(int nr_events, uint32_t flags)
+void load_module(const char *parameters)
+{
+	char command[128];
+
+	snprintf(command, sizeof(command),
+		 "rmmod perfmon 2>/dev/null; insmod /lib/modules/perfmon.ko %s", parameters);
+	if (system(command)) /* NOLINT(cert-env33-c) */
+		errx(1, "cannot load the module");
+}
+
+struct pmu_session *start_session(enum pmu_backend backend, int nr_events, uint32_t flags)
 {
 	const struct pmu_options options = {
 		.size = sizeof(options),
 		.flags = flags,
-		.backend = PMU_BACKEND_PERFMON,
+		.backend = backend,
 	};
 	const char *events = nr_events == 1 ? "instructions" :
 					      "instructions,cycles,instructions,cycles";
@@ -41,13 +53,19 @@ struct pmu_session *start_module(int nr_events, uint32_t flags)
 	return session;
 }
 
-void start_perf(int *fds, int nr_events, bool inherit)
+struct pmu_session *start_module(int nr_events, uint32_t flags)
+{
+	return start_session(PMU_BACKEND_PERFMON, nr_events, flags);
+}
+
+void start_perf_as(int *fds, int nr_events, bool inherit, uint64_t read_format)
 {
 	for (int i = 0; i < nr_events; i++) {
 		struct perf_event_attr attr = {
 			.size = sizeof(attr),
 			.type = PERF_TYPE_HARDWARE,
 			.config = i % 2 ? PERF_COUNT_HW_CPU_CYCLES : PERF_COUNT_HW_INSTRUCTIONS,
+			.read_format = read_format,
 			.inherit = inherit,
 			.exclude_kernel = 1,
 		};
@@ -56,6 +74,11 @@ void start_perf(int *fds, int nr_events, bool inherit)
 		if (fds[i] < 0)
 			err(1, "perf_event_open");
 	}
+}
+
+void start_perf(int *fds, int nr_events, bool inherit)
+{
+	start_perf_as(fds, nr_events, inherit, 0);
 }
 
 void stop_perf(const int *fds, int nr_events)

@@ -14,9 +14,14 @@
 /* The instructions that one call of @operation takes: the least of several batches. */
 double instructions_per_call(void (*operation)(void *arg), void *arg);
 
-/* The same 1 or 4 events on the calling thread, started: through the module, and as a perf group. */
+/* Unloads it first if need be. */
+void load_module(const char *parameters);
+
+/* The same 1 or 4 events on the calling thread, started: through libpmu, and as a perf group. */
+struct pmu_session *start_session(enum pmu_backend backend, int nr_events, uint32_t flags);
 struct pmu_session *start_module(int nr_events, uint32_t flags);
 void start_perf(int *fds, int nr_events, bool inherit);
+void start_perf_as(int *fds, int nr_events, bool inherit, uint64_t read_format);
 void stop_perf(const int *fds, int nr_events);
 
 #endif

@@ -22,6 +22,11 @@ void report(const char *work, double value, double peer, double target, bool rel
 		printf("%8s  ", "-");
 	else
 		printf("%8.0f  ", peer);
-	printf(relative ? "%7.3f %7.2f" : "%7.0f %7.0f", judged, target);
+	printf(relative ? "%7.3f " : "%7.0f ", judged);
+	if (isnan(target)) {
+		printf("%7s\n", "-");
+		return;
+	}
+	printf(relative ? "%7.2f" : "%7.0f", target);
 	puts(judged <= target ? "  met" : "  MISSED");
 }
