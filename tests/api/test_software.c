@@ -15,7 +15,7 @@
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define START_UP_FAULTS 3000 /* most are the sanitizer's own */
 #else
-#define START_UP_FAULTS 60
+#define START_UP_FAULTS 100
 #endif
 
 static void need_perf_event(void)
