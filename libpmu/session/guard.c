@@ -43,18 +43,30 @@ int pmui_session_create(struct pmu_session **session)
 	return *session ? 0 : pmui_fail_memory();
 }
 
+/* A session that is being closed is retired first, but still locked. */
+static bool is_in_use(const struct pmui_handle *handle)
+{
+	return __atomic_load_n(&handle->state, __ATOMIC_ACQUIRE) != PMUI_HANDLE_RETIRED ||
+	       __atomic_load_n(&handle->lock.owner, __ATOMIC_ACQUIRE);
+}
+
+/* These handlers write to no closed session: each would cost a page fault, which may be counted. */
 static void hold_all(void)
 {
 	pthread_mutex_lock(&creation);
 	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next)
-		handle->is_held_for_fork = pmui_lock_take(&handle->lock);
+		if (is_in_use(handle))
+			handle->is_held_for_fork = pmui_lock_take(&handle->lock);
 }
 
 static void release_all(void)
 {
-	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next)
-		if (handle->is_held_for_fork)
-			pmui_lock_release(&handle->lock);
+	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next) {
+		if (!handle->is_held_for_fork)
+			continue;
+		handle->is_held_for_fork = false;
+		pmui_lock_release(&handle->lock);
+	}
 	pthread_mutex_unlock(&creation);
 }
 
@@ -73,7 +85,13 @@ static void disown(struct pmu_session *session)
 static void disown_all(void)
 {
 	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next) {
-		handle->lock.nr_waiters = 0;
+		void *owner = handle->lock.owner;
+
+		/* The other threads are gone, and one may have been trying a stale pointer. */
+		if (owner && owner != __builtin_thread_pointer())
+			handle->lock.owner = NULL;
+		if (handle->lock.nr_waiters)
+			handle->lock.nr_waiters = 0;
 		if (pmui_handle_is_live(handle))
 			disown((struct pmu_session *)handle);
 	}

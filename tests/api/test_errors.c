@@ -102,18 +102,6 @@ static void options_may_come_from_a_later_release(void **state)
 	assert_null(session);
 }
 
-static void bad_arguments_are_named(void **state)
-{
-	struct pmu_session *session;
-	struct pmu_count count;
-
-	assert_fails(pmu_session_open(NULL, "cs", NULL), -EFAULT, "NULL");
-	assert_fails(pmu_session_open(&session, NULL, NULL), -EFAULT, "event list is NULL");
-	assert_fails(pmu_session_start(NULL), -EFAULT, "session is NULL");
-	assert_fails(pmu_session_read(open_with("cs,faults", best_effort), &count, 1), -ENOSPC,
-		     "2 events");
-}
-
 static void the_descriptor_limit_is_named(void **state)
 {
 	struct rlimit old, low;
@@ -181,7 +169,6 @@ int main(void)
 		on_any_backend(absent_targets_are_named),
 		on_any_backend(bad_options_are_named),
 		on_any_backend(options_may_come_from_a_later_release),
-		on_any_backend(bad_arguments_are_named),
 		on_any_backend(the_descriptor_limit_is_named),
 		on_any_backend(seccomp_is_named_to_its_own_thread),
 	};

@@ -98,6 +98,17 @@ static void a_reset_forgets_exited_children(void **state)
 	}
 }
 
+static void closed_sessions_add_nothing_to_a_fork(void **state)
+{
+	struct pmu_session *session = open_faults(PMU_SESSION_INHERIT);
+
+	for (int i = 0; i < 100; i++)
+		assert_ok(try_with("cs", (struct pmu_options){ .flags = PMU_SESSION_PLAN_ONLY }));
+	assert_ok(pmu_session_start(session));
+	run_in_children(fault, 0, 1);
+	assert_in_range(read_exact(session, 0), 0, START_UP_FAULTS);
+}
+
 static void reads_succeed_while_children_come_and_go(void **state)
 {
 	struct pmu_session *session = open_faults(PMU_SESSION_INHERIT);
@@ -182,6 +193,7 @@ int main(void)
 		on_any_backend(it_reads_and_resets_while_running),
 		on_any_backend(threads_count_only_if_inherited),
 		on_any_backend(a_reset_forgets_exited_children),
+		on_any_backend(closed_sessions_add_nothing_to_a_fork),
 		on_any_backend(reads_succeed_while_children_come_and_go),
 		on_any_backend(sleeps_are_context_switches),
 		on_any_backend(a_session_describes_itself),
