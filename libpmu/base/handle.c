@@ -41,7 +41,7 @@ void *pmui_handle_create(struct pmui_pool *pool)
 	return handle;
 }
 
-static int fail_retired(const struct pmui_pool *pool)
+int pmui_fail_retired(const struct pmui_pool *pool)
 {
 	return pmui_fail(-EBADF, "the %s has already been %s", pool->noun, pool->ended);
 }
@@ -51,7 +51,7 @@ int pmui_handle_retire(const struct pmui_pool *pool, void *object)
 	struct pmui_handle *handle = object;
 	uint32_t was = __atomic_exchange_n(&handle->state, PMUI_HANDLE_RETIRED, __ATOMIC_ACQ_REL);
 
-	return was == PMUI_HANDLE_RETIRED ? fail_retired(pool) : 0;
+	return was == PMUI_HANDLE_RETIRED ? pmui_fail_retired(pool) : 0;
 }
 
 void pmui_handle_recycle(struct pmui_pool *pool, void *object)
@@ -80,6 +80,6 @@ int pmui_handle_check(const struct pmui_pool *pool, const void *object)
 				 "close it, and open another",
 				 pool->noun);
 	default:
-		return fail_retired(pool);
+		return pmui_fail_retired(pool);
 	}
 }

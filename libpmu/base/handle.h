@@ -25,6 +25,7 @@ struct pmui_handle {
 	uint64_t generation; /* tells apart the objects that have had this memory */
 	struct pmui_handle *next;
 	struct pmui_handle *next_retired;
+	struct pmui_handle *next_in_fork;
 };
 
 struct pmui_pool {
@@ -50,6 +51,14 @@ static inline bool pmui_handle_is_live(const void *object)
 
 	return handle && __atomic_load_n(&handle->state, __ATOMIC_RELAXED) == PMUI_HANDLE_LIVE;
 }
+
+static inline bool pmui_handle_is_retired(const struct pmui_handle *handle)
+{
+	return __atomic_load_n(&handle->state, __ATOMIC_ACQUIRE) == PMUI_HANDLE_RETIRED;
+}
+
+/* -EBADF, with its message. */
+int pmui_fail_retired(const struct pmui_pool *pool);
 
 /* 0 if it is live; otherwise -EFAULT, -EBADF or -ECHILD. */
 int pmui_handle_check(const struct pmui_pool *pool, const void *object);

@@ -13,9 +13,14 @@ struct pmui_pool pmui_sessions = {
 
 /* Keeps new sessions out while fork() holds the others.  Taken before any of their locks. */
 static pthread_mutex_t creation = PTHREAD_MUTEX_INITIALIZER;
+/* The sessions that were in use when fork() began.  Under creation. */
+static struct pmui_handle *in_fork;
 
 int pmui_session_seize(const struct pmu_session *session)
 {
+	/* fork() passes over a closed session, so a child would find its lock held for good. */
+	if (pmui_handle_is_retired(&session->handle))
+		return pmui_fail_retired(&pmui_sessions);
 	if (pmui_lock_take(pmui_session_lock(session)))
 		return 0;
 	return pmui_fail(-EDEADLK, "a signal handler has interrupted another call on this session");
@@ -46,27 +51,32 @@ int pmui_session_create(struct pmu_session **session)
 /* A session that is being closed is retired first, but still locked. */
 static bool is_in_use(const struct pmui_handle *handle)
 {
-	return __atomic_load_n(&handle->state, __ATOMIC_ACQUIRE) != PMUI_HANDLE_RETIRED ||
+	return !pmui_handle_is_retired(handle) ||
 	       __atomic_load_n(&handle->lock.owner, __ATOMIC_ACQUIRE);
 }
 
-/* These handlers write to no closed session: each would cost a page fault, which may be counted. */
+/*
+ * Only this handler looks at closed sessions.  After the fork each would cost a page
+ * fault, which may be counted; even a read does, where the kernel keeps the access flag.
+ */
 static void hold_all(void)
 {
 	pthread_mutex_lock(&creation);
-	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next)
-		if (is_in_use(handle))
-			handle->is_held_for_fork = pmui_lock_take(&handle->lock);
+	in_fork = NULL;
+	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next) {
+		if (!is_in_use(handle))
+			continue;
+		handle->is_held_for_fork = pmui_lock_take(&handle->lock);
+		handle->next_in_fork = in_fork;
+		in_fork = handle;
+	}
 }
 
 static void release_all(void)
 {
-	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next) {
-		if (!handle->is_held_for_fork)
-			continue;
-		handle->is_held_for_fork = false;
-		pmui_lock_release(&handle->lock);
-	}
+	for (struct pmui_handle *handle = in_fork; handle; handle = handle->next_in_fork)
+		if (handle->is_held_for_fork)
+			pmui_lock_release(&handle->lock);
 	pthread_mutex_unlock(&creation);
 }
 
@@ -84,14 +94,8 @@ static void disown(struct pmu_session *session)
 
 static void disown_all(void)
 {
-	for (struct pmui_handle *handle = pmui_sessions.all; handle; handle = handle->next) {
-		void *owner = handle->lock.owner;
-
-		/* The other threads are gone, and one may have been trying a stale pointer. */
-		if (owner && owner != __builtin_thread_pointer())
-			handle->lock.owner = NULL;
-		if (handle->lock.nr_waiters)
-			handle->lock.nr_waiters = 0;
+	for (struct pmui_handle *handle = in_fork; handle; handle = handle->next_in_fork) {
+		handle->lock.nr_waiters = 0;
 		if (pmui_handle_is_live(handle))
 			disown((struct pmu_session *)handle);
 	}

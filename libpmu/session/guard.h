@@ -35,7 +35,7 @@ int pmui_session_enter_slowly(const struct pmu_session *session) __attribute__((
 /* Locks a live session.  After -EFAULT, -EBADF, -ECHILD or -EDEADLK, do not leave it. */
 static inline int pmui_session_enter(const struct pmu_session *session)
 {
-	if (session && pmui_lock_try(pmui_session_lock(session))) {
+	if (pmui_session_is_live(session) && pmui_lock_try(pmui_session_lock(session))) {
 		if (pmui_session_is_live(session))
 			return 0;
 		pmui_session_leave(session);
@@ -43,7 +43,7 @@ static inline int pmui_session_enter(const struct pmu_session *session)
 	return pmui_session_enter_slowly(session);
 }
 
-/* Takes the lock of a session in any state; or -EDEADLK. */
+/* Takes the lock of a session, even an inherited one; or -EBADF or -EDEADLK. */
 int pmui_session_seize(const struct pmu_session *session);
 
 /* A new session, which has been entered. */
