@@ -86,27 +86,40 @@ static void threads_count_only_if_inherited(void **state)
 	assert_in_range(read_exact(alone, 0), 0, START_UP_FAULTS);
 }
 
+static uint64_t faults_of_child(struct pmu_session *session, uint64_t nr)
+{
+	assert_ok(pmu_session_reset(session));
+	run_in_children(fault, nr, 1);
+	return read_exact(session, 0);
+}
+
+/* What a child takes by itself depends on the CPU, so an idle one sets the bound. */
+static uint64_t most_for_idle_child(struct pmu_session *session)
+{
+	return faults_of_child(session, 0) + START_UP_FAULTS / 3;
+}
+
 static void a_reset_forgets_exited_children(void **state)
 {
 	struct pmu_session *session = open_faults(PMU_SESSION_INHERIT);
+	uint64_t idle;
 
 	assert_ok(pmu_session_start(session));
-	for (int round = 0; round < 3; round++) {
-		assert_ok(pmu_session_reset(session));
-		run_in_children(fault, FAULTS, 1);
-		assert_in_range(read_exact(session, 0), FAULTS, FAULTS + START_UP_FAULTS);
-	}
+	idle = most_for_idle_child(session);
+	for (int round = 0; round < 3; round++)
+		assert_in_range(faults_of_child(session, FAULTS), FAULTS, FAULTS + idle);
 }
 
 static void closed_sessions_add_nothing_to_a_fork(void **state)
 {
 	struct pmu_session *session = open_faults(PMU_SESSION_INHERIT);
+	uint64_t idle;
 
+	assert_ok(pmu_session_start(session));
+	idle = most_for_idle_child(session);
 	for (int i = 0; i < 100; i++)
 		assert_ok(try_with("cs", (struct pmu_options){ .flags = PMU_SESSION_PLAN_ONLY }));
-	assert_ok(pmu_session_start(session));
-	run_in_children(fault, 0, 1);
-	assert_in_range(read_exact(session, 0), 0, START_UP_FAULTS);
+	assert_in_range(faults_of_child(session, 0), 1, idle);
 }
 
 static void reads_succeed_while_children_come_and_go(void **state)
