@@ -291,7 +291,7 @@ static void disturb(int signal)
 
 static void a_signal_handler_may_read_and_use_perf(void **state)
 {
-	static const struct itimerval never;
+	static const struct itimerval never, soon = { .it_value.tv_usec = 50 };
 	struct reader reader = start_reader();
 	bool ok = true;
 
@@ -302,8 +302,10 @@ static void a_signal_handler_may_read_and_use_perf(void **state)
 	assert_true(pinned >= 0);
 	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = disturb }, NULL);
 	for (int sent = 0; ok && sent < 400; sent++) {
-		setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = 20 + sent % 7 },
-			  NULL);
+		setitimer(ITIMER_REAL, &soon, NULL);
+		/* Under icount, this walks the signal through the whole of a read. */
+		for (int i = 0; i < sent; i++)
+			__asm__ volatile("nop");
 		while (ok && nr_signals == sent)
 			ok = read_on(&reader, 1);
 	}
