@@ -43,6 +43,9 @@ struct perfmon_reader {
 
 #define READER_FOOTPRINT (sizeof(struct perfmon_reader) + PAGE_SIZE)
 
+/* Each interrupt and switch rewrites all of a thread's pages, with interrupts off. */
+#define MAX_READERS_PER_THREAD 64
+
 DEFINE_PER_CPU(struct hlist_head, perfmon_running_readers);
 
 /* As of the last save, which is all there is to say while it is stopped. */
@@ -94,19 +97,15 @@ void __perfmon_pages_refresh(void)
 	perfmon_driver.user->set_access(true);
 }
 
-static void enter_cpu(struct perfmon_reader *reader)
-{
-	hlist_add_head(&reader->running, this_cpu_ptr(&perfmon_running_readers));
-	publish(reader);
-	perfmon_driver.user->set_access(true);
-}
-
 static void reader_switched_in(struct preempt_notifier *notifier, int cpu)
 {
+	struct perfmon_reader *reader = container_of(notifier, struct perfmon_reader, notifier);
 	unsigned long flags;
 
 	local_irq_save(flags);
-	enter_cpu(container_of(notifier, struct perfmon_reader, notifier));
+	hlist_add_head(&reader->running, this_cpu_ptr(&perfmon_running_readers));
+	publish(reader);
+	perfmon_driver.user->set_access(true);
 	local_irq_restore(flags);
 }
 
@@ -135,7 +134,9 @@ static int visit_to_link(struct task_struct *task, void *data)
 	else
 		hlist_add_head(&reader->notifier.link, &task->preempt_notifiers);
 
-	enter_cpu(reader);
+	hlist_add_head(&reader->running, this_cpu_ptr(&perfmon_running_readers));
+	/* All of them: a lack of access may be the only sign that another page is stale. */
+	__perfmon_pages_refresh();
 	return 0;
 }
 
@@ -154,6 +155,15 @@ static void return_access_to_perf(void)
 	}
 }
 
+static void unlink_reader(struct perfmon_reader *reader)
+{
+	hlist_del_init(&reader->notifier.link);
+	reader->page->sequence++;
+	reader->page->nr_counts = 0;
+	if (reader->task == current)
+		__hlist_del(&reader->running);
+}
+
 static int visit_to_unlink(struct task_struct *task, void *data)
 {
 	struct perfmon_reader *reader = data;
@@ -161,11 +171,8 @@ static int visit_to_unlink(struct task_struct *task, void *data)
 	if (hlist_unhashed(&reader->notifier.link))
 		return 0;
 
-	hlist_del_init(&reader->notifier.link);
-	reader->page->sequence++;
-	reader->page->nr_counts = 0;
+	unlink_reader(reader);
 	if (task == current) {
-		__hlist_del(&reader->running);
 		return_access_to_perf();
 		perfmon_pages_refresh();
 	}
@@ -174,12 +181,16 @@ static int visit_to_unlink(struct task_struct *task, void *data)
 
 void perfmon_pages_abandon(void)
 {
-	struct hlist_node *first;
+	struct hlist_head *readers = this_cpu_ptr(&perfmon_running_readers);
 	unsigned long flags;
 
+	if (hlist_empty(readers))
+		return;
+
 	local_irq_save(flags);
-	while ((first = __this_cpu_read(perfmon_running_readers.first)))
-		visit_to_unlink(current, hlist_entry(first, struct perfmon_reader, running));
+	while (!hlist_empty(readers))
+		unlink_reader(hlist_entry(readers->first, struct perfmon_reader, running));
+	return_access_to_perf();
 	local_irq_restore(flags);
 }
 
@@ -243,6 +254,20 @@ static const struct vm_operations_struct page_vm_ops = {
 	.fault = page_fault_in,
 };
 
+/* Only current adds to its own, so the number cannot grow behind its back. */
+static unsigned int nr_own_readers(void)
+{
+	struct perfmon_reader *reader;
+	unsigned int count = 0;
+
+	local_irq_disable();
+	hlist_for_each_entry(reader, this_cpu_ptr(&perfmon_running_readers), running)
+		count++;
+	local_irq_enable();
+
+	return count;
+}
+
 static int check_mapping(struct vm_area_struct *vma)
 {
 	if (vma_pages(vma) != 1 || !(vma->vm_flags & VM_MAYSHARE))
@@ -253,6 +278,8 @@ static int check_mapping(struct vm_area_struct *vma)
 		return -EPERM;
 	if (!perfmon_driver.user || !perfmon_driver.user->is_possible())
 		return -EOPNOTSUPP;
+	if (nr_own_readers() >= MAX_READERS_PER_THREAD)
+		return -EMFILE;
 
 	return perfmon_common_counters() ? 0 : -ENODEV;
 }

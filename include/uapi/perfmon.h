@@ -279,6 +279,7 @@ struct perfmon_page_count {
  *	EOPNOTSUPP  not the pmuv3 driver, a 32-bit caller, or pseudo-NMIs are on
  *	ENODEV      some CPU has no usable PMU
  *	EBUSY       the page has been mapped before
+ *	EMFILE      the thread already has the pages of 64 contexts
  *	EDQUOT      over the limit on locked memory
  */
 struct perfmon_page {

@@ -17,7 +17,8 @@
 		value;                                                      \
 	})
 #else
-#define read_register(name) (abort(), 0ULL)
+/* Built here only to be linted. */
+#define read_register(name) 0ULL
 #endif
 
 static const struct perfmon_page *pages[MAX_PAGES];
@@ -65,7 +66,7 @@ uint64_t user_access(void)
 	return read_register(pmuserenr_el0);
 }
 
-static uint32_t read_counter(uint32_t counter)
+uint32_t read_counter(uint32_t counter)
 {
 	/* NOLINTBEGIN(bugprone-branch-clone) */
 	switch (counter) {

@@ -20,6 +20,8 @@ void unmap_page(const struct perfmon_page *page);
 
 /* PMUSERENR_EL0. */
 uint64_t user_access(void);
+/* A hardware counter, by the number that a page gives it. */
+uint32_t read_counter(uint32_t counter);
 /* False if the page says to use the ioctl. */
 bool try_read_page(const volatile struct perfmon_page *page, struct totals *totals);
 struct totals read_page(const struct perfmon_page *page);

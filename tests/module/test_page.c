@@ -20,6 +20,8 @@
 /* ER and CR: reading, and nothing else. */
 #define READ_ACCESS 0xc
 
+#define PAGES_PER_THREAD 64
+
 static int count_self(void)
 {
 	return start_counting(EVENT_SW_INCR, PERFMON_TARGET_THREAD, 0, 0);
@@ -64,6 +66,26 @@ static void test_the_page_is_charged(void **state)
 
 	assert_return_code(setrlimit(RLIMIT_MEMLOCK, &one_page), errno);
 	assert_int_equal(try_map(open_context(), getpagesize(), PROT_READ, MAP_SHARED, 0), -EDQUOT);
+}
+
+/* It exits with all of them. */
+static void map_too_many(void *unused)
+{
+	const size_t size = getpagesize();
+	int context = -1, extra = open_context();
+
+	for (int i = 0; i < PAGES_PER_THREAD; i++) {
+		context = open_context();
+		assert_int_equal(try_map(context, size, PROT_READ, MAP_SHARED, 0), 0);
+	}
+	assert_int_equal(try_map(extra, size, PROT_READ, MAP_SHARED, 0), -EMFILE);
+	close(context);
+	assert_int_equal(try_map(extra, size, PROT_READ, MAP_SHARED, 0), 0);
+}
+
+static void test_a_thread_has_only_so_many_pages(void **state)
+{
+	expect_success(spawn(map_too_many, NULL));
 }
 
 static void wander_and_read(void *unused)
@@ -301,6 +323,7 @@ int main(int argc, char **argv)
 	const struct CMUnitTest tests[] = {
 		page_test(test_bad_mappings),
 		user_test(test_the_page_is_charged),
+		page_test(test_a_thread_has_only_so_many_pages),
 		page_test(test_migrating_beside_others_who_share_the_counters),
 		page_test(test_start_and_stop),
 		page_test(test_an_unload_in_the_middle_of_reads),

@@ -163,6 +163,22 @@ static void test_its_own_call_to_perf_moves_its_counter(void **state)
 	move_own_counter(follows_own_perf_calls());
 }
 
+/* Where the module cannot follow the move, only the lack of access says that a page is stale. */
+static void test_a_second_page_does_not_revive_a_stale_one(void **state)
+{
+	int elder = open_perf(EVENT_INSTRUCTIONS, -1, 0, true), second = open_context();
+	const struct perfmon_page *page;
+
+	ioctl(elder, PERF_EVENT_IOC_DISABLE, 0);
+	page = map_page(start_counting(EVENT_SW_INCR, PERFMON_TARGET_THREAD, 0, 0));
+	increment(10);
+	assert_int_equal(read_page(page).values[0], 10);
+
+	ioctl(elder, PERF_EVENT_IOC_ENABLE, 0);
+	map_page(second);
+	assert_int_equal(read_page(page).values[0], 10);
+}
+
 static void test_beside_perfs_own_user_access(void **state)
 {
 	/* Bit 1 of config1 asks for access. */
@@ -176,6 +192,21 @@ static void test_beside_perfs_own_user_access(void **state)
 	move_own_counter(true);
 	/* Our page has gone, and perf's access must not go with it. */
 	assert_int_not_equal(user_access(), 0);
+}
+
+/* Or the user could watch an event of their choice in other people's threads. */
+static void test_an_idle_counter_stands_still(void **state)
+{
+	int context = start_counting(EVENT_INSTRUCTIONS, PERFMON_TARGET_THREAD, 0, 0);
+	const struct perfmon_page *page = map_page(context);
+	uint32_t counter = page->counts[0].counter, before;
+
+	loop_instructions(100000);
+	assert_in_range(read_page(page).values[0], 100000, 200000);
+	control(context, PERFMON_IOC_STOP);
+	before = read_counter(counter);
+	loop_instructions(100000);
+	assert_int_equal(read_counter(counter), before);
 }
 
 static int calm_down(void **state)
@@ -193,7 +224,9 @@ int main(void)
 		cmocka_unit_test_teardown(test_a_signal_handler_may_stop_and_start, calm_down),
 		cmocka_unit_test_teardown(test_a_signal_handler_may_call_perf, calm_down),
 		page_test(test_its_own_call_to_perf_moves_its_counter),
+		page_test(test_a_second_page_does_not_revive_a_stale_one),
 		cmocka_unit_test_teardown(test_beside_perfs_own_user_access, calm_down),
+		user_test(test_an_idle_counter_stands_still),
 	};
 
 	return cmocka_run_group_tests(tests, allow_user_reads, forbid_user_reads);
