@@ -48,6 +48,12 @@ sources_under = $(sort $(wildcard $(1)/*.c) \
 		       $(foreach dir,$(wildcard $(1)/*/),$(call sources_under,$(dir:/=))))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
+# A feature whose libraries pkg-config cannot find is left out.
+PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
+have = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo yes)
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+package_libs = $(shell $(PKG_CONFIG) --libs $(1))
+
 # $(call link,FLAGS AND LIBRARIES)
 define link
 $(call say,LD,$@)
@@ -59,6 +65,7 @@ endef
 all: $(O)/pfmon $(O)/libpmu.so $(O)/libpmu.a
 
 include libpmu/build.mk
+include libpmu/record/build.mk
 include libpmu/python/build.mk
 include pfmon/build.mk
 
@@ -131,7 +138,7 @@ format:
 
 clean:
 	$(Q)$(RM) -r $(addprefix $(O)/,flags obj host-* module guest deb demo lint tests python pfmon \
-		libpmu.* *.ko)
+		lib libpmu.* libpmu-* *.ko)
 
 # Rules for every directory
 
@@ -160,4 +167,5 @@ $(O)/obj/%.cflags: FORCE
 .PHONY: FORCE
 .DELETE_ON_ERROR:
 
--include $(patsubst %.o,%.d,$(call objects,$(LIBPMU_SOURCES) $(PFMON_SOURCES) $(TEST_SOURCES)))
+-include $(patsubst %.o,%.d,$(call objects,$(call sources_under,libpmu) \
+	$(call sources_under,pfmon) $(TEST_SOURCES)))

@@ -3,8 +3,10 @@
 # libpmu. It opens libpfm4 at run time, and so does not link it.
 
 LIBPMU_SONAME := libpmu.so.1
-LIBPMU_SOURCES := $(call sources_under,libpmu)
-LIBPMU_HEADERS := $(filter-out %/record.h,$(wildcard include/pmu/*.h))
+RECORD_SOURCES := $(call sources_under,libpmu/record)
+RECORD_HEADERS := include/pmu/record.h
+LIBPMU_SOURCES := $(filter-out $(RECORD_SOURCES),$(call sources_under,libpmu))
+LIBPMU_HEADERS := $(filter-out $(RECORD_HEADERS),$(wildcard include/pmu/*.h))
 LIBPMU_LIBS := -ldl -lm
 
 # Only what the public headers declare is visible, and calls within a library are direct.

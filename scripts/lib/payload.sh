@@ -7,7 +7,7 @@
 # payload_make ARGUMENT...: user space, compiled against the base system in $base_dir.
 payload_make() {
 	quietly "building for the guest" project_make O="$guest_build" \
-		CC="$triplet-gcc" AR="$triplet-ar" \
+		CC="$triplet-gcc" AR="$triplet-ar" PKG_CONFIG=false \
 		CPPFLAGS="-isystem $base_dir/sysroot/include" LDFLAGS="-L$base_dir/sysroot/lib" "$@"
 }
 

@@ -1,0 +1,267 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * libpmu-record: reads and writes pfmon's recordings.  Link with -lpmu-record.
+ *
+ *	const struct pmu_record *record;
+ *	struct pmu_reader *reader;
+ *
+ *	pmu_reader_open(&reader, fd);
+ *	while (!pmu_reader_next(reader, &record) && record)
+ *		if (record->kind == PMU_RECORD_SAMPLE)
+ *			samples_on_cpu[record->fields[PMU_SAMPLE_CPU]]++;
+ *	pmu_reader_close(reader);
+ *
+ * Calls that can fail return 0 or -errno, and pmu_record_error_message() then
+ * says why.  One reader or writer is for one thread at a time.
+ */
+#ifndef PMU_RECORD_H
+#define PMU_RECORD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+#define PMU_RECORD_MAX_FIELDS 32
+#define PMU_RECORD_MAX_VALUES 8192
+
+/* A reader gives at least so many texts, and all the fields, filled up with "" and 0. */
+#define PMU_RECORD_MIN_TEXTS 8
+
+/*
+ * Later releases add kinds, and add fields and texts at the end of a kind's.
+ * So pass over the kinds that you do not know.
+ */
+struct pmu_record {
+	uint32_t kind;	  /* enum pmu_record_kind; from 1 to 255 */
+	uint32_t track;	  /* the id of a PMU_RECORD_TRACK; 0 for the recording as a whole */
+	uint64_t time_ns; /* CLOCK_MONOTONIC.  It never decreases within a track */
+	const uint64_t *fields;
+	const uint64_t *values; /* a list, whose meaning the kind gives */
+	const char *const *texts;
+	uint32_t nr_fields;
+	uint32_t nr_values;
+	uint32_t nr_texts;
+	uint32_t reserved[5];
+};
+
+/*
+ * Some kinds define things.  The nth record of such a kind has the id n, and
+ * comes before any that refers to it.  The id 0 means none.
+ */
+enum pmu_record_kind {
+	PMU_RECORD_HOST = 1,  /* the first record, at the time when recording began */
+	PMU_RECORD_COMMAND,   /* its texts are the arguments */
+	PMU_RECORD_CORE_TYPE, /* texts: its name, and its CPUs such as "0-3" */
+	PMU_RECORD_EVENT,     /* defines */
+	PMU_RECORD_NOTE,      /* its text is for whoever reads a report */
+	PMU_RECORD_LOSS,
+	PMU_RECORD_TOTAL, /* of an event over the whole run.  Text: why it is not exact */
+	PMU_RECORD_EXIT,  /* the run has ended */
+
+	PMU_RECORD_THREAD,    /* a thread has appeared, or has a new name: the text */
+	PMU_RECORD_TRACK,     /* defines.  Values: the events whose counts its records carry */
+	PMU_RECORD_TRACK_END, /* no record of this track follows */
+
+	PMU_RECORD_MODULE,   /* defines a program, a library or other code */
+	PMU_RECORD_MAPPING,  /* a process has mapped part of one */
+	PMU_RECORD_FUNCTION, /* defines */
+	PMU_RECORD_LOCATION, /* defines an instruction */
+	PMU_RECORD_STACK,    /* defines */
+	PMU_RECORD_SAMPLE, /* values: how much each of the track's events has grown since its last */
+
+	PMU_RECORD_NAME,  /* defines a text */
+	PMU_RECORD_BEGIN, /* of a region.  Values: a reading of each of the track's events */
+	PMU_RECORD_END,	  /* likewise.  It is the innermost region of that name, if one is open */
+	PMU_RECORD_MARK,  /* likewise */
+};
+
+/* The fields and the texts of each kind */
+
+enum pmu_host_field {
+	PMU_HOST_DATE_NS, /* CLOCK_REALTIME */
+	PMU_HOST_NR_CPUS,
+	PMU_HOST_PAGE_SIZE,
+	PMU_HOST_BACKEND, /* enum pmu_backend */
+};
+
+enum pmu_host_text {
+	PMU_HOST_NAME,
+	PMU_HOST_KERNEL,
+	PMU_HOST_ARCHITECTURE,
+	PMU_HOST_CPU_MODEL,
+	PMU_HOST_WRITER, /* such as "pfmon 1.0.0" */
+};
+
+enum pmu_event_field {
+	PMU_EVENT_LEVELS,
+	PMU_EVENT_SCALE,  /* the bits of a double */
+	PMU_EVENT_PERIOD, /* 0 unless it is sampled */
+	PMU_EVENT_RANDOM_MASK,
+};
+
+enum pmu_event_text {
+	PMU_EVENT_NAME,
+	PMU_EVENT_UNIT,
+	PMU_EVENT_DETAIL, /* why it is never exact */
+};
+
+/* Each is how many more there have been. */
+enum pmu_loss_field {
+	PMU_LOSS_SAMPLES,   /* found the ring full */
+	PMU_LOSS_THROTTLES, /* times that the kernel paused sampling */
+	PMU_LOSS_RECORDS,   /* of a source inside the program */
+};
+
+/* As in struct pmu_count. */
+enum pmu_total_field {
+	PMU_TOTAL_EVENT,
+	PMU_TOTAL_VALUE,
+	PMU_TOTAL_RAW,
+	PMU_TOTAL_ENABLED_NS,
+	PMU_TOTAL_RUNNING_NS,
+	PMU_TOTAL_STATUS,
+	PMU_TOTAL_REASON,
+};
+
+enum pmu_exit_field {
+	PMU_EXIT_STATUS, /* as a shell gives it */
+	PMU_EXIT_SIGNAL,
+};
+
+/* Of a thread, and of the track that holds one source's records of it. */
+enum pmu_thread_field {
+	PMU_THREAD_PID,
+	PMU_THREAD_TID,
+};
+
+enum pmu_module_kind {
+	PMU_MODULE_FILE,
+	PMU_MODULE_KERNEL,
+	PMU_MODULE_MEMORY, /* the vDSO, or code that a JIT has made */
+};
+
+enum pmu_module_field {
+	PMU_MODULE_KIND,
+	PMU_MODULE_SIZE, /* these two tell whether a file with no build id has changed */
+	PMU_MODULE_MTIME_NS,
+};
+
+enum pmu_module_text {
+	PMU_MODULE_PATH,
+	PMU_MODULE_BUILD_ID, /* hexadecimal */
+};
+
+enum pmu_mapping_field {
+	PMU_MAPPING_PID,
+	PMU_MAPPING_MODULE,
+	PMU_MAPPING_START,
+	PMU_MAPPING_LENGTH,
+	PMU_MAPPING_BIAS, /* an address in the module, plus this, is that in the process */
+};
+
+/* An address in a file is the one that nm prints.  Any other module's are the process's. */
+enum pmu_function_field {
+	PMU_FUNCTION_MODULE,
+	PMU_FUNCTION_ADDRESS,
+	PMU_FUNCTION_SIZE,
+};
+
+enum pmu_function_text {
+	PMU_FUNCTION_NAME,   /* as in the source */
+	PMU_FUNCTION_SYMBOL, /* if that differs */
+};
+
+enum pmu_location_field {
+	PMU_LOCATION_MODULE,
+	PMU_LOCATION_ADDRESS, /* a caller's lies within its call instruction */
+	PMU_LOCATION_FUNCTION,
+};
+
+/* A frame, with all that called it. */
+enum pmu_stack_field {
+	PMU_STACK_LOCATION,
+	PMU_STACK_CALLER, /* a stack */
+	PMU_STACK_IS_CUT, /* 1 if it had callers that could not be found */
+};
+
+enum pmu_sample_field {
+	PMU_SAMPLE_STACK,
+	PMU_SAMPLE_EVENT,
+	PMU_SAMPLE_CPU,
+	PMU_SAMPLE_PERIOD, /* the events that it stands for */
+};
+
+/* Of a begin, an end or a mark. */
+enum pmu_point_field {
+	PMU_POINT_NAME,
+	PMU_POINT_VALUE, /* of a mark; signed */
+};
+
+/* A reading is so many values, since the track began, as in struct pmu_count. */
+enum pmu_reading_value {
+	PMU_READING_RAW,
+	PMU_READING_ENABLED_NS,
+	PMU_READING_RUNNING_NS,
+	PMU_READING_STATUS,
+	PMU_READING_REASON,
+	PMU_READING_SIZE,
+};
+
+/* The cause of the calling thread's latest failure in this library. */
+const char *pmu_record_error_message(void);
+
+struct pmu_reader;
+
+/*
+ * Reads from @fd, which may be a pipe, and stays the caller's.
+ *
+ * -ENOEXEC  it is not a recording
+ * -ENODATA  it ends within its header
+ * -EPROTO   it needs a later release
+ */
+int pmu_reader_open(struct pmu_reader **reader, int fd);
+void pmu_reader_close(struct pmu_reader *reader);
+
+/*
+ * Gives the next record, valid until the next call, or NULL after the last of a
+ * whole recording.  All that came before a failure is sound.
+ *
+ * -ENODATA  the recording is incomplete, and ends here
+ * -EBADMSG  it is damaged from here on
+ */
+int pmu_reader_next(struct pmu_reader *reader, const struct pmu_record **record);
+
+struct pmu_writer;
+
+/* Writes to @fd, which may be a pipe, and stays the caller's. */
+int pmu_writer_open(struct pmu_writer **writer, int fd);
+
+/*
+ * -EINVAL for a bad kind, and -E2BIG for too many fields or values, or more than
+ * 8 MiB of text.  After any other failure, every call fails alike.
+ */
+int pmu_writer_add(struct pmu_writer *writer, const struct pmu_record *record);
+
+/* Writes out what has been added, so that it outlives the caller. */
+int pmu_writer_flush(struct pmu_writer *writer);
+
+/* Flushes, and marks the recording as whole.  Nothing can be added afterwards. */
+int pmu_writer_finish(struct pmu_writer *writer);
+
+/* Writes nothing. */
+void pmu_writer_close(struct pmu_writer *writer);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* PMU_RECORD_H */
