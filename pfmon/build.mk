@@ -1,8 +1,33 @@
 # SPDX-License-Identifier: MIT
+#
+# pfmon counts. It executes a second program for the verbs that record and report,
+# so that counting never waits for their libraries to load.
 
-PFMON_SOURCES := $(call sources_under,pfmon)
+VERBS_DIRECTORIES := verb record export view model debuginfo
+VERBS_SOURCES := $(foreach dir,$(VERBS_DIRECTORIES),$(call sources_under,pfmon/$(dir)))
+PFMON_SOURCES := $(filter-out $(VERBS_SOURCES),$(call sources_under,pfmon))
 
 $(O)/obj/pfmon/%: DIR_CFLAGS := -Ipfmon -I.
 
 $(O)/pfmon: $(call objects,$(PFMON_SOURCES)) $(O)/libpmu.a
 	$(call link,$(LIBPMU_LIBS))
+
+$(O)/obj/pfmon.a: $(call objects,$(filter-out pfmon/main.c,$(PFMON_SOURCES)))
+
+VERBS := $(O)/lib/pfmon/verbs
+VERBS_PACKAGES := glib-2.0 libdw libelf libzstd
+
+ifneq ($(call have,$(VERBS_PACKAGES)),)
+all: $(VERBS) $(O)/libpmu-record.so $(O)/libpmu-record.a
+
+VERBS_CFLAGS := $(call package_cflags,$(VERBS_PACKAGES))
+VERBS_LIBS := $(call package_libs,$(VERBS_PACKAGES)) $(LIBPMU_LIBS)
+VERBS_ARCHIVES := $(O)/obj/verbs.a $(O)/obj/pfmon.a $(O)/libpmu-record.a $(O)/libpmu.a
+
+$(foreach dir,$(VERBS_DIRECTORIES),$(O)/obj/pfmon/$(dir)/%): DIR_CFLAGS := -Ipfmon -I. $(VERBS_CFLAGS)
+
+$(O)/obj/verbs.a: $(call objects,$(filter-out pfmon/verb/main.c,$(VERBS_SOURCES)))
+
+$(VERBS): $(call objects,pfmon/verb/main.c) $(VERBS_ARCHIVES)
+	$(call link,$(VERBS_LIBS))
+endif

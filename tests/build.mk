@@ -22,8 +22,6 @@ $(O)/obj/tests/%: DIR_CFLAGS := -Itests
 $(O)/obj/tests/bench/%: DIR_CFLAGS := -Itests -Ilibpmu
 $(O)/obj/tests/unit/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon
 
-$(O)/obj/pfmon.a: $(call objects,$(filter-out pfmon/main.c,$(PFMON_SOURCES)))
-
 $(UNIT_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(O)/obj/pfmon.a $(O)/libpmu.a
 	$(call link,-lcmocka $(LIBPMU_LIBS))
 

@@ -7,4 +7,7 @@ int cmd_collect(int argc, char **argv);
 int cmd_count(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
 
+/* Becomes the program that records and reports.  It returns only on failure. */
+int cmd_hand_over(int argc, char **argv);
+
 #endif /* PFMON_CMD_CMD_H */

@@ -4,7 +4,7 @@
 #define PFMON_COLLECT_REGIONS_H
 
 #include "collect/records.h"
-#include "view/regions.h"
+#include "tally/regions.h"
 
 /* Starts as all zeroes, but for the table's options. */
 struct region_collection {

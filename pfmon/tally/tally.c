@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdbool.h>
 
-#include "view/tally.h"
+#include "tally/tally.h"
 
 /* perf_event's sums can dip for a moment while a child exits. */
 static uint64_t excess(uint64_t a, uint64_t b)

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Adds up the threads' regions and marks by name, inclusive and exclusive. */
-#ifndef PFMON_VIEW_REGIONS_H
-#define PFMON_VIEW_REGIONS_H
+#ifndef PFMON_TALLY_REGIONS_H
+#define PFMON_TALLY_REGIONS_H
 
 #include <stdbool.h>
 
-#include "view/tally.h"
+#include "tally/tally.h"
 
 /* A name, which may be that of a region, of a mark, or of both. */
 struct region {
@@ -59,4 +59,4 @@ int region_thread_begin(struct region_thread *thread, uint32_t id, const struct 
 int region_thread_end(struct region_thread *thread, uint32_t id, const struct tally *reading);
 int region_thread_mark(struct region_thread *thread, uint32_t id, uint64_t time_ns, int64_t value);
 
-#endif /* PFMON_VIEW_REGIONS_H */
+#endif /* PFMON_TALLY_REGIONS_H */

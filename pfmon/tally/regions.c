@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "view/regions.h"
+#include "tally/regions.h"
 
 /* An open region.  Three rows of tallies follow it. */
 struct frame {

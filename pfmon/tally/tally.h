@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What an event counted over some stretches of a thread's life, and how far to trust that. */
-#ifndef PFMON_VIEW_TALLY_H
-#define PFMON_VIEW_TALLY_H
+#ifndef PFMON_TALLY_TALLY_H
+#define PFMON_TALLY_TALLY_H
 
 #include <pmu/pmu.h>
 
@@ -28,4 +28,4 @@ struct pmu_count tally_count(const struct tally *tally);
 /* Why a count with this reason is not exact, if the event itself does not say. */
 const char *tally_detail(enum pmu_reason reason);
 
-#endif /* PFMON_VIEW_TALLY_H */
+#endif /* PFMON_TALLY_TALLY_H */

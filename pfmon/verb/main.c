@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: MIT
+/* The program that pfmon executes for all that makes or reads a recording. */
+#include <stddef.h>
+
+#include "base/verb.h"
+#include "cmd/cmd.h"
+
+static const struct verb verbs[] = {
+	{ NULL, cmd_count },
+};
+
+int main(int argc, char **argv)
+{
+	return verb_dispatch(verbs, argc, argv);
+}
