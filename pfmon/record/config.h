@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/* What to record, whichever front end asked for it.  Zero is every field's default. */
+#ifndef PFMON_RECORD_CONFIG_H
+#define PFMON_RECORD_CONFIG_H
+
+#include "count/config.h"
+
+struct pmu_period;
+
+enum source_id {
+	SOURCE_SAMPLE,
+	SOURCE_REGIONS,
+	NR_SOURCES
+};
+
+#define SOURCE_BIT(id) (1U << (id))
+
+struct sample_config {
+	/* Of the first events; the rest are companions.  With none, the first gets a usual one. */
+	const struct pmu_period *periods;
+	size_t nr_periods;
+	size_t ring_size;     /* in bytes, for each CPU */
+	uint64_t max_samples; /* later ones are left out, and the counting goes on */
+	bool blocks;	      /* a thread that finds its ring full waits for room */
+};
+
+struct record_config {
+	/* The events, the target and the times.  It makes one run, with no intervals. */
+	const struct count_config *count;
+	unsigned int sources; /* SOURCE_BIT()s; with none, samples.  Regions are always recorded */
+	struct sample_config sample;
+	bool stacks;
+	const char *outfile; /* as for output_open(); NULL for pfmon.data */
+	int fd;		     /* instead of @outfile, and with no summary; it stays the caller's */
+};
+
+#endif /* PFMON_RECORD_CONFIG_H */
