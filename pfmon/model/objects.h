@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What a recording defines, with ids turned into pointers.  What is defined alike,
+ * in one file or in several, is one object, which lasts as long as the recording.
+ * An @index is dense from 0, for views' own arrays.  No pointer is NULL unless it says so.
+ */
+#ifndef PFMON_MODEL_OBJECTS_H
+#define PFMON_MODEL_OBJECTS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include <glib.h>
+#include <pmu/pmu.h>
+#include <pmu/record.h>
+
+/* Stands for whatever has no name, or was referred to and never defined. */
+#define UNKNOWN_NAME "[unknown]"
+
+/* Every event's index is below this. */
+#define MAX_EVENTS 256
+
+struct name {
+	guint index;
+	const char *text;
+};
+
+struct event {
+	guint index;
+	unsigned int levels;
+	const char *name;
+	const char *unit;   /* "" if it has none */
+	const char *detail; /* why it is never exact, or "" */
+	double scale;
+	uint64_t period; /* 0 unless it is sampled */
+	uint64_t random_mask;
+};
+
+struct module {
+	guint index;
+	enum pmu_module_kind kind;
+	const char *path;
+	const char *name; /* the path's last part */
+	const char *build_id;
+	uint64_t size;
+	uint64_t mtime_ns;
+};
+
+/* A module's code that has no symbol is one function, called UNKNOWN_NAME. */
+struct function {
+	guint index;
+	const struct module *module;
+	const char *name;
+	uint64_t address;
+	uint64_t size;
+};
+
+struct location {
+	guint index;
+	const struct module *module;
+	const struct function *function;
+	uint64_t address;
+};
+
+struct stack {
+	guint index; /* above its caller's, so there are no cycles */
+	bool is_cut; /* the outermost frame had callers that could not be found */
+	const struct location *location;
+	const struct stack *caller; /* NULL in the outermost frame */
+};
+
+struct thread {
+	guint index;
+	pid_t pid; /* these two are 0 for records that belong to no thread */
+	pid_t tid;
+	const struct part *part;
+	const char *name; /* the latest so far, or "" */
+};
+
+/* One source's records of one thread, in the order of time. */
+struct track {
+	guint index;
+	guint nr_events;
+	const struct thread *thread;
+	const struct event **events; /* whose counts its records carry */
+};
+
+/* An event's count over the whole run. */
+struct total {
+	const struct event *event;
+	struct pmu_count count;
+	const char *detail;
+};
+
+#endif /* PFMON_MODEL_OBJECTS_H */

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+/* One file of a recording: what one collector saw. */
+#ifndef PFMON_MODEL_PART_H
+#define PFMON_MODEL_PART_H
+
+#include "model/objects.h"
+
+/* From best to worst. */
+enum integrity {
+	INTEGRITY_COMPLETE,
+	INTEGRITY_INCOMPLETE,
+	INTEGRITY_DAMAGED
+};
+
+struct losses {
+	uint64_t samples;
+	uint64_t throttles;
+	uint64_t records;
+};
+
+struct core_type {
+	const char *name;
+	const char *cpus;
+};
+
+struct part {
+	guint index;
+	const char *path;
+
+	/* Known once it is open. */
+	const char *host[PMU_HOST_WRITER + 1]; /* by enum pmu_host_text */
+	uint64_t date_ns;
+	uint64_t nr_cpus;
+	enum pmu_backend backend;
+	uint64_t start_ns; /* by its own clock */
+
+	/* Known as it is read. */
+	const char *command; /* quoted for a shell; "" if there was none */
+	GArray *core_types;  /* of struct core_type */
+	GPtrArray *events;   /* of struct event, by id; the first is the unknown one */
+	GArray *totals;	     /* of struct total */
+	GPtrArray *notes;    /* the collector's */
+	struct losses losses;
+	uint64_t elapsed_ns;
+	bool has_exited;
+	int exit_status;
+	int signal;
+	enum integrity integrity;
+
+	/* The model's own. */
+	struct catalog *catalog;
+	GPtrArray *names, *modules, *functions, *locations, *stacks, *tracks;
+};
+
+static inline const void *part_look_up(const GPtrArray *by_id, uint64_t id)
+{
+	return by_id->pdata[id < by_id->len ? id : 0];
+}
+
+/*
+ * These serve while the part is being read.  An id that was not defined gives
+ * an unknown object, so views need no checks.
+ */
+
+static inline const struct name *part_name(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->names, id);
+}
+
+static inline const struct event *part_event(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->events, id);
+}
+
+static inline const struct module *part_module(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->modules, id);
+}
+
+static inline const struct function *part_function(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->functions, id);
+}
+
+static inline const struct location *part_location(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->locations, id);
+}
+
+static inline const struct stack *part_stack(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->stacks, id);
+}
+
+static inline const struct track *part_track(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->tracks, id);
+}
+
+/* The rest is for recording.c. */
+
+struct part *part_new(struct catalog *catalog, const char *path, const struct pmu_record *host);
+void part_free(struct part *part);
+
+/* Between these two, part_learn() takes each record.  It fails, unreported, past MAX_EVENTS. */
+void part_begin(struct part *part);
+int part_learn(struct part *part, const struct pmu_record *record);
+void part_end(struct part *part);
+
+#endif /* PFMON_MODEL_PART_H */

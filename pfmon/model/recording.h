@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+/* A recording as views see it: one or more files, read as a stream.  Only definitions are kept. */
+#ifndef PFMON_MODEL_RECORDING_H
+#define PFMON_MODEL_RECORDING_H
+
+#include "model/part.h"
+
+/* All zeroes lets everything pass. */
+struct filter {
+	GArray *tids;	  /* of unsigned int, or NULL */
+	uint64_t from_ns; /* since the recording began */
+	uint64_t to_ns;	  /* the first time that is left out, or 0 */
+};
+
+static inline bool filter_passes_time(const struct filter *filter, uint64_t time_ns)
+{
+	return time_ns >= filter->from_ns && (!filter->to_ns || time_ns < filter->to_ns);
+}
+
+static inline bool filter_is_set(const struct filter *filter)
+{
+	return filter->tids || filter->from_ns || filter->to_ns;
+}
+
+/*
+ * Hears each record of the threads that pass the filter, file by file, with its
+ * time in ns since the recording began.  The filter's times hold back samples and
+ * marks only: what has a beginning and an end is for the listener to judge.
+ * Every track gets one PMU_RECORD_TRACK_END, which is its last record.
+ */
+struct listener {
+	void (*hear)(void *data, const struct track *track, const struct pmu_record *record);
+	void *data;
+};
+
+struct recording {
+	struct filter filter; /* to be set before reading */
+	GPtrArray *parts;     /* of struct part */
+
+	/* These grow as it is read.  Each is in the order of its objects' indices. */
+	const GPtrArray *events;
+	const GPtrArray *threads;
+	const GPtrArray *stacks;
+
+	/* Known once it has been read, for every format to show. */
+	enum integrity integrity;
+	struct losses losses;
+	GPtrArray *faults; /* a sentence for each file that is incomplete or damaged */
+	GPtrArray *notes;  /* those, the losses and the collectors' notes */
+};
+
+/* "-" is standard input.  Fails if any file is not a recording. */
+int recording_open(struct recording **recording, const char *const *paths, size_t nr_paths);
+void recording_close(struct recording *recording);
+
+/* The one pass, which feeds every listener.  Damage ends a file early, with a note. */
+void recording_read(struct recording *recording, const struct listener *listeners, size_t nr);
+
+/* Whether writing to @path would destroy one of its files. */
+bool recording_includes_file(const struct recording *recording, const char *path);
+
+const char *integrity_name(enum integrity integrity);
+
+#endif /* PFMON_MODEL_RECORDING_H */

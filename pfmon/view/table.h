@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+/* What a view computes and a format prints. */
+#ifndef PFMON_VIEW_TABLE_H
+#define PFMON_VIEW_TABLE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <glib.h>
+
+enum column_type {
+	COLUMN_TEXT,
+	COLUMN_COUNT,
+	COLUMN_ID, /* signed, and never punctuated */
+	COLUMN_NS,
+	COLUMN_PERCENT,
+	COLUMN_REAL
+};
+
+struct column {
+	const char *key;     /* in CSV and JSON */
+	const char *heading; /* for people; NULL if only programs need the column */
+	enum column_type type;
+};
+
+struct cell {
+	bool is_set; /* or else it is null */
+	union {
+		const char *text;
+		uint64_t whole; /* a count or a time */
+		int64_t id;
+		double real;
+	};
+};
+
+/* Rows that people read under one title.  Programs find the same in a column. */
+struct section {
+	const char *title;
+	guint first_row;
+};
+
+struct table {
+	GArray *columns;
+	GArray *cells; /* row by row */
+	GArray *sections;
+	GPtrArray *notes;
+	GStringChunk *texts;
+};
+
+/* A table copies every text that it is given. */
+struct table *table_new(void);
+void table_free(struct table *table);
+
+/* Columns come before any cell.  A key that is taken gets underscores added. */
+void table_add_column(struct table *table, const char *key, const char *heading,
+		      enum column_type type);
+void table_add_columns(struct table *table, const struct column *columns, size_t nr);
+
+void table_add_section(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void table_add_note(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Each fills the next cell, from left to right and row by row.  A NULL @text is null. */
+void table_put_null(struct table *table);
+void table_put_text(struct table *table, const char *text);
+void table_put_whole(struct table *table, uint64_t whole);
+void table_put_id(struct table *table, int64_t id);
+void table_put_real(struct table *table, double real);
+
+/* Null if @whole is 0. */
+void table_put_percent(struct table *table, uint64_t part, uint64_t whole);
+
+static inline guint table_nr_rows(const struct table *table)
+{
+	return table->columns->len ? table->cells->len / table->columns->len : 0;
+}
+
+static inline const struct column *table_column(const struct table *table, guint column)
+{
+	return &g_array_index(table->columns, struct column, column);
+}
+
+static inline const struct cell *table_cell(const struct table *table, guint row, guint column)
+{
+	return &g_array_index(table->cells, struct cell, row * table->columns->len + column);
+}
+
+/* The row after the last of a section. */
+guint table_section_end(const struct table *table, guint section);
+
+#endif /* PFMON_VIEW_TABLE_H */

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* A view listens to a recording and computes a table.  Any number can share one pass. */
+#ifndef PFMON_VIEW_VIEW_H
+#define PFMON_VIEW_VIEW_H
+
+#include "model/recording.h"
+#include "view/table.h"
+
+/* All zeroes gives the defaults. */
+struct view_options {
+	const char *by;	      /* one of the view's groupings */
+	const char *event;    /* only this event's samples */
+	const char *function; /* only this function's callers or callees */
+};
+
+struct view {
+	const char *name;
+	const char *help;
+	const char *advice;	      /* for an empty table: what would record its data */
+	const char *const *groupings; /* for --by, ending with NULL.  The first is the default */
+	bool takes_event;
+	bool takes_function;
+	bool may_be_default;
+
+	/* @recording and @options outlive the state that this returns. */
+	void *(*open)(const struct recording *recording, const struct view_options *options);
+	void (*hear)(void *state, const struct track *track, const struct pmu_record *record);
+	/* Frees @state. */
+	struct table *(*finish)(void *state);
+};
+
+extern const struct view view_profile, view_callers, view_callees, view_stacks, view_regions,
+	view_marks, view_summary;
+
+/* Ends with NULL.  The default is the first that may be, and has data. */
+extern const struct view *const views[];
+
+/* Reads @recording, and gives a table for each of @chosen.  An empty one has a note on why. */
+void views_run(struct recording *recording, const struct view_options *options,
+	       const struct view *const *chosen, struct table **tables, size_t nr);
+
+/* The place in @groupings of the one that @options ask for, or -1. */
+int view_grouping(const struct view *view, const struct view_options *options);
+
+#endif /* PFMON_VIEW_VIEW_H */
