@@ -20,10 +20,10 @@ API_LDFLAGS := -Wl,-rpath,'$$ORIGIN/../..'
 
 $(O)/obj/tests/%: DIR_CFLAGS := -Itests
 $(O)/obj/tests/bench/%: DIR_CFLAGS := -Itests -Ilibpmu
-$(O)/obj/tests/unit/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon
+$(O)/obj/tests/unit/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon -I. $(VERBS_CFLAGS)
 
-$(UNIT_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(O)/obj/pfmon.a $(O)/libpmu.a
-	$(call link,-lcmocka $(LIBPMU_LIBS))
+$(UNIT_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(VERBS_ARCHIVES)
+	$(call link,-lcmocka $(VERBS_LIBS))
 
 $(API_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/api) $(O)/libpmu.so
 	$(call link,$(API_LDFLAGS) -lcmocka -lm)

@@ -49,6 +49,13 @@ debian_dependency() {
 		die "this machine's apt sources have no $1 for $debian_arch"
 }
 
+# debian_library_of DEVELOPMENT-PACKAGE: it depends on the same version of its library.
+debian_library_of() {
+	debian_apt cache show --no-all-versions "$1" 2>/dev/null |
+		sed -nE 's/^Depends:.* (lib[^ ]*[0-9]) \(= .*/\1/p' | grep . ||
+		die "this machine's apt sources have no library for $1 on $debian_arch"
+}
+
 # debian_resolve PACKAGE...: prints NAME:ARCHITECTURE=VERSION for each.
 debian_resolve() {
 	local package

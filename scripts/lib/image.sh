@@ -4,19 +4,37 @@
 # The parts of the guest's initramfs that come from Debian. Each is a cache
 # entry with an archive, root.cpio. The kernel unpacks concatenated archives in turn.
 
+# What the guest's programs may link or open: -lNAME, and the package to develop with it.
+declare -A image_libraries=(
+	[cap]=libcap-dev
+	[capstone]=libcapstone-dev
+	[cmocka]=libcmocka-dev
+	[dw]=libdw-dev
+	[elf]=libelf-dev
+	[glib-2.0]=libglib2.0-dev
+	[pfm]=libpfm4-dev
+	[zstd]=libzstd-dev
+)
+
 # The base system. Its entry also has a sysroot, to compile against.
 image_base_entry() {
 	cache_entry "base-$arch" "$(<"${BASH_SOURCE[0]}")" image_base_packages image_base_make
 }
 
 image_base_packages() {
-	debian_resolve_with_dependencies busybox-static jq libcap2 libcmocka0 libelf1 libpfm4
-	debian_resolve libcap-dev libcmocka-dev libelf-dev libpfm4-dev
+	local package names=(busybox-static jq libstdc++6)
+
+	for package in "${image_libraries[@]}"; do
+		names+=("$(debian_library_of "$package")")
+	done
+	debian_resolve_with_dependencies "${names[@]}"
+	# Without their dependencies, which include a C library and Python.
+	debian_resolve "${image_libraries[@]}" | sort
 }
 
 image_base_make() {
 	local libraries=(libc.so.6 libm.so.6 libdl.so.2 libpthread.so.0 librt.so.1 libgcc_s.so.1
-			 libcap.so.2 libcmocka.so.0 libelf.so.1 libpfm.so.4)
+			 libstdc++.so.6)
 	local library
 
 	mkdir -p root/{bin,dev,etc,lib/modules,proc,root,run,sbin,sys,tmp,usr/bin,usr/sbin}
@@ -24,17 +42,37 @@ image_base_make() {
 	ln -s busybox root/bin/sh
 	image_add_program usr/bin/jq
 	install -D "$(find lib -type f -name "${dynamic_loader##*/}")" "root/$dynamic_loader"
+	for library in "${!image_libraries[@]}"; do
+		libraries+=("$(image_soname "$library")")
+	done
 	for library in "${libraries[@]}"; do
 		image_add_library "$library"
 	done
 	printf '%s\n' root:x:0:0::/root:/bin/sh user:x:1000:1000::/tmp:/bin/sh >root/etc/passwd
 	printf '%s\n' root:x:0: user:x:1000: >root/etc/group
 	image_archive root >"$1/root.cpio"
+	image_make_sysroot "$1/sysroot"
+}
 
-	mkdir -p "$1/sysroot/lib"
-	mv usr/include "$1/sysroot"
-	cp root/lib/libcap.so.2 "$1/sysroot/lib/libcap.so"
-	cp root/lib/libcmocka.so.0 "$1/sysroot/lib/libcmocka.so"
+# image_soname NAME: a development link leads to libNAME.so.MAJOR, or to a longer name.
+image_soname() {
+	basename "$(readlink "usr/lib/$triplet/lib$1.so")" | grep -oE '^.*\.so\.[0-9]+'
+}
+
+# image_make_sysroot DIRECTORY
+image_make_sysroot() {
+	local library
+
+	mkdir "$1"
+	cp -r root/lib "$1"
+	for library in "${!image_libraries[@]}"; do
+		ln -s "$(image_soname "$library")" "$1/lib/lib$library.so"
+	done
+	ln -s libstdc++.so.6 "$1/lib/libstdc++.so"
+	find usr/include "usr/lib/$triplet" \( -name '*.h' -o -name '*.pc' \) \
+		-exec cp --parents -t "$1" {} +
+	# pkg-config would insist on these, though only static linking needs them.
+	sed -i '/^Requires.private:/d' "$1/usr/lib/$triplet"/pkgconfig/*.pc
 }
 
 # The tools that pfmon is compared with.
@@ -47,10 +85,15 @@ image_peers_packages() {
 }
 
 image_peers_make() {
+	local library
+
 	mkdir -p root/lib
 	image_add_program usr/bin/perf
-	# The base system's C library must stay the one that matches its loader.
-	rm -f root/lib/lib{c,m}.so.6 "root/$dynamic_loader"
+	# The base system's libraries must stay those that match its loader and its sysroot.
+	for library in "$(image_base_entry)"/sysroot/lib/*; do
+		rm -f "root/lib/${library##*/}"
+	done
+	rm -f "root/$dynamic_loader"
 	image_archive root >"$1/root.cpio"
 }
 

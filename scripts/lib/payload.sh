@@ -6,9 +6,14 @@
 
 # payload_make ARGUMENT...: user space, compiled against the base system in $base_dir.
 payload_make() {
-	quietly "building for the guest" project_make O="$guest_build" \
-		CC="$triplet-gcc" AR="$triplet-ar" PKG_CONFIG=false \
-		CPPFLAGS="-isystem $base_dir/sysroot/include" LDFLAGS="-L$base_dir/sysroot/lib" "$@"
+	local sysroot=$base_dir/sysroot
+
+	PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig \
+		PKG_CONFIG_SYSROOT_DIR=$sysroot \
+		quietly "building for the guest" project_make O="$guest_build" \
+		CC="$triplet-gcc" AR="$triplet-ar" PKG_CONFIG=pkg-config \
+		CPPFLAGS="-isystem $sysroot/usr/include -isystem $sysroot/usr/include/$triplet" \
+		LDFLAGS="-L$sysroot/lib -Wl,-rpath-link,$sysroot/lib" "$@"
 }
 
 # payload_install FILE PATH-IN-GUEST
@@ -33,6 +38,7 @@ payload_add_libpmu() {
 payload_add_pfmon() {
 	payload_make all
 	payload_install "$guest_build/pfmon" usr/bin/pfmon
+	payload_install "$guest_build/lib/pfmon/verbs" usr/lib/pfmon/verbs
 	payload_add_libpmu
 }
 
