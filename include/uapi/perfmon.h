@@ -140,6 +140,7 @@ struct perfmon_pmc {
 #define PERFMON_LOSS_HOTPLUG (1U << 1) /* a CPU was going away or coming back */
 #define PERFMON_LOSS_INHERIT (1U << 2) /* no memory to follow a new thread */
 #define PERFMON_LOSS_SETUID  (1U << 3) /* a thread gained privileges at exec */
+#define PERFMON_LOSS_STALLED (1U << 4) /* perf stopped a sampling counter, to throttle it */
 
 /**
  * struct perfmon_pmd - one count, summed over threads and over @core_types
@@ -292,8 +293,152 @@ struct perfmon_page {
 	struct perfmon_page_count counts[];
 };
 
+/* The shortest periods.  At kernel level a counter also counts its own interrupts. */
+#define PERFMON_MIN_PERIOD	  100
+#define PERFMON_MIN_KERNEL_PERIOD 5000
+
+/**
+ * struct perfmon_period - how often one counter takes a sample
+ * @set: the set's number
+ * @reg: a register whose PMC has been written
+ * @random_mask: a random number, masked by this, lengthens each period
+ * @events: between samples; below 2^62
+ *
+ * Each thread has periods of its own, which begin at the load or at its birth,
+ * and go with it from CPU to CPU.  A late interrupt does not delay the next.
+ */
+struct perfmon_period {
+	__u16 set;
+	__u16 reg;
+	__u32 random_mask;
+	__u64 events;
+};
+
+/* A ring for each possible CPU, as PERFMON_LOAD_INHERIT needs, and not just one. */
+#define PERFMON_SAMPLING_PER_CPU (1U << 0)
+/* Add the kernel's callers, and those that the user's frame pointers lead to. */
+#define PERFMON_SAMPLING_CHAINS	 (1U << 1)
+/* A thread that leaves its ring over half full waits until it is not, or for a signal. */
+#define PERFMON_SAMPLING_BLOCK	 (1U << 2)
+
+#define PERFMON_MAX_ADDRESSES 128
+#define PERFMON_MAX_STACK     65536
+#define PERFMON_MAX_RING      (1U << 30)
+
+/**
+ * struct perfmon_sampling - makes a context sample, for good
+ * @size: the size of this structure
+ * @flags: PERFMON_SAMPLING_*
+ * @periods: the address of an array of struct perfmon_period.  The context's
+ *	other counters are companions, which samples only read.
+ * @period_size: the size of one entry
+ * @nr_periods: at least 1
+ * @ring_size: each ring's data, in bytes: a power of two, and at least a page
+ * @watermark: poll() gives POLLIN while some ring holds this many bytes; at
+ *	most half of @ring_size, and 0 for a quarter
+ * @stack_size: if not 0, samples have the user's registers, and up to this much
+ *	of the user's stack; a multiple of 8
+ * @signal: if not 0, the thread gets this signal at each sample, until it
+ *	executes a program
+ * @nr_rings: out: 1, or one more than the highest possible CPU number
+ * @reserved: 0
+ *
+ * Call it after the last WRITE_PMCS and before LOAD.  The context counts as any
+ * other does, whatever becomes of its samples.
+ */
+struct perfmon_sampling {
+	__u32 size;
+	__u32 flags;
+	__u64 periods;
+	__u32 period_size;
+	__u32 nr_periods;
+	__u32 ring_size;
+	__u32 watermark;
+	__u32 stack_size;
+	__u32 signal;
+	__u32 nr_rings;
+	__u32 reserved;
+};
+
+/**
+ * struct perfmon_ring - the page before a ring's data
+ * @head: the bytes ever written.  Load it with acquire semantics.
+ * @lost: samples that found the ring full
+ * @throttles: times that sampling paused, because it came too often
+ * @missed: periods that ended without a sample, in such a pause or because an
+ *	interrupt came more than a period late
+ * @reserved: ignore it
+ * @tail: the bytes ever consumed.  The reader stores it, with release semantics.
+ *
+ * Map all rings at once at PERFMON_MMAP_RINGS, with PROT_READ | PROT_WRITE and
+ * MAP_SHARED, from a descriptor that is open for writing.  Each takes one page
+ * and then ring_size bytes.  The next record is at @tail % ring_size.  Records
+ * are in order of time, and none wraps around the end.
+ *
+ * mmap() fails with
+ *	EINVAL      another length, or a private mapping
+ *	EACCES      PROT_EXEC
+ *	ENODATA     the context does not sample
+ */
+struct perfmon_ring {
+	__u64 head;
+	__u64 lost;
+	__u64 throttles;
+	__u64 missed;
+	__u64 reserved[12];
+	__u64 tail;
+};
+
+/* Pass over a record of any other kind.  It may have no more than its first 8 bytes. */
+#define PERFMON_RECORD_PADDING 0
+#define PERFMON_RECORD_SAMPLE  1
+
+/**
+ * struct perfmon_sample - a record in a ring
+ * @size: of the whole record; a multiple of 8
+ * @kind: PERFMON_RECORD_*
+ * @reg: the register whose period ended
+ * @pid: in the opener's pid namespace; 0 outside it, and for the idle task
+ * @tid: likewise
+ * @cpu: where it was taken
+ * @level: the PERFMON_LEVEL_* of the first address
+ * @time_ns: CLOCK_MONOTONIC
+ * @period: the length of the period that ended
+ * @nr_counts: for each of the context's registers, in the order of their
+ *	numbers: its count since this thread's, or this CPU context's, previous record
+ * @nr_addresses: at least 1: the instruction's, and then return addresses,
+ *	innermost first.  The user's begin with an instruction's again.
+ * @nr_kernel: how many of those, from the first, are the kernel's.  It is 0 unless
+ *	@reg counts at kernel level: an interrupt that comes late, in the kernel,
+ *	gives the place where the thread left user mode, or else address 0.
+ * @nr_registers: the user's, by DWARF's numbers, and then the program counter: 33
+ *	on arm64 and 17 on x86-64.  0 for a kernel thread or a 32-bit one.
+ * @stack_size: the bytes copied, from the stack pointer up; a multiple of 8
+ * @reserved: ignore it
+ * @data: the counts, the addresses, the registers and the stack, in that order
+ */
+struct perfmon_sample {
+	__u32 size;
+	__u16 kind;
+	__u16 reg;
+	__u32 pid;
+	__u32 tid;
+	__u32 cpu;
+	__u32 level;
+	__u64 time_ns;
+	__u64 period;
+	__u16 nr_counts;
+	__u16 nr_addresses;
+	__u16 nr_kernel;
+	__u16 nr_registers;
+	__u32 stack_size;
+	__u32 reserved;
+	__u64 data[];
+};
+
 /* Offsets for mmap().  All others are reserved. */
-#define PERFMON_MMAP_PAGE 0
+#define PERFMON_MMAP_PAGE  0
+#define PERFMON_MMAP_RINGS 0x100000
 
 /*
  * READ_SELF's number states the size of its result, which spares it reading an
@@ -304,7 +449,7 @@ struct perfmon_page {
  *             EPERM       a thread that this context may not count, or a kernel thread
  *             ENXIO       no such CPU, or it is offline
  *             ENODEV      no usable PMU there
- * WRITE_PMCS  EBUSY       the context is loaded
+ * WRITE_PMCS  EBUSY       the context is loaded, or samples
  *             EACCES      kernel level needs privilege
  *             EDQUOT      over the limit on locked memory
  *             ENODEV      the machine has no usable PMU
@@ -314,12 +459,23 @@ struct perfmon_page {
  * WRITE_PMDS,
  * READ_PMDS   ENOENT      that register's PMC was never written
  *             ERANGE      no such core type
+ * SAMPLE      EBUSY       the context is loaded, or samples already
+ *             ENOENT      that register's PMC was never written
+ *             EOPNOTSUPP  the context has several sets
+ *             EDOM        a period is too short or too long
+ *             ENOBUFS     a ring would not hold four of the largest samples
+ *             EPERM       a period at kernel level, and the kernel is locked down
+ *             EDQUOT      over the limit on locked memory
  * LOAD        ESRCH, EPERM, ENXIO, ENODEV, EDQUOT as above
  *             EEXIST      the context is already loaded
  *             ENODATA     no PMC was written
  *             EACCES      a CPU needs privilege
  *             EIO         the module has not passed its self-test
  *             EBUSY       too few counters are free
+ *             EINVAL      PERFMON_LOAD_INHERIT with one ring or with a signal; a CPU
+ *                         with PERFMON_SAMPLING_BLOCK or with a signal
+ *             EPERM       a signal for a thread of another process; without CAP_KILL,
+ *                         PERFMON_SAMPLING_BLOCK for one that only privilege may count
  * START, STOP,
  * UNLOAD      ENOTCONN    the context is not loaded
  * READ_SELF   EREMOTE     the context is not plain, or not the caller's: use READ_PMDS
@@ -342,5 +498,6 @@ struct perfmon_page {
 #define PERFMON_IOC_STOP		 _IO(PERFMON_IOC_TYPE, 8)
 #define PERFMON_IOC_READ_SELF(nr_values) /* struct perfmon_self */ \
 	_IOC(_IOC_READ, PERFMON_IOC_TYPE, 9, sizeof(__u64) * (1 + (nr_values)))
+#define PERFMON_IOC_SAMPLE _IO(PERFMON_IOC_TYPE, 10) /* struct perfmon_sampling */
 
 #endif /* _UAPI_PERFMON_H */
