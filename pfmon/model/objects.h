@@ -64,17 +64,17 @@ struct location {
 
 struct stack {
 	guint index; /* above its caller's, so there are no cycles */
-	bool is_cut; /* the outermost frame had callers that could not be found */
+	gboolean is_cut; /* the outermost frame had callers that could not be found */
 	const struct location *location;
 	const struct stack *caller; /* NULL in the outermost frame */
 };
 
 struct thread {
 	guint index;
+	const char *name; /* the latest so far, or "" */
+	const struct part *part;
 	pid_t pid; /* these two are 0 for records that belong to no thread */
 	pid_t tid;
-	const struct part *part;
-	const char *name; /* the latest so far, or "" */
 };
 
 /* One source's records of one thread, in the order of time. */
@@ -84,6 +84,14 @@ struct track {
 	const struct thread *thread;
 	const struct event **events; /* whose counts its records carry */
 };
+
+/* Where a listener keeps its state for @track.  It starts as NULL. */
+static inline void **track_slot(GPtrArray *slots, const struct track *track)
+{
+	if (track->index >= slots->len)
+		g_ptr_array_set_size(slots, (gint)track->index + 1);
+	return &slots->pdata[track->index];
+}
 
 /* An event's count over the whole run. */
 struct total {

@@ -18,6 +18,14 @@ struct losses {
 	uint64_t records;
 };
 
+/* Saturates, so that a loss never wraps round to none. */
+static inline void losses_add(struct losses *sum, const struct losses *more)
+{
+	sum->samples += MIN(more->samples, UINT64_MAX - sum->samples);
+	sum->throttles += MIN(more->throttles, UINT64_MAX - sum->throttles);
+	sum->records += MIN(more->records, UINT64_MAX - sum->records);
+}
+
 struct core_type {
 	const char *name;
 	const char *cpus;
@@ -48,8 +56,13 @@ struct part {
 	enum integrity integrity;
 
 	/* The model's own. */
-	struct catalog *catalog;
-	GPtrArray *names, *modules, *functions, *locations, *stacks, *tracks;
+	struct pool *pool;
+	union {
+		struct {
+			GPtrArray *names, *modules, *functions, *locations, *stacks, *tracks;
+		};
+		GPtrArray *by_id[6];
+	};
 };
 
 static inline const void *part_look_up(const GPtrArray *by_id, uint64_t id)
@@ -99,7 +112,8 @@ static inline const struct track *part_track(const struct part *part, uint64_t i
 
 /* The rest is for recording.c. */
 
-struct part *part_new(struct catalog *catalog, const char *path, const struct pmu_record *host);
+/* @host is NULL if the file has none. */
+struct part *part_new(struct pool *pool, const char *path, const struct pmu_record *host);
 void part_free(struct part *part);
 
 /* Between these two, part_learn() takes each record.  It fails, unreported, past MAX_EVENTS. */

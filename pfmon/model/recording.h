@@ -3,6 +3,9 @@
 #ifndef PFMON_MODEL_RECORDING_H
 #define PFMON_MODEL_RECORDING_H
 
+#include <sys/stat.h>
+
+#include "model/notes.h"
 #include "model/part.h"
 
 /* All zeroes lets everything pass. */
@@ -45,8 +48,12 @@ struct recording {
 	/* Known once it has been read, for every format to show. */
 	enum integrity integrity;
 	struct losses losses;
-	GPtrArray *faults; /* a sentence for each file that is incomplete or damaged */
-	GPtrArray *notes;  /* those, the losses and the collectors' notes */
+	struct notes faults; /* which files are incomplete or damaged */
+	struct notes notes;  /* those, the losses and the collectors' notes */
+
+	/* The model's own. */
+	struct pool *pool;
+	GPtrArray *inputs;
 };
 
 /* "-" is standard input.  Fails if any file is not a recording. */
@@ -56,8 +63,8 @@ void recording_close(struct recording *recording);
 /* The one pass, which feeds every listener.  Damage ends a file early, with a note. */
 void recording_read(struct recording *recording, const struct listener *listeners, size_t nr);
 
-/* Whether writing to @path would destroy one of its files. */
-bool recording_includes_file(const struct recording *recording, const char *path);
+/* Whether writing to @file would destroy part of it. */
+bool recording_includes_file(const struct recording *recording, const struct stat *file);
 
 const char *integrity_name(enum integrity integrity);
 

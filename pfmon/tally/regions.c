@@ -8,7 +8,8 @@
 /* An open region.  Three rows of tallies follow it. */
 struct frame {
 	struct frame *outer;
-	uint32_t id;
+	struct frame *inner;
+	struct frame *namesake; /* the next outer one of the same region */
 	struct tally rows[];
 };
 
@@ -111,7 +112,10 @@ int region_thread_begin(struct region_thread *thread, uint32_t id, const struct 
 		return fail_no_memory();
 
 	advance(thread, reading);
-	*frame = (struct frame){ thread->innermost, id };
+	*frame = (struct frame){ .outer = thread->innermost, .namesake = region->innermost };
+	if (frame->outer)
+		frame->outer->inner = frame;
+	region->innermost = frame;
 	memcpy(row_of(thread, frame, AT_BEGIN), reading, row_size);
 	memcpy(row_of(thread, frame, TOTAL_AT_BEGIN), region->total, row_size);
 	memset(row_of(thread, frame, SELF), 0, row_size);
@@ -133,26 +137,35 @@ static void settle(struct region_thread *thread, struct region *region, struct f
 	region->calls++;
 }
 
+static void retire(struct region_thread *thread, struct region *region, struct frame *frame)
+{
+	region->innermost = frame->namesake;
+	if (frame->outer)
+		frame->outer->inner = frame->inner;
+	if (frame->inner)
+		frame->inner->outer = frame->outer;
+	else
+		thread->innermost = frame->outer;
+	frame->outer = thread->spare;
+	thread->spare = frame;
+}
+
 int region_thread_end(struct region_thread *thread, uint32_t id, const struct tally *reading)
 {
 	struct region *region = use_region(thread, id, reading->raw);
-	struct frame **link = &thread->innermost, *frame;
+	struct frame *frame;
 
 	if (!region)
 		return -EBADMSG;
-	while (region->unfinished && *link && (*link)->id != id)
-		link = &(*link)->outer;
-	frame = *link;
-	if (!frame || frame->id != id) {
+	frame = region->innermost;
+	if (!frame) {
 		region->stray_ends++;
 		return 0;
 	}
 	advance(thread, reading);
 	region->overlaps += frame != thread->innermost;
 	settle(thread, region, frame);
-	*link = frame->outer;
-	frame->outer = thread->spare;
-	thread->spare = frame;
+	retire(thread, region, frame);
 	return 0;
 }
 

@@ -26,6 +26,7 @@ struct region {
 	struct tally *self;
 	size_t nr_tallies;
 	bool is_patchy; /* some of its threads had fewer tallies */
+	struct frame *innermost; /* of its open calls, while it is one thread's */
 };
 
 /* Starts as all zeroes, but for @by_thread. */

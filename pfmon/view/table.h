@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <glib.h>
+#include "model/notes.h"
 
 enum column_type {
 	COLUMN_TEXT,
@@ -43,7 +43,7 @@ struct table {
 	GArray *columns;
 	GArray *cells; /* row by row */
 	GArray *sections;
-	GPtrArray *notes;
+	struct notes notes;
 	GStringChunk *texts;
 };
 
@@ -56,8 +56,8 @@ void table_add_column(struct table *table, const char *key, const char *heading,
 		      enum column_type type);
 void table_add_columns(struct table *table, const struct column *columns, size_t nr);
 
+/* Every row belongs to the section that was added last before it. */
 void table_add_section(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void table_add_note(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Each fills the next cell, from left to right and row by row.  A NULL @text is null. */
 void table_put_null(struct table *table);
@@ -82,6 +82,11 @@ static inline const struct column *table_column(const struct table *table, guint
 static inline const struct cell *table_cell(const struct table *table, guint row, guint column)
 {
 	return &g_array_index(table->cells, struct cell, row * table->columns->len + column);
+}
+
+static inline const struct section *table_section(const struct table *table, guint section)
+{
+	return &g_array_index(table->sections, struct section, section);
 }
 
 /* The row after the last of a section. */

@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "model/part.h"
+#include "model/pool.h"
+#include "model/reading.h"
+
+#define PLAIN_IN_SHELL G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_"
+
+static const char *text_or_unknown(struct part *part, const char *text)
+{
+	return pool_text(part->pool, *text ? text : UNKNOWN_NAME);
+}
+
+static void define(struct part *part, GPtrArray *by_id, enum pool_kind kind, const void *object)
+{
+	g_ptr_array_add(by_id, pool_intern(part->pool, kind, object));
+}
+
+static void define_name(struct part *part, const struct pmu_record *record)
+{
+	struct name name = { .text = text_or_unknown(part, record->texts[0]) };
+
+	define(part, part->names, POOL_NAMES, &name);
+}
+
+static void define_event(struct part *part, const struct pmu_record *record)
+{
+	struct event event = {
+		.levels = (unsigned int)record->fields[PMU_EVENT_LEVELS],
+		.name = text_or_unknown(part, record->texts[PMU_EVENT_NAME]),
+		.unit = pool_text(part->pool, record->texts[PMU_EVENT_UNIT]),
+		.detail = pool_text(part->pool, record->texts[PMU_EVENT_DETAIL]),
+		.period = record->fields[PMU_EVENT_PERIOD],
+		.random_mask = record->fields[PMU_EVENT_RANDOM_MASK],
+	};
+
+	memcpy(&event.scale, &record->fields[PMU_EVENT_SCALE], sizeof(event.scale));
+	if (!isnormal(event.scale))
+		event.scale = 1;
+	define(part, part->events, POOL_EVENTS, &event);
+}
+
+static void define_module(struct part *part, const struct pmu_record *record)
+{
+	struct module module = {
+		.kind = MIN(record->fields[PMU_MODULE_KIND], PMU_MODULE_MEMORY),
+		.path = text_or_unknown(part, record->texts[PMU_MODULE_PATH]),
+		.build_id = pool_text(part->pool, record->texts[PMU_MODULE_BUILD_ID]),
+	};
+
+	/* Copies of one build on several machines differ in these. */
+	if (!*module.build_id) {
+		module.size = record->fields[PMU_MODULE_SIZE];
+		module.mtime_ns = record->fields[PMU_MODULE_MTIME_NS];
+	}
+	module.name = basename(module.path);
+	define(part, part->modules, POOL_MODULES, &module);
+}
+
+static void define_function(struct part *part, const struct pmu_record *record)
+{
+	struct function function = {
+		.module = part_module(part, record->fields[PMU_FUNCTION_MODULE]),
+		.name = text_or_unknown(part, record->texts[PMU_FUNCTION_NAME]),
+		.address = record->fields[PMU_FUNCTION_ADDRESS],
+		.size = record->fields[PMU_FUNCTION_SIZE],
+	};
+
+	define(part, part->functions, POOL_FUNCTIONS, &function);
+}
+
+static void define_location(struct part *part, const struct pmu_record *record)
+{
+	struct location location = {
+		.module = part_module(part, record->fields[PMU_LOCATION_MODULE]),
+		.function = part_function(part, record->fields[PMU_LOCATION_FUNCTION]),
+		.address = record->fields[PMU_LOCATION_ADDRESS],
+	};
+
+	if (location.function == part_function(part, 0)) {
+		struct function nameless = { .module = location.module,
+					     .name = location.function->name };
+
+		location.function = pool_intern(part->pool, POOL_FUNCTIONS, &nameless);
+	}
+	define(part, part->locations, POOL_LOCATIONS, &location);
+}
+
+/* A caller that is not yet defined is one that could not be found. */
+static void define_stack(struct part *part, const struct pmu_record *record)
+{
+	uint64_t caller = record->fields[PMU_STACK_CALLER];
+	struct stack stack = {
+		.is_cut = record->fields[PMU_STACK_IS_CUT] || caller,
+		.location = part_location(part, record->fields[PMU_STACK_LOCATION]),
+	};
+
+	if (caller && caller < part->stacks->len) {
+		stack.caller = part_stack(part, caller);
+		stack.is_cut = stack.caller->is_cut;
+	}
+	define(part, part->stacks, POOL_STACKS, &stack);
+}
+
+static struct thread *thread_of(struct part *part, const struct pmu_record *record)
+{
+	struct thread thread = { .name = "",
+				 .part = part,
+				 .pid = (pid_t)record->fields[PMU_THREAD_PID],
+				 .tid = (pid_t)record->fields[PMU_THREAD_TID] };
+
+	return pool_intern(part->pool, POOL_THREADS, &thread);
+}
+
+static void name_thread(struct part *part, const struct pmu_record *record)
+{
+	if (*record->texts[0])
+		thread_of(part, record)->name = pool_text(part->pool, record->texts[0]);
+}
+
+static void define_track(struct part *part, const struct pmu_record *record)
+{
+	struct track *track = pool_new_track(part->pool, thread_of(part, record),
+					     MIN(record->nr_values, MAX_EVENTS));
+
+	for (guint i = 0; i < track->nr_events; i++)
+		track->events[i] = part_event(part, record->values[i]);
+	g_ptr_array_add(part->tracks, track);
+}
+
+static void learn_command(struct part *part, const struct pmu_record *record)
+{
+	g_autoptr(GString) command = g_string_new(NULL);
+	size_t nr = record->nr_texts;
+
+	/* The reader fills a short list up with empty texts. */
+	while (nr && !*record->texts[nr - 1])
+		nr--;
+	for (size_t i = 0; i < nr; i++) {
+		const char *word = record->texts[i];
+		bool is_plain = *word && !word[strspn(word, PLAIN_IN_SHELL)];
+		g_autofree char *quoted = is_plain ? NULL : g_shell_quote(word);
+
+		g_string_append_printf(command, "%s%s", i ? " " : "", quoted ?: word);
+	}
+	part->command = pool_text(part->pool, command->str);
+}
+
+static void learn_core_type(struct part *part, const struct pmu_record *record)
+{
+	struct core_type type = { pool_text(part->pool, record->texts[0]),
+				  pool_text(part->pool, record->texts[1]) };
+
+	g_array_append_val(part->core_types, type);
+}
+
+static void learn_note(struct part *part, const struct pmu_record *record)
+{
+	g_ptr_array_add(part->notes, (void *)pool_text(part->pool, record->texts[0]));
+}
+
+static void learn_loss(struct part *part, const struct pmu_record *record)
+{
+	losses_add(&part->losses, &(struct losses){ record->fields[PMU_LOSS_SAMPLES],
+						    record->fields[PMU_LOSS_THROTTLES],
+						    record->fields[PMU_LOSS_RECORDS] });
+}
+
+static void learn_total(struct part *part, const struct pmu_record *record)
+{
+	const uint64_t *fields = record->fields;
+	struct total total = {
+		.event = part_event(part, fields[PMU_TOTAL_EVENT]),
+		.count = { .value = fields[PMU_TOTAL_VALUE],
+			   .raw = fields[PMU_TOTAL_RAW],
+			   .enabled_ns = fields[PMU_TOTAL_ENABLED_NS],
+			   .running_ns = fields[PMU_TOTAL_RUNNING_NS],
+			   .status = status_of_field(fields[PMU_TOTAL_STATUS]),
+			   .reason = (uint32_t)fields[PMU_TOTAL_REASON] },
+		.detail = pool_text(part->pool, record->texts[0]),
+	};
+
+	g_array_append_val(part->totals, total);
+}
+
+static void learn_exit(struct part *part, const struct pmu_record *record)
+{
+	part->has_exited = true;
+	part->exit_status = (int)record->fields[PMU_EXIT_STATUS];
+	part->signal = (int)record->fields[PMU_EXIT_SIGNAL];
+}
+
+static void (*const learners[])(struct part *part, const struct pmu_record *record) = {
+	[PMU_RECORD_COMMAND] = learn_command,
+	[PMU_RECORD_CORE_TYPE] = learn_core_type,
+	[PMU_RECORD_EVENT] = define_event,
+	[PMU_RECORD_NOTE] = learn_note,
+	[PMU_RECORD_LOSS] = learn_loss,
+	[PMU_RECORD_TOTAL] = learn_total,
+	[PMU_RECORD_EXIT] = learn_exit,
+	[PMU_RECORD_THREAD] = name_thread,
+	[PMU_RECORD_TRACK] = define_track,
+	[PMU_RECORD_MODULE] = define_module,
+	[PMU_RECORD_FUNCTION] = define_function,
+	[PMU_RECORD_LOCATION] = define_location,
+	[PMU_RECORD_STACK] = define_stack,
+	[PMU_RECORD_NAME] = define_name,
+};
+
+int part_learn(struct part *part, const struct pmu_record *record)
+{
+	if (record->kind >= G_N_ELEMENTS(learners) || !learners[record->kind])
+		return 0;
+	if (record->kind == PMU_RECORD_EVENT &&
+	    pool_objects(part->pool, POOL_EVENTS)->len >= MAX_EVENTS)
+		return -E2BIG;
+	learners[record->kind](part, record);
+	return 0;
+}
+
+/* What a record with nothing in it defines is the unknown object of its kind. */
+static const struct pmu_record blank = {
+	.fields = (const uint64_t[PMU_RECORD_MAX_FIELDS]){ 0 },
+	.texts = (const char *const[PMU_RECORD_MIN_TEXTS]){ [0 ... PMU_RECORD_MIN_TEXTS - 1] = "" },
+};
+
+struct part *part_new(struct pool *pool, const char *path, const struct pmu_record *host)
+{
+	struct part *part = g_new(struct part, 1);
+
+	host = host ?: &blank;
+	*part = (struct part){
+		.path = pool_text(pool, path),
+		.date_ns = host->fields[PMU_HOST_DATE_NS],
+		.nr_cpus = host->fields[PMU_HOST_NR_CPUS],
+		.backend = (enum pmu_backend)host->fields[PMU_HOST_BACKEND],
+		.start_ns = host->time_ns,
+		.command = "",
+		.core_types = g_array_new(false, false, sizeof(struct core_type)),
+		.events = g_ptr_array_new(),
+		.totals = g_array_new(false, false, sizeof(struct total)),
+		.notes = g_ptr_array_new(),
+		.pool = pool,
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(part->host); i++)
+		part->host[i] = pool_text(pool, host->texts[i]);
+	define_event(part, &blank);
+	return part;
+}
+
+void part_free(struct part *part)
+{
+	g_array_unref(part->core_types);
+	g_ptr_array_unref(part->events);
+	g_array_unref(part->totals);
+	g_ptr_array_unref(part->notes);
+	g_free(part);
+}
+
+void part_begin(struct part *part)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(part->by_id); i++)
+		part->by_id[i] = g_ptr_array_new();
+	define_name(part, &blank);
+	define_module(part, &blank);
+	define_function(part, &blank);
+	define_location(part, &blank);
+	define_stack(part, &blank);
+	define_track(part, &blank);
+}
+
+void part_end(struct part *part)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(part->by_id); i++)
+		g_clear_pointer(&part->by_id[i], g_ptr_array_unref);
+}
