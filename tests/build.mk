@@ -45,8 +45,8 @@ $(CALL_BENCHMARKS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) $(O)/libpmu
 	$(call link,$(API_LDFLAGS) $(PEER_LIBS) -lm)
 
 $(filter-out $(CALL_BENCHMARKS),$(BENCHMARKS)): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) \
-						$(O)/libpmu.a
-	$(call link,-lcmocka $(LIBPMU_LIBS))
+						$(O)/libpmu.a $(O)/libpmu-record.a
+	$(call link,-lcmocka -lzstd $(LIBPMU_LIBS))
 
 include Documentation/examples/build.mk
 

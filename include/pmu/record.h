@@ -219,7 +219,7 @@ const char *pmu_record_error_message(void);
 struct pmu_reader;
 
 /*
- * Reads from @fd, which may be a pipe, and stays the caller's.
+ * Reads @fd to its end.  It may be a pipe, and stays the caller's.
  *
  * -ENOEXEC  it is not a recording
  * -ENODATA  it ends within its header
@@ -243,8 +243,10 @@ struct pmu_writer;
 int pmu_writer_open(struct pmu_writer **writer, int fd);
 
 /*
- * -EINVAL for a bad kind, and -E2BIG for too many fields or values, or more than
- * 8 MiB of text.  After any other failure, every call fails alike.
+ * -EINVAL  a bad kind, or @reserved is not all 0
+ * -E2BIG   too many fields or values, or more than 8 MiB of text
+ *
+ * After a failure to write, every call fails alike.
  */
 int pmu_writer_add(struct pmu_writer *writer, const struct pmu_record *record);
 

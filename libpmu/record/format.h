@@ -21,6 +21,9 @@ struct pmui_file_header {
 /* In place of a chunk's size: the recording is whole.  Not 0, which a crash can leave. */
 #define PMUI_CHUNK_END 0x444e45ffU
 
+/* In the byte that follows a Zstandard frame's magic number. */
+#define PMUI_FRAME_HAS_CHECKSUM 0x04
+
 #define PMUI_CHUNK_MAX	     (16 << 20) /* packed or not */
 #define PMUI_RECORD_MAX_TEXT (8 << 20)
 

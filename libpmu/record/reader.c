@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <zstd.h>
 
 #include "record/decode.h"
 #include "record/error.h"
+#include "record/stream.h"
 
 #define PERF_MAGIC "PERFILE2"
 
@@ -31,16 +31,12 @@ struct pmu_reader {
 /* -ENODATA if the file ends first.  Sets no message. */
 static int read_all(struct pmu_reader *reader, void *bytes, size_t size)
 {
-	while (size) {
-		ssize_t done = TEMP_FAILURE_RETRY(read(reader->fd, bytes, size));
+	ssize_t done = pmui_stream_read(reader->fd, bytes, size);
 
-		if (done <= 0)
-			return done ? -errno : -ENODATA;
-		reader->offset += done;
-		bytes += done;
-		size -= done;
-	}
-	return 0;
+	if (done < 0)
+		return done;
+	reader->offset += done;
+	return (size_t)done < size ? -ENODATA : 0;
 }
 
 static int explain(const struct pmu_reader *reader, int err)
@@ -122,6 +118,16 @@ static int make_room(struct buffer *buffer, unsigned long long size)
 	return buffer->bytes ? 0 : -ENOMEM;
 }
 
+/* libzstd would also take its obsolete formats, and frames that cannot be checked. */
+static bool is_checked_frame(const uint8_t *bytes, size_t size)
+{
+	uint32_t magic = htole32(ZSTD_MAGICNUMBER);
+
+	return size > sizeof(magic) && !memcmp(bytes, &magic, sizeof(magic)) &&
+	       bytes[sizeof(magic)] & PMUI_FRAME_HAS_CHECKSUM &&
+	       ZSTD_findFrameCompressedSize(bytes, size) <= size;
+}
+
 static int unpack(struct pmu_reader *reader, size_t packed_size)
 {
 	unsigned long long size = ZSTD_getFrameContentSize(reader->packed.bytes, packed_size);
@@ -136,6 +142,33 @@ static int unpack(struct pmu_reader *reader, size_t packed_size)
 	return 0;
 }
 
+static int read_frame(struct pmu_reader *reader, size_t size)
+{
+	uint64_t start = reader->offset;
+	int err = make_room(&reader->packed, size);
+
+	if (!err)
+		err = read_all(reader, reader->packed.bytes, size);
+	if (err && err != -ENODATA)
+		return err;
+	if (!is_checked_frame(reader->packed.bytes, reader->offset - start))
+		return err ?: -EBADMSG;
+	/* If the frame is all there, it is the size that is wrong. */
+	return err ? -EBADMSG : unpack(reader, size);
+}
+
+/* Of two recordings joined together, the first must not pass for the whole. */
+static int read_end(struct pmu_reader *reader)
+{
+	char byte;
+	int err;
+
+	reader->chunk_offset = reader->offset;
+	err = read_all(reader, &byte, sizeof(byte));
+	reader->is_at_end = err == -ENODATA;
+	return reader->is_at_end ? 0 : err ?: -EBADMSG;
+}
+
 static int read_chunk(struct pmu_reader *reader)
 {
 	uint32_t size = 0;
@@ -143,14 +176,10 @@ static int read_chunk(struct pmu_reader *reader)
 
 	reader->chunk_offset = reader->offset;
 	err = read_all(reader, &size, sizeof(size));
-	size = le32toh(size);
-	reader->is_at_end = !err && size == PMUI_CHUNK_END;
-	if (err || reader->is_at_end)
+	if (err)
 		return err;
-	err = make_room(&reader->packed, size);
-	if (!err)
-		err = read_all(reader, reader->packed.bytes, size);
-	return err ? err : unpack(reader, size);
+	size = le32toh(size);
+	return size == PMUI_CHUNK_END ? read_end(reader) : read_frame(reader, size);
 }
 
 int pmu_reader_next(struct pmu_reader *reader, const struct pmu_record **record)

@@ -2,11 +2,11 @@
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <zstd.h>
 
 #include "record/error.h"
 #include "record/format.h"
+#include "record/stream.h"
 
 /* A chunk ends with the record that takes it past this: small enough to stay in the cache. */
 #define CHUNK_SIZE (256 << 10)
@@ -38,16 +38,7 @@ static int check(const struct pmu_writer *writer)
 
 static int write_all(struct pmu_writer *writer, const void *bytes, size_t size)
 {
-	while (size && !writer->failure) {
-		ssize_t done = TEMP_FAILURE_RETRY(write(writer->fd, bytes, size));
-
-		if (done < 0) {
-			writer->failure = -errno;
-		} else {
-			bytes += done;
-			size -= done;
-		}
-	}
+	writer->failure = pmui_stream_write(writer->fd, bytes, size);
 	return check(writer);
 }
 
@@ -170,6 +161,7 @@ static uint8_t *put_record(uint8_t *place, struct pmui_previous *previous,
 
 static int check_record(const struct pmu_record *record)
 {
+	static const struct pmu_record blank;
 	size_t text_size = 0;
 
 	if (!record || (record->nr_fields && !record->fields) ||
@@ -177,6 +169,8 @@ static int check_record(const struct pmu_record *record)
 		return pmui_record_fail_null();
 	if (!record->kind || record->kind >= PMUI_NR_KINDS)
 		return pmui_record_fail(-EINVAL, "a record cannot have the kind %u", record->kind);
+	if (memcmp(record->reserved, blank.reserved, sizeof(blank.reserved)) != 0)
+		return pmui_record_fail(-EINVAL, "a record's reserved members must be 0");
 	for (size_t i = 0; i < record->nr_texts; i++)
 		text_size += strlen(record->texts[i] ?: "") + 1;
 	if (record->nr_fields > PMU_RECORD_MAX_FIELDS ||
