@@ -48,7 +48,8 @@ sources_under = $(sort $(wildcard $(1)/*.c) \
 		       $(foreach dir,$(wildcard $(1)/*/),$(call sources_under,$(dir:/=))))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
-# A feature whose libraries pkg-config cannot find is left out.
+# A feature whose libraries pkg-config cannot find is left out. The others join FEATURES.
+FEATURES :=
 PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
 have = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo yes)
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
@@ -101,6 +102,7 @@ WITH_MODULE := $(filter command,$(origin KDIR))
 install uninstall: export PREFIX := $(PREFIX)
 install uninstall: export VERSION := $(VERSION)
 install: export LIBPMU_LIBS := $(LIBPMU_LIBS)
+install: export FEATURES := $(FEATURES)
 install: export MODULE_KDIR := $(if $(WITH_MODULE),$(KDIR))
 install: all $(if $(WITH_MODULE),module)
 install uninstall:

@@ -18,6 +18,7 @@ VERBS := $(O)/lib/pfmon/verbs
 VERBS_PACKAGES := glib-2.0 libdw libelf libzstd
 
 ifneq ($(call have,$(VERBS_PACKAGES)),)
+FEATURES += recording
 all: $(VERBS) $(O)/libpmu-record.so $(O)/libpmu-record.a
 
 VERBS_CFLAGS := $(call package_cflags,$(VERBS_PACKAGES))
@@ -30,4 +31,9 @@ $(O)/obj/verbs.a: $(call objects,$(filter-out pfmon/verb/main.c,$(VERBS_SOURCES)
 
 $(VERBS): $(call objects,pfmon/verb/main.c) $(VERBS_ARCHIVES)
 	$(call link,$(VERBS_LIBS))
+else
+.PHONY: no-verbs
+all: no-verbs
+no-verbs:
+	@echo "this pfmon will only count: to record, $(PKG_CONFIG) must find $(VERBS_PACKAGES)" >&2
 endif
