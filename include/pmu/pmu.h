@@ -89,6 +89,7 @@ enum pmu_reason {
 	PMU_REASON_UNSUPPORTED, /* the machine lacks the event */
 	PMU_REASON_NO_COUNTER,	/* none was free */
 	PMU_REASON_UNDEFINED,	/* a metric divides by zero */
+	PMU_REASON_THROTTLED,	/* the kernel paused it, as its samples came too often */
 };
 
 struct pmu_count {
@@ -132,6 +133,7 @@ struct pmu_event {
 };
 
 struct pmu_options;
+struct pmu_sampling;
 
 /*
  * Calls @visit for each event that a session with @options, which may be NULL,
@@ -236,6 +238,7 @@ struct pmu_options {
 	uint32_t reserved;
 	/* With PMU_SESSION_SYSTEM_WIDE: count these cgroups, each apart.  The list ends with NULL. */
 	const char *const *cgroups;
+	const struct pmu_sampling *sampling; /* see <pmu/sample.h> */
 };
 
 struct pmu_session;
@@ -286,7 +289,7 @@ size_t pmu_session_nr_events(const struct pmu_session *session);
 /* NULL past the last one. */
 const struct pmu_event *pmu_session_event(const struct pmu_session *session, size_t index);
 
-/* Something that the user should be told once, such as that the CPU is unknown; or NULL. */
+/* What the user should be told once, such as that the CPU is unknown, a line each; or NULL. */
 const char *pmu_session_notice(const struct pmu_session *session);
 
 /* As a row or a core type: all of them together. */

@@ -26,11 +26,12 @@ struct pmui_target {
 
 struct pmui_item {
 	const struct pmui_event *event;
+	uint32_t index;			 /* its place in the session's list */
 	struct pmui_placement placement; /* of a hardware event */
 	struct pmui_reading *readings;	 /* where read() writes: one for each core type */
 };
 
-/* Only what the items point to, and the topology, need outlive open(). */
+/* Only what the items point to, the topology and the sampler need outlive open(). */
 struct pmui_request {
 	const struct pmui_topology *topology;
 	struct pmui_target target;
@@ -38,8 +39,9 @@ struct pmui_request {
 	size_t nr_items;
 	size_t nr_sets;
 	uint64_t switch_ns;
-	bool is_proven; /* the same sets have been seen to fit, for another thread */
-	bool is_own;	/* the target is the calling thread, which will want taps */
+	struct pmui_sampler *sampler; /* NULL unless the session samples */
+	bool is_proven;		      /* the same sets have been seen to fit, for another thread */
+	bool is_own;		      /* the target is the calling thread, which will want taps */
 };
 
 struct pmui_counters {

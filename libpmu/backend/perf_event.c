@@ -200,7 +200,7 @@ static int perf_start(struct pmui_instance *instance)
 
 	perf->started = true;
 	for (size_t i = 0; !err && i < perf->nr_lanes; i++)
-		err = pmui_perf_group_enable(&perf->lanes[i].group, true);
+		err = pmui_lane_enable(&perf->lanes[i], true);
 	return err ? pmui_fail_system(err, "start the counters") : 0;
 }
 
@@ -211,7 +211,7 @@ static int perf_stop(struct pmui_instance *instance)
 
 	perf->started = false;
 	for (size_t i = perf->nr_lanes; !err && i--;)
-		err = pmui_perf_group_enable(&perf->lanes[i].group, false);
+		err = pmui_lane_enable(&perf->lanes[i], false);
 	return err ? pmui_fail_system(err, "stop the counters") : 0;
 }
 
@@ -246,7 +246,7 @@ static int perf_read(struct pmui_instance *instance)
 	struct perf *perf = to_perf(instance);
 
 	for (size_t i = perf->nr_lanes; i--;) {
-		int err = pmui_perf_group_read(&perf->lanes[i].group);
+		int err = pmui_lane_read(&perf->lanes[i]);
 
 		if (err)
 			return pmui_fail_system(err, "read the counters");

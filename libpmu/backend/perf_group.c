@@ -31,7 +31,7 @@ int pmui_perf_group_init(struct pmui_perf_group *group, const struct pmui_target
 		.target = *target,
 		.is_alone = capacity == 1,
 		.fds = calloc(capacity, sizeof(*group->fds)),
-		.latest = calloc(1, values_size(capacity)),
+		.latest = calloc(1, values_size(2 * capacity)),
 	};
 	return group->fds && group->latest ? 0 : -ENOMEM;
 }
@@ -62,8 +62,8 @@ static int open_event(const struct perf_event_attr *event, const struct pmui_tar
 	long fd;
 
 	attr.size = sizeof(attr);
-	attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING |
-			   (is_alone ? 0 : PERF_FORMAT_GROUP);
+	attr.read_format |= PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING |
+			    (is_alone ? 0 : PERF_FORMAT_GROUP);
 	attr.disabled = leader < 0;
 	attr.enable_on_exec = leader < 0 && (target->flags & PMU_SESSION_START_ON_EXEC);
 	attr.inherit = !!(target->flags & PMU_SESSION_INHERIT);
@@ -81,8 +81,15 @@ int pmui_perf_group_add(struct pmui_perf_group *group, const struct perf_event_a
 
 	if (fd < 0)
 		return fd;
+	if (!group->nr)
+		group->tells_losses = event->read_format & PERF_FORMAT_LOST;
 	group->fds[group->nr++] = fd;
 	return 0;
+}
+
+int pmui_perf_open_own(const struct perf_event_attr *event, int cpu)
+{
+	return open_event(event, &(struct pmui_target){ .cpu = cpu, .tid = gettid() }, -1, true);
 }
 
 int pmui_perf_try_alone(const struct perf_event_attr *event, const struct pmui_target *target)
@@ -121,11 +128,11 @@ static int read_former_members(struct pmui_perf_group *group)
 {
 	union {
 		struct pmui_perf_values member;
-		char space[sizeof(struct pmui_perf_values) + sizeof(uint64_t)];
+		char space[sizeof(struct pmui_perf_values) + 2 * sizeof(uint64_t)];
 	} buffer;
 
 	for (size_t i = 1; i < group->nr; i++) {
-		int err = read_values(group->fds[i], &buffer.member, 1);
+		int err = read_values(group->fds[i], &buffer.member, 2);
 
 		if (err)
 			return err;
@@ -134,15 +141,29 @@ static int read_former_members(struct pmui_perf_group *group)
 	return 0;
 }
 
+/* Each value is followed by its event's losses. */
+static void take_out_losses(struct pmui_perf_group *group)
+{
+	uint64_t *values = group->latest->values;
+
+	group->lost = group->is_alone ? values[0] : 0;
+	for (size_t i = 0; !group->is_alone && i < group->latest->nr; i++) {
+		group->lost += values[2 * i + 1];
+		values[i] = values[2 * i];
+	}
+}
+
 int pmui_perf_group_read(struct pmui_perf_group *group)
 {
 	int err;
 
 	if (!group->nr)
 		return 0;
-	err = read_values(group->fds[0], group->latest, group->nr);
+	err = read_values(group->fds[0], group->latest, 2 * group->nr);
 	if (err)
 		return err;
+	if (group->tells_losses)
+		take_out_losses(group);
 	if (group->is_alone) {
 		group->latest->values[0] = group->latest->nr;
 		group->latest->nr = 1;

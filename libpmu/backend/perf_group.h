@@ -23,8 +23,10 @@ struct pmui_perf_group {
 	size_t nr;
 	int *fds; /* the leader's is first */
 	struct pmui_perf_values *latest;
-	bool is_alone; /* it has room for one event, which is cheaper to read as no group */
-	bool severed;  /* the kernel has broken it up, as it does when its CPU goes offline */
+	bool is_alone;	   /* it has room for one event, which is cheaper to read as no group */
+	bool severed;	   /* the kernel has broken it up, as it does when its CPU goes offline */
+	bool tells_losses; /* its leader has PERF_FORMAT_LOST */
+	uint64_t lost;	   /* records, as of the latest read */
 };
 
 /* An event that counts nothing and needs no counter. */
@@ -41,6 +43,9 @@ void pmui_perf_group_empty(struct pmui_perf_group *group);
 int pmui_perf_group_add(struct pmui_perf_group *group, const struct perf_event_attr *event);
 int pmui_perf_group_enable(const struct pmui_perf_group *group, bool enable);
 int pmui_perf_group_read(struct pmui_perf_group *group);
+
+/* A descriptor for @event, stopped, on the calling thread while it is on @cpu. */
+int pmui_perf_open_own(const struct perf_event_attr *event, int cpu);
 
 /* Opens @event outside any group, and closes it again. */
 int pmui_perf_try_alone(const struct perf_event_attr *event, const struct pmui_target *target);

@@ -8,7 +8,7 @@
 #define PMUI_BACKEND_PERF_LANE_H
 
 #include "backend/page.h"
-#include "backend/perf_group.h"
+#include "backend/perf_spread.h"
 
 #define PMUI_NOT_A_MEMBER (-1)
 
@@ -33,7 +33,21 @@ struct pmui_lane {
 	size_t nr_entries;
 	size_t nr_members;	     /* sentinel included */
 	struct pmui_reading earlier; /* the times of groups that are gone */
+	/* NULL unless it samples. */
+	uint32_t *events; /* each member's place in the session's list */
+	struct pmui_spread *spread;
 };
+
+static inline int pmui_lane_enable(const struct pmui_lane *lane, bool enable)
+{
+	return lane->spread ? pmui_spread_enable(lane->spread, enable) :
+			      pmui_perf_group_enable(&lane->group, enable);
+}
+
+static inline int pmui_lane_read(struct pmui_lane *lane)
+{
+	return lane->spread ? pmui_spread_read(lane->spread) : pmui_perf_group_read(&lane->group);
+}
 
 /* The caller has said which lane it is, and releases @lane whatever the result. */
 int pmui_lane_open(struct pmui_lane *lane, const struct pmui_request *request, size_t *culprit);

@@ -7,6 +7,7 @@
 
 #include "backend/page.h"
 #include "backend/perfmon_device.h"
+#include "backend/perfmon_ring.h"
 #include "backend/register.h"
 #include "backend/syscall.h"
 #include "base/error.h"
@@ -26,6 +27,7 @@ struct context {
 	int fd;
 	bool suits_taps;
 	struct pmui_page page;
+	struct pmui_rings *rings; /* NULL unless it samples */
 	/* A PMD for each event on each core type, and where its reading goes. */
 	size_t nr_pmds;
 	size_t pmds_per_event;
@@ -192,6 +194,24 @@ static int add_item(struct context *context, const struct pmui_request *request,
 	return 0;
 }
 
+/* A period belongs to a register, which must therefore mean one event on every core type. */
+static int sample(struct context *context, const struct pmui_request *request)
+{
+	const struct pmui_item *items[PMUI_NR_PMCS] = { 0 };
+
+	for (size_t i = 0; i < context->nr_pmds; i++) {
+		const struct pmui_item *item = &request->items[i / context->pmds_per_event];
+		size_t reg = context->pmds[i].reg;
+
+		if (!context->destinations[i].counted)
+			continue;
+		if (items[reg] && items[reg] != item)
+			return pmui_fail(PMUI_NOT_TAKEN, "the core types need different counters");
+		items[reg] = item;
+	}
+	return pmui_rings_open(&context->rings, context->fd, request, items);
+}
+
 static int set_up(struct context *context, const struct pmui_request *request, size_t *culprit)
 {
 	size_t max_pmds = request->nr_items * request->topology->nr_types;
@@ -214,6 +234,8 @@ static int set_up(struct context *context, const struct pmui_request *request, s
 	context->pmds_per_event = context->nr_pmds / request->nr_items;
 	if (!err)
 		err = lend_registers(context, request);
+	if (!err && request->sampler)
+		err = sample(context, request);
 	return err ? err : pmui_perfmon_load(context->fd, &request->target, request->switch_ns);
 }
 
@@ -222,6 +244,7 @@ static void perfmon_close(struct pmui_instance *instance)
 	struct context *context = to_context(instance);
 
 	pmui_page_unmap(&context->page);
+	pmui_rings_close(context->rings);
 	if (context->fd >= 0)
 		close(context->fd);
 	free(context->destinations);
@@ -271,6 +294,8 @@ static uint32_t reading_flags(const struct perfmon_pmd *pmd)
 		flags |= PMUI_READING_EVICTED;
 	if (pmd->losses & PERFMON_LOSS_HOTPLUG)
 		flags |= PMUI_READING_HOTPLUG;
+	if (pmd->losses & PERFMON_LOSS_STALLED)
+		flags |= PMUI_READING_THROTTLED;
 	return flags;
 }
 

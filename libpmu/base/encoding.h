@@ -55,6 +55,9 @@ struct pmui_event {
 	unsigned int traits;
 	uint32_t levels;	 /* what the kernel is asked for */
 	bool levels_are_default; /* the caller chose none */
+	uint8_t wanted_levels;	 /* what @levels would be, were it not a clock */
+	uint64_t period;	 /* 0 unless it is sampled */
+	uint64_t random_mask;
 	/* One for each core type.  A software event uses the first alone. */
 	struct pmui_encoding encodings[PMUI_MAX_CORE_TYPES];
 	/* If any: it is the sum over these, with the first encoding.  They belong to the topology. */

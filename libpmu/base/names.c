@@ -39,6 +39,7 @@ const char *pmu_reason_name(enum pmu_reason reason)
 		[PMU_REASON_UNSUPPORTED] = "unsupported",
 		[PMU_REASON_NO_COUNTER] = "no-counter",
 		[PMU_REASON_UNDEFINED] = "undefined",
+		[PMU_REASON_THROTTLED] = "throttled",
 	};
 
 	return NAME_OF(names, reason);

@@ -6,10 +6,11 @@
 #include <stdint.h>
 
 enum pmui_reading_flag {
-	PMUI_READING_PRESENT = 1 << 0, /* the target can be on this core type */
-	PMUI_READING_LACKING = 1 << 1, /* the type, or a part of it, lacks the event */
-	PMUI_READING_EVICTED = 1 << 2, /* a cause of lost_ns */
-	PMUI_READING_HOTPLUG = 1 << 3, /* another */
+	PMUI_READING_PRESENT = 1 << 0,	 /* the target can be on this core type */
+	PMUI_READING_LACKING = 1 << 1,	 /* the type, or a part of it, lacks the event */
+	PMUI_READING_EVICTED = 1 << 2,	 /* a cause of lost_ns */
+	PMUI_READING_HOTPLUG = 1 << 3,	 /* another */
+	PMUI_READING_THROTTLED = 1 << 4, /* and a third */
 };
 
 /* The numbers only grow, so the difference of two readings describes the time between them. */

@@ -67,7 +67,7 @@ static void choose_levels(struct pmui_event *event, uint32_t fallback)
 	event->levels_are_default = !event->levels;
 	if (!event->levels)
 		event->levels = default_levels(event);
-	event->info.levels = event->levels;
+	event->info.levels = event->wanted_levels = event->levels;
 
 	/* The count is the same either way, and this way needs no privilege. */
 	if (event->traits & PMUI_TRAIT_CLOCK) {

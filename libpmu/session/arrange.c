@@ -5,6 +5,7 @@
  */
 #include <string.h>
 
+#include "backend/sampler.h"
 #include "base/error.h"
 #include "event/event.h"
 #include "session/session.h"
@@ -168,6 +169,9 @@ static int plan(struct pmu_session *session, struct attempt *attempt)
 		return err;
 	if (attempt->guess && joint->conflict)
 		return -EBUSY;
+	if (session->sampler && joint->nr_sets > 1 && !session->options.pass)
+		return pmui_fail(-EBUSY, "events cannot take turns while they are sampled: %s",
+				 joint->conflict ? joint->conflict : "leave out the ';'");
 
 	session->joint_plan = joint;
 	if (session->options.pass)
@@ -218,6 +222,8 @@ static int concede(struct pmu_session *session, struct attempt *attempt, int err
 	for (size_t i = 0; i < session->nr_members; i++)
 		session->members[i].sits_out = false;
 
+	if (err == PMUI_RINGS_TOO_LARGE && session->sampler)
+		return pmui_sampler_shrink(session->sampler) ? 0 : err;
 	if (err == -EBUSY && attempt->guess) {
 		attempt->guess = false;
 		return 0;
@@ -262,6 +268,22 @@ int pmui_session_arrange(struct pmu_session *session)
 	return 0;
 }
 
+/* The rows before it keep their rings, so each setback shrinks only those to come. */
+static int open_added_row(struct pmu_session *session, struct pmui_row *row, bool is_proven)
+{
+	struct pmui_member *culprit;
+	int err = pmui_row_open(session, row, is_proven, &culprit);
+
+	while (err == PMUI_RINGS_TOO_LARGE && session->sampler &&
+	       pmui_sampler_shrink(session->sampler)) {
+		pmui_row_close(row);
+		err = pmui_row_open(session, row, is_proven, &culprit);
+	}
+	if (!err && session->sampler)
+		pmui_sampler_note_shrinking(session->sampler);
+	return err;
+}
+
 /* Another thread nearly always has room for the first one's plan, and asking takes time. */
 int pmui_row_arrange(struct pmu_session *session, struct pmui_row *row)
 {
@@ -269,11 +291,11 @@ int pmui_row_arrange(struct pmu_session *session, struct pmui_row *row)
 	int err;
 
 	row->plan = session->thread_plan;
-	err = pmui_row_open(session, row, true, &attempt.culprit);
+	err = open_added_row(session, row, true);
 	if (err != -EBUSY)
 		return err;
 
 	pmui_row_close(row);
 	err = survey_row(session, row, &attempt) ?: plan_row(session, row, &attempt);
-	return err ? err : pmui_row_open(session, row, false, &attempt.culprit);
+	return err ? err : open_added_row(session, row, false);
 }

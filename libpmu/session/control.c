@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Starts and stops a session, or one of its rows. */
+#include "backend/perf_watch.h"
 #include "base/cancel.h"
 #include "base/error.h"
 #include "session/guard.h"
@@ -98,6 +99,7 @@ static int close_row(struct pmu_session *session, size_t row)
 	if (row || !pmui_shortcut_is_anothers(session)) {
 		int cancel_state = pmui_cancel_defer();
 
+		pmui_watch_read(session->rows[row].watch);
 		pmui_row_close(&session->rows[row]);
 		pmui_cancel_restore(cancel_state);
 	}

@@ -42,6 +42,9 @@ static const char *plain_detail(enum pmu_reason reason)
 		return "another user of the PMU took its counter for a while";
 	case PMU_REASON_HOTPLUG:
 		return "a CPU went offline or came back while it was counting";
+	case PMU_REASON_THROTTLED:
+		return "the kernel paused it, as its samples came too often; choose a longer period, "
+		       "or raise kernel.perf_event_max_sample_rate";
 	case PMU_REASON_LOST_THREADS:
 		return "some threads were not followed: they gained privileges, were born while the others were being "
 		       "attached, or counters, descriptors or memory ran out";

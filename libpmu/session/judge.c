@@ -42,14 +42,19 @@ static uint64_t judge_turns(const struct pmui_reading *reading, struct pmu_count
 			reading->running_ns);
 }
 
+static enum pmu_reason cause_of_loss(uint32_t flags)
+{
+	if (flags & PMUI_READING_EVICTED)
+		return PMU_REASON_EVICTED;
+	if (flags & PMUI_READING_HOTPLUG)
+		return PMU_REASON_HOTPLUG;
+	return flags & PMUI_READING_THROTTLED ? PMU_REASON_THROTTLED : PMU_REASON_EVICTED;
+}
+
 static void judge_losses(const struct pmui_reading *reading, struct pmu_count *count)
 {
-	bool only_hotplug = (reading->flags & (PMUI_READING_EVICTED | PMUI_READING_HOTPLUG)) ==
-			    PMUI_READING_HOTPLUG;
-
 	if (reading->lost_ns)
-		degrade(count, PMU_STATUS_PARTIAL,
-			only_hotplug ? PMU_REASON_HOTPLUG : PMU_REASON_EVICTED);
+		degrade(count, PMU_STATUS_PARTIAL, cause_of_loss(reading->flags));
 	if (reading->lost_threads)
 		degrade(count, PMU_STATUS_PARTIAL, PMU_REASON_LOST_THREADS);
 }

@@ -39,7 +39,7 @@ int pmui_member_concede(struct pmu_session *session, struct pmui_member *member,
 	/* Levels that the caller chose are not ours to change. */
 	if (err == -EACCES && event->levels_are_default && event->levels == PMUI_LEVELS_ALL) {
 		event->levels = event->info.levels = PMU_LEVEL_USER;
-		member->kernel_denied = true;
+		member->kernel_denied = !(event->traits & PMUI_TRAIT_CLOCK);
 		return keep_explanation(member);
 	}
 
@@ -48,7 +48,8 @@ int pmui_member_concede(struct pmu_session *session, struct pmui_member *member,
 		return err;
 	if (member->is_optional || session->options.flags & PMU_SESSION_BEST_EFFORT)
 		return keep_explanation(member);
-	return pmui_fail(err, "cannot count '%s': %s", event->info.name, pmu_error_message());
+	return pmui_fail(err, "cannot %s '%s': %s", event->period ? "sample" : "count",
+			 event->info.name, pmu_error_message());
 }
 
 /*

@@ -11,22 +11,26 @@
 	 PMU_SESSION_PLAN_ONLY | PMU_SESSION_DEFAULT_METRICS | PMU_SESSION_PLAN_ANYWAY | \
 	 PMU_SESSION_ALL_LEVELS)
 
-/* The first release's structure ended with this field. */
-#define MIN_SIZE (offsetof(struct pmu_options, cgroups) + sizeof(const char *const *))
-#define MAX_SIZE 4096
+/* The first release's structures ended with these fields. */
+#define MIN_SIZE	  (offsetof(struct pmu_options, cgroups) + sizeof(const char *const *))
+#define MIN_SAMPLING_SIZE (offsetof(struct pmu_sampling, reserved) + sizeof(uint32_t))
+#define MAX_SIZE	  4096
 
-static int check_size(const struct pmu_options *given)
+/* Copies a structure that opens with its size, into a zeroed one of @known bytes. */
+static int import(void *copy, size_t known, size_t least, const void *given, const char *name)
 {
-	if (given->size < MIN_SIZE || given->size > MAX_SIZE)
-		return pmui_fail(-EINVAL,
-				 "options.size is %zu; set it to sizeof(struct pmu_options)",
-				 given->size);
-	for (size_t i = sizeof(*given); i < given->size; i++)
+	size_t size = *(const size_t *)given;
+
+	if (size < least || size > MAX_SIZE)
+		return pmui_fail(-EINVAL, "%s.size is %zu; set it to sizeof(struct pmu_%s)", name,
+				 size, name);
+	for (size_t i = known; i < size; i++)
 		if (((const char *)given)[i])
 			return pmui_fail(-E2BIG,
 					 "the options use a field that libpmu %s lacks; "
 					 "upgrade it",
 					 pmu_version());
+	memcpy(copy, given, MIN(size, known));
 	return 0;
 }
 
@@ -61,14 +65,15 @@ static int check_fields(const struct pmu_options *options)
 
 int pmui_options_import(struct pmu_options *options, const struct pmu_options *given)
 {
-	int err;
-
 	*options = (struct pmu_options){ .size = sizeof(*options) };
 	if (!given)
 		return 0;
-	err = check_size(given);
-	if (err)
-		return err;
-	memcpy(options, given, MIN(given->size, sizeof(*options)));
-	return check_fields(options);
+	return import(options, sizeof(*options), MIN_SIZE, given, "options") ?:
+									       check_fields(options);
+}
+
+int pmui_sampling_import(struct pmu_sampling *sampling, const struct pmu_sampling *given)
+{
+	*sampling = (struct pmu_sampling){ 0 };
+	return import(sampling, sizeof(*sampling), MIN_SAMPLING_SIZE, given, "sampling");
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "backend/perf_watch.h"
+#include "backend/sampler.h"
 #include "base/error.h"
 #include "base/process.h"
 #include "session/shortcut.h"
@@ -90,6 +92,7 @@ static size_t gather(struct pmui_item *items, const struct pmu_session *session,
 		if (row_counts(row, member) && backend_for(session, &member->event) == backend)
 			items[nr++] = (struct pmui_item){
 				.event = &member->event,
+				.index = i,
 				.placement = row->plan->placements[i],
 				.readings = &row->readings[i * session->nr_slots],
 			};
@@ -119,6 +122,7 @@ int pmui_row_open(struct pmu_session *session, struct pmui_row *row, bool is_pro
 					   row->plan->nr_sets :
 					   0,
 			.switch_ns = session->options.switch_ns,
+			.sampler = session->sampler,
 			.is_proven = is_proven,
 			.is_own = pmui_shortcut_suits(session, row),
 		};
@@ -127,10 +131,9 @@ int pmui_row_open(struct pmu_session *session, struct pmui_row *row, bool is_pro
 			err = backend->open(&row->instances[kind], &request, &item);
 	}
 	if (err && item != PMUI_NO_CULPRIT)
-		*culprit = &session->members[(items[item].readings - row->readings) /
-					     session->nr_slots];
+		*culprit = &session->members[items[item].index];
 	free(items);
-	return err;
+	return err || !session->sampler ? err : pmui_sampling_watch_row(session, row);
 }
 
 void pmui_row_close(struct pmui_row *row)
@@ -140,6 +143,8 @@ void pmui_row_close(struct pmui_row *row)
 			row->instances[kind]->backend->close(row->instances[kind]);
 		row->instances[kind] = NULL;
 	}
+	pmui_watch_close(row->watch);
+	row->watch = NULL;
 }
 
 void pmui_rows_close(struct pmu_session *session)
@@ -147,4 +152,6 @@ void pmui_rows_close(struct pmu_session *session)
 	pmui_shortcut_close(session);
 	for (size_t row = 0; row < session->nr_rows; row++)
 		pmui_row_close(&session->rows[row]);
+	if (session->sampler)
+		pmui_sampler_reset(session->sampler);
 }

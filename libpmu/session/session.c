@@ -2,6 +2,7 @@
 /* Opens, closes and describes a session. */
 #include <stdlib.h>
 
+#include "backend/sampler.h"
 #include "base/cancel.h"
 #include "base/error.h"
 #include "event/model.h"
@@ -45,12 +46,16 @@ static int set_up(struct pmu_session *session, const char *events,
 		err = pmui_targets_choose(session);
 	if (!err)
 		err = choose_events(session, events);
+	if (!err && session->options.sampling)
+		err = pmui_sampling_set_up(session);
 	if (!err)
 		err = pmui_targets_complete(session);
 	if (!err)
 		err = pmui_session_arrange(session);
 	if (!err && session->options.flags & PMU_SESSION_PROCESS)
 		err = pmui_session_attach_process(session);
+	if (!err && session->sampler)
+		pmui_sampling_conclude(session);
 	if (!err)
 		err = pmui_session_start_shared_rows(session);
 	pmui_cancel_restore(cancel_state);
@@ -103,6 +108,7 @@ static void release(struct pmu_session *session)
 		free(session->members[i].explanation);
 	pmui_topology_release(&session->topology);
 	pmui_list_release(&session->list);
+	free(session->sampler);
 	free(session->readings);
 	free(session->members);
 	free(session->rows);
@@ -154,7 +160,11 @@ const struct pmu_event *pmu_session_event(const struct pmu_session *session, siz
 
 const char *pmu_session_notice(const struct pmu_session *session)
 {
-	if (pmui_session_check(session) || !session->joint_plan->nr_sets || session->options.model)
+	if (pmui_session_check(session))
+		return NULL;
+	if (session->sampler)
+		return *session->sampler->notice ? session->sampler->notice : NULL;
+	if (!session->joint_plan->nr_sets || session->options.model)
 		return NULL;
 	return pmui_model_notice(&session->topology);
 }

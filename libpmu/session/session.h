@@ -3,6 +3,8 @@
 #ifndef PMUI_SESSION_SESSION_H
 #define PMUI_SESSION_SESSION_H
 
+#include <pmu/sample.h>
+
 #include "backend/backend.h"
 #include "base/handle.h"
 #include "event/list.h"
@@ -67,6 +69,7 @@ struct pmui_row {
 	struct pmui_supply supply;
 	const struct pmu_plan *plan;
 	struct pmui_instance *instances[PMUI_NR_INSTANCES]; /* NULL where it has no events */
+	struct pmui_watch *watch; /* NULL unless a sampler is told of its tasks */
 	/* By member, then slot: what its instances wrote last, and that at the latest reset. */
 	struct pmui_reading *readings;
 	struct pmui_reading *baseline;
@@ -99,6 +102,7 @@ struct pmu_session {
 	uint64_t nr_resets;
 	uint64_t nr_snapshots;
 	struct pmui_shortcut *shortcut; /* NULL if it has none */
+	struct pmui_sampler *sampler;	/* NULL unless it samples */
 	bool has_witness;
 	bool false_pmu;
 	struct pmui_topology topology;
@@ -129,6 +133,14 @@ void pmui_session_close_descriptors(struct pmu_session *session);
 
 /* options.c: checks what the caller passed, which may be NULL or from another release. */
 int pmui_options_import(struct pmu_options *options, const struct pmu_options *given);
+int pmui_sampling_import(struct pmu_sampling *sampling, const struct pmu_sampling *given);
+
+/* sampling.c: gives the members their periods, and the session its sampler. */
+int pmui_sampling_set_up(struct pmu_session *session);
+/* Once @row's instances are open: has the sampler told of its tasks, if it needs that. */
+int pmui_sampling_watch_row(struct pmu_session *session, struct pmui_row *row);
+/* Once the session is open: completes the notice. */
+void pmui_sampling_conclude(struct pmu_session *session);
 
 /* control.c: fails for a session that cannot be started or read. */
 int pmui_session_check_counts(const struct pmu_session *session);

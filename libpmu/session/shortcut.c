@@ -100,8 +100,8 @@ static pmui_shortcut_fn *choose_reader(const struct pmui_shortcut *shortcut)
 
 bool pmui_shortcut_suits(const struct pmu_session *session, const struct pmui_row *row)
 {
-	return session->nr_rows == 1 && session->nr_members == session->nr_events &&
-	       row->id.tid == gettid();
+	return !session->sampler && session->nr_rows == 1 &&
+	       session->nr_members == session->nr_events && row->id.tid == gettid();
 }
 
 static bool open_taps(struct pmui_taps *taps, const struct pmui_row *row)
