@@ -7,6 +7,8 @@
 #ifndef PFMON_DEBUGINFO_BINARY_H
 #define PFMON_DEBUGINFO_BINARY_H
 
+#include <sys/types.h>
+
 #include "debuginfo/file_id.h"
 #include "debuginfo/symtab.h"
 
@@ -22,8 +24,14 @@ struct binary {
 	unsigned int index; /* dense from 0, for callers' own arrays */
 	char *path;	    /* or "[vdso]", "[kernel]", "[ext4]", "[jit]" */
 	struct file_id id;
-	/* Why it has no symbols, to follow "PATH: ", or NULL.  Any look-up may set it. */
+	pid_t pid; /* of a BINARY_JIT */
+	/* Why a look-up has found no function, to follow "PATH: ", or NULL. */
 	char *problem;
+
+	/* For this directory alone.  It has one of these, unless it cannot be read. */
+	struct image *image;
+	struct jit_map *jit_map;
+	const struct symtab *kallsyms;
 };
 
 /* For a mapping of @offset at @start: an address in the binary, plus this, is the process's. */

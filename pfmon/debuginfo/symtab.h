@@ -34,7 +34,7 @@ void symtab_free(struct symtab *symtab);
 /* Copies the name. */
 void symtab_add(struct symtab *symtab, const struct symtab_entry *entry);
 
-/* Comes after the last addition, and before the first look-up. */
+/* Must come between an addition and a look-up.  Either moves the entries. */
 void symtab_sort(struct symtab *symtab);
 
 const struct symtab_entry *symtab_find(const struct symtab *symtab, uint64_t address);

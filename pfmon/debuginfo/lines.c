@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: MIT
+#include <elfutils/libdw.h>
+#include <errno.h>
+#include <glib.h>
+
+#include "debuginfo/debug_file.h"
+#include "debuginfo/lines.h"
+
+struct unit_range {
+	uint64_t start;
+	uint64_t end;
+	Dwarf_Die unit;
+};
+
+struct lines {
+	struct elf_file file;
+	Dwarf *dwarf;
+	GArray *ranges; /* sorted.  libdw's index needs .debug_aranges, which clang leaves out */
+	GStringChunk *paths;
+};
+
+static bool has_lines(const struct elf_file *file)
+{
+	GElf_Shdr header;
+
+	return elf_file_section(file, ".debug_line", &header) ||
+	       elf_file_section(file, ".zdebug_line", &header);
+}
+
+static int open_recorded(struct elf_file *file, const char *path, const struct file_id *id)
+{
+	int err = elf_file_open(file, path);
+
+	if (err || file_id_matches(id, &file->id))
+		return err;
+	elf_file_close(file);
+	return -ESTALE;
+}
+
+static int open_with_lines(struct elf_file *file, const char *path, const struct file_id *id)
+{
+	struct elf_file binary = {};
+	struct debug_query query = { .path = path, .build_id = id->build_id, .binary = &binary };
+	int err = open_recorded(&binary, path, id);
+
+	if (has_lines(&binary)) {
+		*file = binary;
+		return 0;
+	}
+	debug_file_open(file, &query);
+	elf_file_close(&binary);
+	if (has_lines(file))
+		return 0;
+	return err ? err : -ENODATA;
+}
+
+static void add_ranges(GArray *ranges, Dwarf_Die *unit)
+{
+	struct unit_range range = { .unit = *unit };
+	ptrdiff_t next = 0;
+	Dwarf_Addr base;
+
+	/* The linker moves the ranges of code that it has dropped to 0. */
+	while ((next = dwarf_ranges(unit, next, &base, &range.start, &range.end)) > 0)
+		if (range.start && range.start < range.end)
+			g_array_append_val(ranges, range);
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+	const struct unit_range *a = left, *b = right;
+
+	return (a->start > b->start) - (a->start < b->start);
+}
+
+static int index_units(struct lines *lines)
+{
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die;
+
+	lines->dwarf = dwarf_begin_elf(lines->file.elf, DWARF_C_READ, NULL);
+	while (!dwarf_get_units(lines->dwarf, unit, &unit, NULL, NULL, &die, NULL))
+		add_ranges(lines->ranges, &die);
+	g_array_sort(lines->ranges, compare_starts);
+	elf_file_detach(&lines->file);
+	return lines->ranges->len ? 0 : -EBADMSG;
+}
+
+static const char *explain(int err)
+{
+	if (err == -ENODATA)
+		return "it has no source lines; build it with -g, or install its debug file";
+	return err == -EBADMSG ? "its DWARF cannot be read" : elf_file_explain(err);
+}
+
+struct lines *lines_open(const char *path, const struct file_id *id, char **problem)
+{
+	struct lines *lines = g_new0(struct lines, 1);
+	int err = open_with_lines(&lines->file, path, id);
+
+	lines->ranges = g_array_new(false, false, sizeof(struct unit_range));
+	lines->paths = g_string_chunk_new(4096);
+	if (!err)
+		err = index_units(lines);
+	if (!err)
+		return lines;
+	*problem = g_strdup(explain(err));
+	lines_close(lines);
+	return NULL;
+}
+
+void lines_close(struct lines *lines)
+{
+	if (!lines)
+		return;
+	g_string_chunk_free(lines->paths);
+	g_array_unref(lines->ranges);
+	dwarf_end(lines->dwarf);
+	elf_file_close(&lines->file);
+	g_free(lines);
+}
+
+static int compare_with_range(const void *key, const void *element)
+{
+	const struct unit_range *range = element;
+	const uint64_t *address = key;
+
+	return *address < range->start ? -1 : *address >= range->end;
+}
+
+/* A build that is to be reproducible has a relative directory, which libdw has put in already. */
+static const char *full_path(struct lines *lines, Dwarf_Die *unit, const char *file)
+{
+	const char *const *directories;
+	g_autofree char *path = NULL;
+	Dwarf_Files *files;
+	size_t nr;
+
+	if (dwarf_getsrcfiles(unit, &files, &nr) || dwarf_getsrcdirs(files, &directories, &nr) ||
+	    !nr || !directories[0] || !g_path_is_absolute(directories[0]))
+		return file;
+	path = g_canonicalize_filename(file, directories[0]);
+	return g_string_chunk_insert_const(lines->paths, path);
+}
+
+bool lines_find(struct lines *lines, uint64_t address, struct source_line *line)
+{
+	struct unit_range *range = bsearch(&address, lines->ranges->data, lines->ranges->len,
+					   sizeof(*range), compare_with_range);
+	Dwarf_Line *row = range ? dwarf_getsrc_die(&range->unit, address) : NULL;
+	const char *file = dwarf_linesrc(row, NULL, NULL);
+	int number;
+
+	if (!file || dwarf_lineno(row, &number) || number <= 0)
+		return false;
+	*line = (struct source_line){ full_path(lines, &range->unit, file), number };
+	return true;
+}
