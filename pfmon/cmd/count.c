@@ -88,17 +88,6 @@ static int answer(const struct request *request)
 	return output_close(&output) || status < 0 ? STATUS_FAILED : status;
 }
 
-/* What options mean together, in whichever order they came. */
-static void combine_options(struct count_config *config)
-{
-	if (config->cgroups && !config->system_wide) {
-		config->system_wide = true;
-		config->aggregate = true;
-	}
-	for (size_t i = 0; i < config->nr_attachments; i++)
-		config->attachments[i].is_process = !config->no_follow;
-}
-
 static int parse(struct request *request, int argc, char **argv)
 {
 	int first = options_parse_with_advice(count_options, count_advise, argc, argv, request);
@@ -107,7 +96,7 @@ static int parse(struct request *request, int argc, char **argv)
 		return first;
 	if (first < argc)
 		request->config.command = argv + first;
-	combine_options(&request->config);
+	count_config_settle(&request->config);
 	return count_check_request(request);
 }
 

@@ -50,6 +50,16 @@ int count_config_attach(struct count_config *config, struct attachment attachmen
 	return 0;
 }
 
+void count_config_settle(struct count_config *config)
+{
+	if (config->cgroups && !config->system_wide) {
+		config->system_wide = true;
+		config->aggregate = true;
+	}
+	for (size_t i = 0; i < config->nr_attachments; i++)
+		config->attachments[i].is_process = !config->no_follow;
+}
+
 void count_config_free(struct count_config *config)
 {
 	for (size_t i = 0; config->cgroups && config->cgroups[i]; i++)

@@ -32,6 +32,7 @@ struct count_config {
 	uint32_t levels;	    /* PMU_LEVEL_*, for events that name none */
 	bool all_levels;     /* if there are none, count at both as far as that is permitted */
 	const char *regions; /* what the command's regions count: "thread", "process"; or NULL */
+	const struct pmu_sampling *sampling; /* NULL only to count */
 
 	/* Where */
 	bool system_wide;
@@ -76,6 +77,9 @@ int count_config_add_cgroup(struct count_config *config, const char *path);
 
 /* One that is there already is not added again. */
 int count_config_attach(struct count_config *config, struct attachment attachment);
+
+/* Works out what the options mean together, in whichever order they came. */
+void count_config_settle(struct count_config *config);
 
 /* Whether it is the command that is counted. */
 static inline bool count_config_counts_command(const struct count_config *config)

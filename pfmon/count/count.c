@@ -12,7 +12,6 @@
 #include "count/count.h"
 #include "count/hotplug.h"
 #include "count/meter.h"
-#include "count/regions.h"
 #include "count/timer.h"
 
 /* After the time-out, how long the command has between SIGTERM and SIGKILL. */
@@ -23,14 +22,14 @@
 struct count {
 	const struct count_config *config;
 	const struct interval_reader *reader;
+	const struct observer *observer;
 	struct meter meter;
 	struct launch launch;
 	struct control control;
-	struct regions regions;
 	struct loop loop;
 	int signal_fd;
 	int hotplug_fd;
-	struct timer timeout, delay, interval, vigil, drain;
+	struct timer timeout, delay, interval, vigil, round;
 	struct rusage earlier_children;
 	bool timed_out;
 	bool interrupted;
@@ -140,27 +139,31 @@ static int on_control(void *data)
 	return err;
 }
 
-static int on_rings(void *data)
+static int on_news(void *data)
 {
 	struct count *count = data;
 
-	return rings_drain(count->regions.rings);
+	return count->observer->attend(count->observer->data);
 }
 
-static int on_drain(void *data)
+static int on_round(void *data)
 {
 	struct count *count = data;
 
-	timer_acknowledge(&count->drain);
-	return on_rings(count);
+	timer_acknowledge(&count->round);
+	return on_news(count);
 }
 
-static int watch_rings(struct count *count)
+static int watch_for_observer(struct count *count)
 {
-	if (!count->regions.rings)
+	const struct observer *observer = count->observer;
+
+	if (!observer->attend)
 		return 0;
-	loop_add(&count->loop, rings_fd(count->regions.rings), on_rings);
-	return timer_set(&count->drain, &count->loop, on_drain, RINGS_DRAIN_NS, RINGS_DRAIN_NS);
+	for (size_t i = 0; i < observer->nr_fds; i++)
+		loop_add(&count->loop, observer->fds[i], on_news);
+	return timer_set(&count->round, &count->loop, on_round, observer->period_ns,
+			 observer->period_ns);
 }
 
 static int on_hotplug(void *data)
@@ -242,8 +245,6 @@ static int prepare(struct count *count, unsigned int pass, const struct inherita
 	const struct count_config *config = count->config;
 	int err = control_open(&count->control, config->control);
 
-	if (!err && config->regions)
-		err = regions_open(&count->regions, config);
 	if (!err && config->command)
 		err = launch_hold(&count->launch, config->command, inherited,
 				  config->silence_command);
@@ -291,18 +292,22 @@ static int collect(struct count *count, struct result *result)
 	result->exit_status = count->launch.exit_status;
 	result->signal = count->launch.signal;
 
-	if (!err && count->regions.rings)
-		err = regions_read(&count->regions, count->config, result);
 	if (!err && !count->meter.was_ever_on)
 		err = result_add_note(result, "counting never started");
-	return err ?: result_add_note(result, follower ? follower_note(follower) : NULL);
+	if (!err && follower)
+		err = result_add_note(result, follower_note(follower));
+	if (!err && count->observer->conclude)
+		err = count->observer->conclude(count->observer->data, result);
+	return err;
 }
 
-int count_run(struct count *count, const struct interval_reader *reader, struct result *result)
+int count_run(struct count *count, const struct interval_reader *reader,
+	      const struct observer *observer, struct result *result)
 {
 	int status;
 
 	count->reader = reader;
+	count->observer = observer;
 	getrusage(RUSAGE_CHILDREN, &count->earlier_children);
 	watch_cpus(count);
 	/* Until here, a signal simply kills pfmon, and the command never runs. */
@@ -310,7 +315,7 @@ int count_run(struct count *count, const struct interval_reader *reader, struct 
 		return STATUS_FAILED;
 	watch_input(count);
 
-	if (meter_begin(&count->meter) || watch_clock(count) || watch_rings(count))
+	if (meter_begin(&count->meter) || watch_clock(count) || watch_for_observer(count))
 		return STATUS_FAILED;
 	status = count->config->command ? launch_release(&count->launch) : 0;
 	if (status)
@@ -331,8 +336,7 @@ void count_close(struct count *count)
 	meter_close(&count->meter);
 	launch_close(&count->launch);
 	control_close(&count->control);
-	regions_close(&count->regions);
-	timer_close(&count->drain);
+	timer_close(&count->round);
 	timer_close(&count->timeout);
 	timer_close(&count->delay);
 	timer_close(&count->interval);

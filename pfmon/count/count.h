@@ -4,7 +4,7 @@
 #define PFMON_COUNT_COUNT_H
 
 #include "count/config.h"
-#include "count/result.h"
+#include "count/observer.h"
 #include "launch/inheritance.h"
 
 struct count;
@@ -28,7 +28,8 @@ struct pmu_session *count_session(const struct count *count);
  * Counts until the command exits, time is up or the user says so.  Returns 0 and
  * fills @result, or else pfmon's exit status.  Free @result in either case.
  */
-int count_run(struct count *count, const struct interval_reader *reader, struct result *result);
+int count_run(struct count *count, const struct interval_reader *reader,
+	      const struct observer *observer, struct result *result);
 
 /* After a run: whether the command did not fail, and nobody asked pfmon to stop. */
 bool count_may_rerun(const struct count *count);

@@ -6,7 +6,7 @@
 #include <poll.h>
 #include <stdbool.h>
 
-#define LOOP_MAX_SOURCES 12
+#define LOOP_MAX_SOURCES 16
 
 /* Called when its descriptor is readable or hung up.  A failure ends the loop. */
 typedef int loop_handler(void *data);

@@ -12,19 +12,27 @@
 #define NOTHING_SEEN \
 	"the program used no region or mark; it must call pmu_region_begin(), and not be set-user-ID"
 
-int regions_open(struct regions *regions, const struct count_config *config)
+int regions_turn_on(struct rings **rings, const struct ring_reader *reader,
+		    const struct count_config *config)
 {
 	struct pmu_options options = { .levels = config->levels,
 				       .unavailable = config->unavailable,
 				       .switch_ns = config->switch_ns };
-	struct ring_reader reader = region_collection_reader(&regions->collection);
 
-	regions->collection.table.by_thread = config->follow.kinds && !config->aggregate;
 	if (setenv("PMU_REGIONS", config->regions, true) ||
 	    setenv("PMU_EVENTS", session_events(config) ?: "", true) ||
 	    (config->backend && setenv("PMU_BACKEND", pmu_backend_name(config->backend), true)))
 		return fail_no_memory();
-	return rings_open(&regions->rings, &reader, &options);
+	return rings_open(rings, reader, &options);
+}
+
+int regions_open(struct regions *regions, const struct count_config *config)
+{
+	struct ring_reader reader = region_collection_reader(&regions->collection);
+
+	regions->config = config;
+	regions->collection.table.by_thread = config->follow.kinds && !config->aggregate;
+	return regions_turn_on(&regions->rings, &reader, config);
 }
 
 int regions_adopt(struct regions *regions, int socket_fd, uint64_t key)
@@ -38,6 +46,7 @@ void regions_close(struct regions *regions)
 {
 	rings_close(regions->rings);
 	region_collection_free(&regions->collection);
+	*regions = (struct regions){ 0 };
 }
 
 static int fill_row(struct result_row *row, const struct record_event *event,
@@ -134,4 +143,28 @@ int regions_read(struct regions *regions, const struct count_config *config, str
 					  count_config_has_default_events(config));
 	}
 	return err ?: note_troubles(regions, result);
+}
+
+static int attend(void *data)
+{
+	struct regions *regions = data;
+
+	return rings_drain(regions->rings);
+}
+
+static int conclude(void *data, struct result *result)
+{
+	struct regions *regions = data;
+
+	return regions_read(regions, regions->config, result);
+}
+
+struct observer regions_observer(struct regions *regions)
+{
+	if (!regions->rings)
+		return (struct observer){ 0 };
+	return (struct observer){
+		attend,	    conclude, regions, RINGS_DRAIN_NS, .fds = { rings_fd(regions->rings) },
+		.nr_fds = 1
+	};
 }

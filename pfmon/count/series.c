@@ -10,9 +10,14 @@ static int prepare_run(struct series *series, unsigned int pass)
 	const struct pmu_plan *plan;
 	int err;
 
-	err = count_open(&series->count, config, config->multi_pass ? pass : 0, &series->inherited);
-	if (err)
+	err = config->regions ? regions_open(&series->regions, config) : 0;
+	if (!err)
+		err = count_open(&series->count, config, config->multi_pass ? pass : 0,
+				 &series->inherited);
+	if (err) {
+		series_close(series);
 		return err;
+	}
 	plan = pmu_session_plan(count_session(series->count), PMU_TOTAL);
 	if (config->multi_pass && pmu_plan_nr_sets(plan) > series->nr_passes)
 		series->nr_passes = pmu_plan_nr_sets(plan);
@@ -31,11 +36,13 @@ int series_open(struct series *series, const struct count_config *config)
 /* A run gives its counters back before the next one asks for them. */
 static int run(struct series *series, unsigned int pass, struct result *result)
 {
+	struct observer observer;
 	int status;
 
 	if (!series->count && (input_rewind(&series->input) || prepare_run(series, pass)))
 		return STATUS_FAILED;
-	status = count_run(series->count, &series->reader, result);
+	observer = regions_observer(&series->regions);
+	status = count_run(series->count, &series->reader, &observer, result);
 	series->is_over = !count_may_rerun(series->count);
 	series_close(series);
 	return status;
@@ -130,4 +137,5 @@ void series_close(struct series *series)
 	if (series->count)
 		count_close(series->count);
 	series->count = NULL;
+	regions_close(&series->regions);
 }

@@ -4,6 +4,7 @@
 #define PFMON_COUNT_SERIES_H
 
 #include "count/count.h"
+#include "count/regions.h"
 #include "launch/input.h"
 
 struct series {
@@ -11,7 +12,8 @@ struct series {
 	struct inheritance inherited;
 	struct interval_reader reader; /* the caller sets it, if there are intervals */
 	struct input input;
-	struct count *count; /* the next run if it is ready, as the first is from the start */
+	struct count *count;	/* the next run if it is ready, as the first is from the start */
+	struct regions regions; /* of that run */
 	unsigned int nr_passes;
 	bool is_over; /* a run failed, or the user has had enough */
 };

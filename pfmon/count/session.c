@@ -86,6 +86,7 @@ static int open_events(struct pmu_session **session, const struct count_config *
 	options.model = config->model;
 	options.unavailable = config->unavailable;
 	options.switch_ns = config->switch_ns;
+	options.sampling = options.flags & PMU_SESSION_PLAN_ONLY ? NULL : config->sampling;
 	if (count_config_has_default_events(config))
 		options.flags |= PMU_SESSION_BEST_EFFORT;
 	err = pmu_session_open(session, session_events(config), &options);

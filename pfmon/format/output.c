@@ -40,10 +40,10 @@ static int expand_field(FILE *name, char letter, const char *pattern)
 	}
 }
 
-static int expand_name(struct output *output, const char *pattern)
+int output_expand_name(char **expanded, const char *pattern)
 {
 	size_t size;
-	FILE *name = open_memstream(&output->name, &size);
+	FILE *name = open_memstream(expanded, &size);
 	int err = 0;
 
 	if (!name)
@@ -59,7 +59,7 @@ static int expand_name(struct output *output, const char *pattern)
 
 static int open_file(struct output *output, const char *pattern, const char *mode)
 {
-	int err = expand_name(output, pattern);
+	int err = output_expand_name(&output->name, pattern);
 
 	if (err)
 		return err;

@@ -21,6 +21,9 @@ int output_open(struct output *output, const char *pattern, int standard_fd);
 /* The same, but a file keeps what it holds. */
 int output_open_to_append(struct output *output, const char *pattern, int standard_fd);
 
+/* The file name that @pattern stands for.  Free @expanded whatever the result. */
+int output_expand_name(char **expanded, const char *pattern);
+
 /* Whether it is a file with something in it. */
 bool output_has_content(const struct output *output);
 

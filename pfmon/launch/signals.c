@@ -34,6 +34,16 @@ static void fill_diverted(sigset_t *set, bool for_command)
 	sigaddset(set, SIGUSR2);
 }
 
+void signals_survive_failed_writes(void)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGPIPE);
+	sigaddset(&set, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &set, NULL);
+}
+
 int signals_divert(bool for_command)
 {
 	sigset_t set;
@@ -44,10 +54,8 @@ int signals_divert(bool for_command)
 	if (fd < 0)
 		return fail_errno("cannot watch for signals");
 
-	/* A failed write is to be reported: death by these would look like the command's. */
-	sigaddset(&set, SIGPIPE);
-	sigaddset(&set, SIGXFSZ);
 	sigprocmask(SIG_BLOCK, &set, NULL);
+	signals_survive_failed_writes();
 	return fd;
 }
 

@@ -23,6 +23,9 @@ void signals_restore(const struct signal_state *inherited);
  */
 int signals_divert(bool for_command);
 
+/* Part of that.  A failed write is to be reported: death by it would look like the command's. */
+void signals_survive_failed_writes(void);
+
 bool signals_is_request_to_stop(int signal);
 
 /* Whether such a request has come while nobody was reading the signalfd. */
