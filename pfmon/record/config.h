@@ -31,7 +31,7 @@ struct record_config {
 	struct sample_config sample;
 	bool stacks;
 	const char *outfile; /* as for output_open(); NULL for pfmon.data */
-	int fd;		     /* instead of @outfile, and with no summary; it stays the caller's */
+	int fd;		     /* instead of @outfile; it stays the caller's */
 };
 
 #endif /* PFMON_RECORD_CONFIG_H */

@@ -6,11 +6,21 @@
 #include "count/result.h"
 #include "record/config.h"
 
+struct recorder;
+
+/* Does all that can fail on bad events, holds the command, and touches no file. */
+int recorder_open(struct recorder **recorder, const struct record_config *config);
+
 /*
  * Returns 0 and fills @result, which starts zeroed, with the counts and the command's
  * exit status; or else returns pfmon's exit status.  Free @result in either case.
  * Its notes are in the recording too, and have not been shown.
  */
-int record_run(const struct record_config *config, struct result *result);
+int recorder_run(struct recorder *recorder, struct result *result);
+
+/* After a run: one line on what was written, and where. */
+void recorder_print_summary(const struct recorder *recorder);
+
+void recorder_close(struct recorder *recorder);
 
 #endif /* PFMON_RECORD_RECORDER_H */

@@ -4,8 +4,10 @@
 
 #include "base/verb.h"
 #include "cmd/cmd.h"
+#include "verb/record.h"
 
 static const struct verb verbs[] = {
+	{ "record", verb_record },
 	{ NULL, cmd_count },
 };
 

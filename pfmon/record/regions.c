@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: MIT
+/* The source of the program's own regions and marks. */
+#include "record/source.h"
+
+static const enum pmu_record_kind kinds[] = {
+	[PMUI_RECORD_BEGIN] = PMU_RECORD_BEGIN,
+	[PMUI_RECORD_END] = PMU_RECORD_END,
+	[PMUI_RECORD_MARK] = PMU_RECORD_MARK,
+};
+
+static void put_reading(uint64_t *values, const struct pmui_ring_count *count)
+{
+	values[PMU_READING_RAW] = count->raw;
+	values[PMU_READING_ENABLED_NS] = count->enabled_ns;
+	values[PMU_READING_RUNNING_NS] = count->running_ns;
+	values[PMU_READING_STATUS] = count->status;
+	values[PMU_READING_REASON] = count->reason;
+}
+
+static int read_point(struct stream *stream, struct pmui_record header, const void *record)
+{
+	const struct pmui_point_record *point = record;
+	uint64_t values[RECORD_MAX_EVENTS * PMU_READING_SIZE];
+	uint32_t name = stream_name(stream, header.id);
+	size_t nr_events = stream->event_ids->len;
+
+	if (!name || record_nr_counts(header) < (int)nr_events)
+		return -EBADMSG;
+	for (size_t i = 0; i < nr_events; i++)
+		put_reading(&values[i * PMU_READING_SIZE], &point->counts[i]);
+	stream_add(stream,
+		   (struct pmu_record){
+			   kinds[header.kind],
+			   .time_ns = point->time_ns,
+			   FIELDS([PMU_POINT_NAME] = name, [PMU_POINT_VALUE] = point->value),
+			   .values = values,
+			   .nr_values = nr_events * PMU_READING_SIZE,
+		   });
+	stream->capture->amounts[SOURCE_REGIONS] += header.kind != PMUI_RECORD_END;
+	return 0;
+}
+
+const struct record_source regions_source = {
+	.one = "region or mark",
+	.many = "regions and marks",
+	.is_always_on = true,
+	.ring_kinds = RING_KIND(PMUI_RECORD_BEGIN) | RING_KIND(PMUI_RECORD_END) |
+		      RING_KIND(PMUI_RECORD_MARK),
+	.read = read_point,
+};

@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: MIT
+#include "record/source.h"
+
+static const struct record_source *const sources[NR_SOURCES] = {
+	[SOURCE_SAMPLE] = &sample_source,
+	[SOURCE_REGIONS] = &regions_source,
+};
+
+const struct record_source *source_get(const struct record_config *config, enum source_id id)
+{
+	unsigned int chosen = config->sources ?: SOURCE_BIT(SOURCE_SAMPLE);
+
+	return sources[id]->is_always_on || chosen & SOURCE_BIT(id) ? sources[id] : NULL;
+}

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: MIT
+#include "record/source.h"
+#include "record/stream.h"
+
+static int open_stream(void **result, void *data, pid_t pid, pid_t tid)
+{
+	struct stream *stream = *result = g_new(struct stream, 1);
+	struct capture *capture = data;
+
+	*stream = (struct stream){ capture, pid, tid,
+				   .name_ids = g_array_new(false, false, sizeof(uint32_t)),
+				   .event_ids = g_array_new(false, false, sizeof(uint64_t)) };
+	tasks_thread(capture->tasks, pid, tid);
+	return 0;
+}
+
+uint32_t stream_name(const struct stream *stream, uint32_t id)
+{
+	return id < stream->name_ids->len ? g_array_index(stream->name_ids, uint32_t, id) : 0;
+}
+
+void stream_add(struct stream *stream, struct pmu_record record)
+{
+	struct journal *journal = stream->capture->journal;
+
+	if (!stream->track.id)
+		journal_open_track(journal, &stream->track, stream->pid, stream->tid,
+				   stream->event_ids);
+	journal_add_to_track(journal, &stream->track, record);
+}
+
+static int read_name(struct stream *stream, struct pmui_record header, const void *record)
+{
+	char text[RECORD_TEXT_SIZE];
+	uint32_t id;
+
+	if (record_read_text(text, header, record))
+		return -EBADMSG;
+	id = journal_name(stream->capture->journal, text);
+	g_array_append_val(stream->name_ids, id);
+	return 0;
+}
+
+static int read_event(struct stream *stream, struct pmui_record header, const void *record)
+{
+	struct record_event found;
+	struct pmu_event event;
+	uint64_t id;
+
+	if (stream->track.id || stream->event_ids->len == RECORD_MAX_EVENTS ||
+	    record_read_event(&found, header, record))
+		return -EBADMSG;
+	event = (struct pmu_event){
+		.name = found.name, .unit = found.unit, .scale = found.scale, .levels = found.levels
+	};
+	id = journal_event(stream->capture->journal,
+			   &(struct journal_event){ &event, .detail = found.detail });
+	g_array_append_val(stream->event_ids, id);
+	return 0;
+}
+
+static int read_problem(struct stream *stream, struct pmui_record header, const void *record)
+{
+	g_autofree char *warning = NULL;
+	char text[RECORD_TEXT_SIZE];
+
+	if (record_read_text(text, header, record))
+		return -EBADMSG;
+	warning = g_strconcat("a thread's regions have times but no counts: ", text, NULL);
+	journal_warn(stream->capture->journal, warning);
+	return 0;
+}
+
+static int pass_to_source(struct stream *stream, struct pmui_record header, const void *record)
+{
+	for (int id = 0; id < NR_SOURCES && header.kind < 64; id++) {
+		const struct record_source *source = source_get(stream->capture->config, id);
+
+		if (source && source->ring_kinds & RING_KIND(header.kind))
+			return source->read(stream, header, record);
+	}
+	return 0;
+}
+
+static int read_record(void *stream, struct pmui_record header, const void *record)
+{
+	switch (header.kind) {
+	case PMUI_RECORD_NAME:
+		return read_name(stream, header, record);
+	case PMUI_RECORD_EVENT:
+		return read_event(stream, header, record);
+	case PMUI_RECORD_PROBLEM:
+		return read_problem(stream, header, record);
+	default:
+		return pass_to_source(stream, header, record);
+	}
+}
+
+static int close_stream(void *data, uint64_t dropped)
+{
+	struct stream *stream = data;
+	struct journal *journal = stream->capture->journal;
+
+	if (dropped)
+		journal_add(journal, (struct pmu_record){ .kind = PMU_RECORD_LOSS,
+							  FIELDS([PMU_LOSS_RECORDS] = dropped) });
+	journal_close_track(journal, &stream->track);
+	g_array_unref(stream->name_ids);
+	g_array_unref(stream->event_ids);
+	g_free(stream);
+	return 0;
+}
+
+struct ring_reader stream_reader(struct capture *capture)
+{
+	return (struct ring_reader){ open_stream, read_record, close_stream, capture };
+}

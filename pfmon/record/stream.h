@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* The records of one ring.  Names, events and problems are read here, and the rest by sources. */
+#ifndef PFMON_RECORD_STREAM_H
+#define PFMON_RECORD_STREAM_H
+
+#include "collect/records.h"
+#include "record/capture.h"
+
+struct stream {
+	struct capture *capture;
+	pid_t pid;
+	pid_t tid;
+	GArray *name_ids;  /* from the ring's ids to the recording's, as uint32_t */
+	GArray *event_ids; /* likewise, as uint64_t */
+	struct journal_track track;
+};
+
+struct ring_reader stream_reader(struct capture *capture);
+
+/* The recording's id for one of the ring's names; 0 if there is none. */
+uint32_t stream_name(const struct stream *stream, uint32_t id);
+
+/* Adds @record to the thread's track. */
+void stream_add(struct stream *stream, struct pmu_record record);
+
+#endif /* PFMON_RECORD_STREAM_H */

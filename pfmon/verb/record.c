@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: MIT
+/* The command line of pfmon record. */
+#include <glib.h>
+#include <unistd.h>
+
+#include <pmu/sample.h>
+
+#include "base/message.h"
+#include "base/status.h"
+#include "cmd/count_checks.h"
+#include "cmd/count_options.h"
+#include "cmd/values.h"
+#include "record/recorder.h"
+#include "verb/record.h"
+
+#define USAGE                                                      \
+	"Usage: pfmon record [OPTIONS] [--] COMMAND [ARGUMENTS]\n" \
+	"       pfmon record [OPTIONS] -p PID | --system-wide\n"   \
+	"Record samples, and the program's regions and marks, for pfmon report.\n"
+
+#define EXAMPLES                            \
+	"\nExamples:\n"                     \
+	"  pfmon record -g -- xz -k file\n" \
+	"  pfmon record -e instructions,cycles -c 100000 -o xz.data -- xz -kf file\n"
+
+struct record_request {
+	struct request common;
+	struct record_config config;
+	GArray *periods;
+};
+
+static struct record_request *whole(struct request *common)
+{
+	return (struct record_request *)common;
+}
+
+static int choose_samples(struct request *request, const char *value)
+{
+	whole(request)->config.sources |= SOURCE_BIT(SOURCE_SAMPLE);
+	return 0;
+}
+
+static int add_period(void *periods, const char *text)
+{
+	struct pmu_period period = { 0 };
+
+	if (!g_ascii_string_to_unsigned(text, 10, 0, INT64_MAX, &period.events, NULL))
+		return fail(-EINVAL,
+			    "'%s' is not a period: give a whole number of events, below 2^63",
+			    text);
+	g_array_append_val((GArray *)periods, period);
+	return 0;
+}
+
+static int add_periods(struct request *request, const char *value)
+{
+	int nr = value_parse_list(value, add_period, whole(request)->periods);
+
+	return nr ? MIN(nr, 0) : fail(-EINVAL, "-c needs a period, such as 1000000");
+}
+
+static int set_stacks(struct request *request, const char *value)
+{
+	whole(request)->config.stacks = true;
+	return 0;
+}
+
+static int set_ring_size(struct request *request, const char *value)
+{
+	unsigned int kibibytes;
+	int err = value_parse_whole(value, "a size in KiB", 1, &kibibytes);
+
+	if (!err)
+		whole(request)->config.sample.ring_size = (size_t)kibibytes << 10;
+	return err;
+}
+
+/* A row with no function does what the counting option of that name does. */
+static struct option_spec record_options[] = {
+	{ "sample", "", "", IN_FULL, choose_samples, "take samples; the default" },
+	{ "events", "e", "=EVENT,...", IN_FULL, NULL, "sample the first, and read the others too" },
+	{ "period", "c", "=N,...", IN_FULL, add_periods, "events between samples, for each event" },
+	{ "stacks", "g", "", IN_FULL, set_stacks, "record the callers too" },
+	{ "user-level", "u", "", IN_FULL, NULL, "sample at user level" },
+	{ "kernel-level", "k", "", IN_FULL, NULL, "sample at kernel level; with -u, at both" },
+	{ "outfile", "o", "=FILE", IN_FULL, NULL, "not pfmon.data; - is standard output" },
+	{ "attach-task", "p", "=PID,...", IN_FULL, NULL, "record running processes" },
+	{ "system-wide", "", "", IN_FULL, NULL, "record all that runs" },
+	{ "cpu-list", "", "=0,2-3", IN_FULL, NULL, "the CPUs for --system-wide" },
+	{ "no-follow", "", "", IN_FULL, NULL, "sample the first thread only" },
+	{ "session-timeout", "t", "=SECS", IN_FULL, NULL,
+	  "stop after this long, and end the command" },
+	{ "trigger-start-delay", "", "=SECS", IN_FULL, NULL, "start sampling after this long" },
+	{ "dont-start", "", "", IN_FULL, NULL, "leave starting to --control" },
+	{ "control", "", "=fifo:CTL[,ACK]", IN_FULL, NULL,
+	  "obey enable and disable, as perf does" },
+	{ "ring-size", "", "=KIB", IN_FULL, set_ring_size,
+	  "room for waiting samples, on each CPU" },
+	{ "backend", "", "=NAME", IN_FULL, NULL, "auto, perfmon or perf_event" },
+	{ "help", "h", "", IN_FULL, NULL, "print this" },
+	{ NULL },
+};
+
+static void borrow_counting_options(void)
+{
+	for (struct option_spec *own = record_options; own->name; own++)
+		for (const struct option_spec *other = count_options; !own->apply; other++)
+			if (!strcmp(own->name, other->name))
+				own->apply = other->apply;
+}
+
+static int check(const struct record_request *request)
+{
+	const struct count_config *count = &request->common.config;
+	const struct sample_config *sample = &request->config.sample;
+	uint64_t any_period = !sample->nr_periods;
+
+	if (!count->command && count_config_counts_command(count))
+		return fail(-EINVAL, "nothing to record: give a command, -p or --system-wide; "
+				     "see pfmon record --help");
+	for (size_t i = 0; i < sample->nr_periods; i++)
+		any_period |= sample->periods[i].events;
+	if (!any_period)
+		return fail(-EINVAL, "a period of 0 takes no samples; give -c a larger one");
+	return count_check_request(&request->common);
+}
+
+static int parse(struct record_request *request, int argc, char **argv)
+{
+	struct count_config *count = &request->common.config;
+	struct record_config *config = &request->config;
+	int first;
+
+	borrow_counting_options();
+	first = options_parse(record_options, argc, argv, &request->common);
+	if (first < 0 || request->common.query)
+		return MIN(first, 0);
+	count->command = first < argc ? argv + first : NULL;
+	count_config_settle(count);
+	config->count = count;
+	config->outfile = request->common.outfile;
+	config->sample.periods = (const struct pmu_period *)request->periods->data;
+	config->sample.nr_periods = request->periods->len;
+	return check(request);
+}
+
+static int print_help(void)
+{
+	struct output output;
+
+	if (output_open(&output, NULL, STDOUT_FILENO))
+		return STATUS_FAILED;
+	fputs(USAGE, output.stream);
+	options_print_help(output.stream, record_options);
+	fputs(EXAMPLES, output.stream);
+	return output_close(&output) ? STATUS_FAILED : 0;
+}
+
+static int record(const struct record_config *config)
+{
+	struct result result = { 0 };
+	struct recorder *recorder;
+	int status;
+
+	if (recorder_open(&recorder, config))
+		return STATUS_FAILED;
+	status = recorder_run(recorder, &result);
+	for (char *rest = result.note; rest;)
+		message("%s", strsep(&rest, "\n"));
+	if (!status) {
+		recorder_print_summary(recorder);
+		status = result.exit_status;
+	}
+	recorder_close(recorder);
+	result_free(&result);
+	return status;
+}
+
+int verb_record(int argc, char **argv)
+{
+	g_autoptr(GArray) periods = g_array_new(false, false, sizeof(struct pmu_period));
+	struct record_request request = { .periods = periods };
+	int status;
+
+	if (parse(&request, argc, argv))
+		status = STATUS_FAILED;
+	else
+		status = request.common.query ? print_help() : record(&request.config);
+	count_config_free(&request.common.config);
+	return status;
+}
