@@ -36,6 +36,8 @@ $(WORKLOADS): $(O)/%: $(O)/obj/%.o
 	$(call link,$(LIBPMU_LIBS))
 
 $(O)/tests/workloads/named-work: $(O)/libpmu.a
+$(O)/tests/workloads/make-recording: $(O)/libpmu-record.a
+$(O)/tests/workloads/make-recording: private LIBPMU_LIBS += -lzstd
 
 # These time the calls as most programs make them: into the shared library.
 CALL_BENCHMARKS := $(addprefix $(O)/tests/bench/,bench_calls bench_host_read)

@@ -4,12 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/utf8.h"
+#include "format/csv_writer.h"
 #include "format/fields.h"
 #include "format/format.h"
-
-/* A spreadsheet runs a cell that begins with one of these, quoted or not. */
-#define FORMULA_LEADS "=+-@\r\n"
 
 struct line {
 	FILE *out;
@@ -29,33 +26,6 @@ static void end_line(struct line *line)
 	line->begun = false;
 }
 
-static void put_character(FILE *out, const char *text, size_t length)
-{
-	char character[sizeof("\U0010ffff")] = "";
-
-	memcpy(character, text, length);
-	if (*text == '"')
-		fputs("\"\"", out);
-	else if (*text == '\r' || *text == '\n')
-		fputc(*text, out);
-	else
-		utf8_print_safely(out, character);
-}
-
-static void put_text(FILE *out, const char *text)
-{
-	const char *quote = strpbrk(text, ",\"\r\n") ? "\"" : "";
-
-	fputs(quote, out);
-	if (strspn(text + strspn(text, " "), FORMULA_LEADS))
-		fputc('\'', out);
-	for (size_t length; *text; text += length) {
-		length = utf8_decode(text).length;
-		put_character(out, text, length);
-	}
-	fputs(quote, out);
-}
-
 static void put_name(void *data, struct field field)
 {
 	struct line *line = data;
@@ -70,7 +40,7 @@ static void put_value(void *data, struct field field)
 
 	begin_cell(line);
 	if (field.text)
-		put_text(line->out, field.text);
+		csv_put_text(line->out, field.text);
 	else if (field.number.kind == QUANTITY_WHOLE)
 		fprintf(line->out, "%" PRIu64, field.number.whole);
 	else if (field.number.kind == QUANTITY_REAL && isfinite(field.number.real))
@@ -169,9 +139,9 @@ static void print_result(FILE *out, const struct result *result, const struct st
 static void print_seat(FILE *out, const struct plan_event *event, const struct plan_seat *seat)
 {
 	fprintf(out, "%zu,", event->set);
-	put_text(out, event->name);
+	csv_put_text(out, event->name);
 	fprintf(out, ",%s,", seat->counter.text);
-	put_text(out, seat->core_type ?: "");
+	csv_put_text(out, seat->core_type ?: "");
 	fprintf(out, ",%s\n", event->in_conflict ? "true" : "false");
 }
 

@@ -17,6 +17,9 @@
 /* Stands for whatever has no name, or was referred to and never defined. */
 #define UNKNOWN_NAME "[unknown]"
 
+/* Stands for the callers that a cut stack lacks. */
+#define CUT_NAME "[cut]"
+
 /* Every event's index is below this. */
 #define MAX_EVENTS 256
 

@@ -162,18 +162,26 @@ static int read_records(struct pass *pass, struct part *part, struct input *inpu
 	}
 }
 
+static void judge(struct part *part, int err, const char *problem, struct notes *faults)
+{
+	if (err) {
+		part->integrity = err == -ENODATA ? INTEGRITY_INCOMPLETE : INTEGRITY_DAMAGED;
+		notes_add(faults, "%s: %s; this is what came before", part->path, problem);
+	} else if (part->signal) {
+		part->integrity = INTEGRITY_INCOMPLETE;
+		notes_add(faults, "%s: it is incomplete: signal %d ended the command", part->path,
+			  part->signal);
+	}
+}
+
 static void read_part(struct pass *pass, struct part *part, struct input *input)
 {
-	const char *problem;
+	const char *problem = NULL;
 	int err;
 
 	part_begin(part);
 	err = read_records(pass, part, input, &problem);
-	if (err) {
-		part->integrity = err == -ENODATA ? INTEGRITY_INCOMPLETE : INTEGRITY_DAMAGED;
-		notes_add(&pass->recording->faults, "%s: %s; this is what came before", part->path,
-			  problem);
-	}
+	judge(part, err, problem, &pass->recording->faults);
 	for (guint id = part->tracks->len; id--;)
 		end_track(pass, part, id, time_since_start(pass, part, part->elapsed_ns));
 	part_end(part);

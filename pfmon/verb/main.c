@@ -5,9 +5,11 @@
 #include "base/verb.h"
 #include "cmd/cmd.h"
 #include "verb/record.h"
+#include "verb/report.h"
 
 static const struct verb verbs[] = {
 	{ "record", verb_record },
+	{ "report", verb_report },
 	{ NULL, cmd_count },
 };
 

@@ -27,24 +27,40 @@ static const char *keep(struct table *table, const char *text)
 	return text ? g_string_chunk_insert_const(table->texts, text) : NULL;
 }
 
-static bool has_key(const struct table *table, const char *key)
+/* NULL if no column has @key. */
+static struct column *find_column(const struct table *table, const char *key)
 {
 	for (guint i = 0; i < table->columns->len; i++)
 		if (g_str_equal(table_column(table, i)->key, key))
-			return true;
-	return false;
+			return &g_array_index(table->columns, struct column, i);
+	return NULL;
 }
 
+static const char *unused_key(struct table *table, const char *name, const char *suffix)
+{
+	g_autoptr(GString) key = g_string_append(g_string_new(name), suffix);
+
+	while (find_column(table, key->str))
+		g_string_append_c(key, '_');
+	return keep(table, key->str);
+}
+
+/* Scripts rely on a fixed key, so a user's name makes way for it. */
 void table_add_column(struct table *table, const char *key, const char *heading,
 		      enum column_type type)
 {
-	g_autoptr(GString) unique = g_string_new(key);
-	struct column column = { .heading = keep(table, heading), .type = type };
+	struct column column = { keep(table, key), keep(table, heading), type };
+	struct column *rival = find_column(table, key);
 
-	while (has_key(table, unique->str))
-		g_string_append_c(unique, '_');
-	column.key = keep(table, unique->str);
+	if (rival)
+		rival->key = unused_key(table, key, "");
 	g_array_append_val(table->columns, column);
+}
+
+void table_add_named_column(struct table *table, const char *name, const char *suffix,
+			    const char *heading, enum column_type type)
+{
+	table_add_column(table, unused_key(table, name, suffix), heading, type);
 }
 
 void table_add_columns(struct table *table, const struct column *columns, size_t nr)

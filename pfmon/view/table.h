@@ -51,10 +51,14 @@ struct table {
 struct table *table_new(void);
 void table_free(struct table *table);
 
-/* Columns come before any cell.  A key that is taken gets underscores added. */
+/* Columns come before any cell. */
 void table_add_column(struct table *table, const char *key, const char *heading,
 		      enum column_type type);
 void table_add_columns(struct table *table, const struct column *columns, size_t nr);
+
+/* Its key is a user's @name and then @suffix.  It gains underscores if another column has it. */
+void table_add_named_column(struct table *table, const char *name, const char *suffix,
+			    const char *heading, enum column_type type);
 
 /* Every row belongs to the section that was added last before it. */
 void table_add_section(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);

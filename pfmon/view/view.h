@@ -13,10 +13,15 @@ struct view_options {
 	const char *function; /* only this function's callers or callees */
 };
 
+static inline bool view_wants_event(const struct view_options *options, const struct event *event)
+{
+	return !options->event || !g_ascii_strcasecmp(options->event, event->name);
+}
+
 struct view {
 	const char *name;
 	const char *help;
-	const char *advice;	      /* for an empty table: what would record its data */
+	const char *advice;	      /* ends "the recording has", for an empty table */
 	const char *const *groupings; /* for --by, ending with NULL.  The first is the default */
 	bool takes_event;
 	bool takes_function;

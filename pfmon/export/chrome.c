@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: MIT
+/* The trace event format, which Perfetto and chrome://tracing open.  It is written as a stream. */
+#include "export/json.h"
+#include "view/timeline.h"
+
+/* Above Linux's greatest pid, so that no two files' processes are taken for one. */
+#define IDS_PER_PART (INT64_C(1) << 22)
+
+#define CUT_FRAME "cut"
+
+struct trace {
+	struct json json;
+	GHashTable *threads; /* those that have events */
+	uint64_t nr_overlaps;
+	bool has_samples;
+};
+
+struct frame_id {
+	char text[sizeof("4294967295")];
+};
+
+static struct frame_id frame_id(const struct stack *stack)
+{
+	struct frame_id id;
+
+	snprintf(id.text, sizeof(id.text), "%u", stack->index);
+	return id;
+}
+
+static void open_event(struct json *json, const char *phase, const char *name,
+		       const struct thread *thread)
+{
+	json_open(json, NULL, '{');
+	json_string(json, "ph", phase);
+	json_string(json, "name", name);
+	json_int(json, "pid", thread->part->index * IDS_PER_PART + thread->pid);
+	json_int(json, "tid", thread->part->index * IDS_PER_PART + thread->tid);
+}
+
+static void put_time(struct json *json, const char *key, uint64_t ns)
+{
+	json_real(json, key, (double)ns / 1000);
+}
+
+static void put_count(struct json *json, const struct event *event, const struct pmu_count *count)
+{
+	g_autofree char *status_key = NULL;
+
+	if (count->status == PMU_STATUS_UNAVAILABLE)
+		json_null(json, event->name);
+	else if (event->scale == 1)
+		json_uint(json, event->name, count->value);
+	else
+		json_real(json, event->name, (double)count->value * event->scale);
+	if (count->status == PMU_STATUS_EXACT)
+		return;
+	status_key = g_strconcat(event->name, "_status", NULL);
+	json_string(json, status_key, pmu_status_name(count->status));
+}
+
+static void put_slice_arguments(struct json *json, const struct slice *slice)
+{
+	json_open(json, "args", '{');
+	if (slice->is_unfinished)
+		json_bool(json, "unfinished", true);
+	for (guint i = 0; slice->counts && i < slice->track->nr_events; i++)
+		put_count(json, slice->track->events[i], &slice->counts[i]);
+	json_close(json, '}');
+}
+
+static void open_slice(struct json *json, const char *phase, const struct slice *slice,
+		       uint64_t time_ns)
+{
+	open_event(json, phase, slice->name, slice->track->thread);
+	json_string(json, "cat", slice->category);
+	put_time(json, "ts", time_ns);
+}
+
+/* A thread's own slices must nest, so one that does not is made asynchronous. */
+static void put_slice(void *data, const struct slice *slice)
+{
+	struct trace *trace = data;
+	struct json *json = &trace->json;
+
+	g_hash_table_add(trace->threads, (void *)slice->track->thread);
+	open_slice(json, slice->overlaps ? "b" : "X", slice, slice->begin_ns);
+	put_slice_arguments(json, slice);
+	if (slice->overlaps) {
+		json_uint(json, "id", ++trace->nr_overlaps);
+		json_close(json, '}');
+		open_slice(json, "e", slice, slice->end_ns);
+		json_uint(json, "id", trace->nr_overlaps);
+	} else {
+		put_time(json, "dur", slice->end_ns - slice->begin_ns);
+	}
+	json_close(json, '}');
+}
+
+static void put_instant(void *data, const struct instant *instant)
+{
+	struct trace *trace = data;
+	struct json *json = &trace->json;
+
+	g_hash_table_add(trace->threads, (void *)instant->track->thread);
+	open_event(json, "i", instant->name, instant->track->thread);
+	json_string(json, "cat", instant->category);
+	put_time(json, "ts", instant->time_ns);
+	if (instant->stack) {
+		trace->has_samples = true;
+		json_string(json, "sf", frame_id(instant->stack).text);
+		json_open(json, "args", '{');
+		json_string(json, "event", instant->event->name);
+		json_uint(json, "cpu", instant->cpu);
+	} else {
+		json_open(json, "args", '{');
+		json_int(json, "value", instant->value);
+	}
+	json_close(json, '}');
+	json_close(json, '}');
+}
+
+static void put_name(struct json *json, const char *kind, const struct thread *thread)
+{
+	open_event(json, "M", kind, thread);
+	json_open(json, "args", '{');
+	json_string(json, "name", thread->name);
+	json_close(json, '}');
+	json_close(json, '}');
+}
+
+static void put_names(struct trace *trace, const GPtrArray *threads)
+{
+	for (guint i = 0; i < threads->len; i++) {
+		const struct thread *thread = threads->pdata[i];
+
+		if (*thread->name && thread->pid == thread->tid)
+			put_name(&trace->json, "process_name", thread);
+		if (*thread->name && g_hash_table_contains(trace->threads, thread))
+			put_name(&trace->json, "thread_name", thread);
+	}
+}
+
+static void put_frames(struct json *json, const GPtrArray *stacks)
+{
+	json_open(json, "stackFrames", '{');
+	json_open(json, CUT_FRAME, '{');
+	json_string(json, "name", CUT_NAME);
+	json_close(json, '}');
+	for (guint i = 0; i < stacks->len; i++) {
+		const struct stack *stack = stacks->pdata[i];
+
+		json_open(json, frame_id(stack).text, '{');
+		json_string(json, "name", stack->location->function->name);
+		json_string(json, "category", stack->location->module->name);
+		if (stack->caller)
+			json_string(json, "parent", frame_id(stack->caller).text);
+		else if (stack->is_cut)
+			json_string(json, "parent", CUT_FRAME);
+		json_close(json, '}');
+	}
+	json_close(json, '}');
+}
+
+static void put_events(struct trace *trace, struct report *report)
+{
+	struct timeline_sink sink = { put_slice, put_instant, trace };
+	struct timeline *timeline = timeline_new(report->recording, report->options, &sink);
+
+	json_open(&trace->json, "traceEvents", '[');
+	recording_read(report->recording, &(struct listener){ timeline_hear, timeline }, 1);
+	put_names(trace, report->recording->threads);
+	json_close(&trace->json, ']');
+	timeline_free(timeline);
+}
+
+static void print_chrome(FILE *out, struct report *report)
+{
+	g_autoptr(GHashTable) threads = g_hash_table_new(NULL, NULL);
+	struct trace trace = { .json.out = out, .threads = threads };
+	struct json *json = &trace.json;
+
+	json_open(json, NULL, '{');
+	put_events(&trace, report);
+	if (trace.has_samples)
+		put_frames(json, report->recording->stacks);
+	notes_add_all(&report->notes, &report->recording->notes);
+	if (!g_hash_table_size(threads))
+		notes_add(&report->notes, "the trace is empty; it shows the regions, marks and "
+					  "samples of pfmon record --sample that pass the filters");
+	json_string(json, "displayTimeUnit", "ns");
+	json_open(json, "otherData", '{');
+	json_put_caveats(json, report);
+	json_close(json, '}');
+	json_close(json, '}');
+	fputc('\n', out);
+}
+
+/* Viewers hide the notes in the file. */
+const struct exporter export_chrome = {
+	.name = "chrome",
+	.reads_recording = true,
+	.omits_notes = true,
+	.print = print_chrome,
+};

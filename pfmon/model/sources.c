@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: MIT
+#include "model/progress.h"
+#include "model/sources.h"
+
+struct sources {
+	struct notes *notes;
+	GHashTable *lines; /* by module; NULL for one that has none */
+	GHashTable *found; /* by location */
+	GStringChunk *files;
+	struct progress progress;
+};
+
+static void close_lines(void *lines)
+{
+	if (lines)
+		lines_close(lines);
+}
+
+struct sources *sources_new(struct notes *notes)
+{
+	struct sources *sources = g_new(struct sources, 1);
+
+	sources->notes = notes;
+	sources->lines = g_hash_table_new_full(NULL, NULL, NULL, close_lines);
+	sources->found = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	sources->files = g_string_chunk_new(4096);
+	progress_begin(&sources->progress, "source lines looked up");
+	return sources;
+}
+
+void sources_free(struct sources *sources)
+{
+	progress_end(&sources->progress);
+	g_hash_table_unref(sources->lines);
+	g_hash_table_unref(sources->found);
+	g_string_chunk_free(sources->files);
+	g_free(sources);
+}
+
+static struct lines *open_lines(const struct module *module, struct notes *notes)
+{
+	struct file_id id = { .size = module->size, .mtime_ns = module->mtime_ns };
+	g_autofree char *problem = NULL;
+	struct lines *lines;
+
+	if (module->kind != PMU_MODULE_FILE || g_str_equal(module->path, UNKNOWN_NAME))
+		return NULL;
+	g_strlcpy(id.build_id, module->build_id, sizeof(id.build_id));
+	lines = lines_open(module->path, &id, &problem);
+	if (!lines)
+		notes_add(notes, "%s: %s", module->path, problem);
+	return lines;
+}
+
+static struct source_line look_up(struct sources *sources, const struct location *location)
+{
+	struct source_line line;
+	void *lines;
+
+	if (!g_hash_table_lookup_extended(sources->lines, location->module, NULL, &lines)) {
+		lines = open_lines(location->module, sources->notes);
+		g_hash_table_insert(sources->lines, (void *)location->module, lines);
+	}
+	if (!lines || !lines_find(lines, location->address, &line))
+		return (struct source_line){ 0 };
+	line.file = g_string_chunk_insert_const(sources->files, line.file);
+	return line;
+}
+
+struct source_line sources_find(struct sources *sources, const struct location *location)
+{
+	struct source_line *line = g_hash_table_lookup(sources->found, location);
+
+	if (!line) {
+		line = g_new(struct source_line, 1);
+		*line = look_up(sources, location);
+		g_hash_table_insert(sources->found, (void *)location, line);
+		progress_update(&sources->progress, g_hash_table_size(sources->found), 0);
+	}
+	return *line;
+}

@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: MIT
+#include "base/message.h"
+#include "cmd/options.h"
+#include "cmd/values.h"
+#include "verb/report_options.h"
+
+#define DEFAULT_PATH "pfmon.data"
+
+static const struct exporter *const exporters[] = {
+	&export_text, &export_csv, &export_json, &export_folded, &export_chrome, NULL,
+};
+
+static struct report_request *own(struct request *request)
+{
+	return (struct report_request *)request;
+}
+
+static void list_name(GString *list, const char *name)
+{
+	g_string_append_printf(list, "%s%s", list->len ? ", " : "", name);
+}
+
+static int add_path(struct request *request, const char *value)
+{
+	g_ptr_array_add(own(request)->paths, (void *)value);
+	return 0;
+}
+
+static int set_view(struct request *request, const char *value)
+{
+	g_autoptr(GString) known = g_string_new(NULL);
+
+	g_ptr_array_set_size(own(request)->views, 0);
+	for (const struct view *const *view = views; *view; view++) {
+		if (g_str_equal((*view)->name, value)) {
+			g_ptr_array_add(own(request)->views, (void *)*view);
+			return 0;
+		}
+		list_name(known, (*view)->name);
+	}
+	return fail(-EINVAL, "unknown view '%s'; choose from %s", value, known->str);
+}
+
+static int set_format(struct request *request, const char *value)
+{
+	g_autoptr(GString) known = g_string_new(NULL);
+
+	for (const struct exporter *const *exporter = exporters; *exporter; exporter++) {
+		own(request)->exporter = *exporter;
+		if (g_str_equal((*exporter)->name, value))
+			return 0;
+		list_name(known, (*exporter)->name);
+	}
+	return fail(-EINVAL, "unknown format '%s'; choose from %s", value, known->str);
+}
+
+static int set_by(struct request *request, const char *value)
+{
+	own(request)->options.by = value;
+	return 0;
+}
+
+static int set_event(struct request *request, const char *value)
+{
+	own(request)->options.event = value;
+	return 0;
+}
+
+static int set_function(struct request *request, const char *value)
+{
+	own(request)->options.function = value;
+	return 0;
+}
+
+static int add_thread(void *tids, const char *text)
+{
+	unsigned int tid;
+	int err = value_parse_whole(text, "a thread id", 0, &tid);
+
+	if (!err)
+		g_array_append_val(tids, tid);
+	return err;
+}
+
+static int add_threads(struct request *request, const char *value)
+{
+	struct filter *filter = &own(request)->filter;
+	int nr;
+
+	if (!filter->tids)
+		filter->tids = g_array_new(false, false, sizeof(unsigned int));
+	nr = value_parse_list(value, add_thread, filter->tids);
+	return nr ? MIN(nr, 0) : fail(-EINVAL, "--thread needs a thread id; --by=thread lists them");
+}
+
+static int set_from(struct request *request, const char *value)
+{
+	return value_parse_delay(value, &own(request)->filter.from_ns);
+}
+
+static int set_to(struct request *request, const char *value)
+{
+	return value_parse_seconds(value, &own(request)->filter.to_ns);
+}
+
+static int set_top(struct request *request, const char *value)
+{
+	return value_parse_whole(value, "a number of rows", 1, &own(request)->top);
+}
+
+static int set_outfile(struct request *request, const char *value)
+{
+	request->outfile = value;
+	return 0;
+}
+
+static int set_strict(struct request *request, const char *value)
+{
+	own(request)->is_strict = true;
+	return 0;
+}
+
+static int ask_for_help(struct request *request, const char *value)
+{
+	request->query = QUERY_HELP;
+	return 0;
+}
+
+static const struct option_spec table[] = {
+	{ "view", "", "=VIEW", IN_FULL, set_view, "one of the views below" },
+	{ "by", "", "=WHAT", IN_FULL, set_by, "what a row stands for; see below" },
+	{ "function", "", "=NAME", IN_FULL, set_function, "only its callers or callees" },
+	{ "event", "e", "=EVENT", IN_FULL, set_event, "only this event's samples" },
+	{ "thread", "", "=TID,...", IN_FULL, add_threads, "only these threads" },
+	{ "from", "", "=SECS", IN_FULL, set_from, "only from so long after the start" },
+	{ "to", "", "=SECS", IN_FULL, set_to, "only until so long after the start" },
+	{ "top", "", "=N", IN_FULL, set_top, "only the first N rows of each table" },
+	{ "format", "", "=FORMAT", IN_FULL, set_format, "text, csv, json, folded or chrome" },
+	{ "input", "i", "=FILE", IN_FULL, add_path, "the same as FILE; - is standard input" },
+	{ "outfile", "o", "=FILE", IN_FULL, set_outfile, "write the report there" },
+	{ "strict", "", "", IN_FULL, set_strict, "exit 123 if anything was lost" },
+	{ "help", "h", "", IN_FULL, ask_for_help, "print this" },
+	{ 0 }
+};
+
+/* Options and files may come in any order, until "--". */
+static int parse_words(struct request *request, int argc, char **argv)
+{
+	while (argc > 1) {
+		int next = options_parse(table, argc, argv, request);
+
+		if (next < 0 || next == argc)
+			return MIN(next, 0);
+		if (next > 1 && g_str_equal(argv[next - 1], "--")) {
+			while (next < argc)
+				add_path(request, argv[next++]);
+			break;
+		}
+		add_path(request, argv[next]);
+		argc -= next;
+		argv += next;
+	}
+	return 0;
+}
+
+/* The option that @view has no use for, or NULL. */
+static const char *misfit(const struct view *view, const struct view_options *options)
+{
+	if (view_grouping(view, options) < 0)
+		return "--by";
+	if (options->function && !view->takes_function)
+		return "--function";
+	return options->event && !view->takes_event ? "--event" : NULL;
+}
+
+static int check_view(const struct view *view, const struct view_options *options)
+{
+	const char *option = misfit(view, options);
+	g_autofree char *known = NULL;
+
+	if (!option)
+		return 0;
+	if (!view->groupings || view_grouping(view, options) >= 0)
+		return fail(-EINVAL, "the view '%s' takes no %s", view->name, option);
+	known = g_strjoinv(", ", (char **)view->groupings);
+	return fail(-EINVAL, "the view '%s' cannot be by '%s'; choose from %s", view->name,
+		    options->by, known);
+}
+
+/* The defaults that the options suit, or else the first view that they do, or else the first. */
+static void choose_views(GPtrArray *chosen, const struct view_options *options)
+{
+	const struct view *fallback = NULL;
+
+	for (const struct view *const *view = views; *view; view++) {
+		if (misfit(*view, options))
+			continue;
+		if ((*view)->may_be_default)
+			g_ptr_array_add(chosen, (void *)*view);
+		fallback = fallback ?: *view;
+	}
+	if (!chosen->len)
+		g_ptr_array_add(chosen, (void *)(fallback ?: views[0]));
+}
+
+static int settle_views(struct report_request *request)
+{
+	const struct exporter *exporter = request->exporter;
+	const struct view_options *options = &request->options;
+	GPtrArray *chosen = request->views;
+
+	if (exporter->reads_recording) {
+		if (!chosen->len && !options->by && !options->function && !request->top)
+			return 0;
+		return fail(-EINVAL, "--format=%s is no table, and takes no --view, --by, "
+				     "--function or --top",
+			    exporter->name);
+	}
+	/* The stacks are the profile in full. */
+	if (exporter->view && chosen->len && chosen->pdata[0] != exporter->view &&
+	    chosen->pdata[0] != &view_profile)
+		return fail(-EINVAL, "--format=%s prints the view '%s' only", exporter->name,
+			    exporter->view->name);
+	if (exporter->view)
+		set_view(&request->common, exporter->view->name);
+	if (!chosen->len)
+		choose_views(chosen, options);
+	return check_view(chosen->pdata[0], options);
+}
+
+int report_options_parse(struct report_request *request, int argc, char **argv)
+{
+	int err;
+
+	*request = (struct report_request){ .paths = g_ptr_array_new(),
+					    .views = g_ptr_array_new(),
+					    .exporter = &export_text };
+	err = parse_words(&request->common, argc, argv);
+	if (err || request->common.query)
+		return err;
+	if (!request->paths->len)
+		add_path(&request->common, DEFAULT_PATH);
+	if (request->filter.to_ns && request->filter.to_ns <= request->filter.from_ns)
+		return fail(-EINVAL, "--to must be later than --from");
+	return settle_views(request);
+}
+
+void report_request_release(struct report_request *request)
+{
+	g_ptr_array_unref(request->paths);
+	g_ptr_array_unref(request->views);
+	g_clear_pointer(&request->filter.tids, g_array_unref);
+}
+
+void report_options_print_help(FILE *out)
+{
+	fputs("Usage: pfmon report [OPTIONS] [FILE]...\n"
+	      "Show what pfmon record wrote to " DEFAULT_PATH ", or to these files together.\n",
+	      out);
+	options_print_help(out, table);
+	fputs("\nViews:\n", out);
+	for (const struct view *const *view = views; *view; view++) {
+		fprintf(out, "  %-9s%s", (*view)->name, (*view)->help);
+		for (int i = 0; (*view)->groupings && (*view)->groupings[i]; i++)
+			fprintf(out, "%s%s", i ? ", " : "; by ", (*view)->groupings[i]);
+		fputc('\n', out);
+	}
+	fputs("\nExamples:\n"
+	      "  pfmon report --by=line --top=20\n"
+	      "  pfmon report --view=callers --function=malloc\n"
+	      "  pfmon report --format=chrome -o trace.json\n",
+	      out);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* Feeds a recording's begins, ends and marks to the tally that counting uses. */
+#ifndef PFMON_VIEW_POINTS_H
+#define PFMON_VIEW_POINTS_H
+
+#include "tally/regions.h"
+#include "view/view.h"
+
+struct points {
+	const struct recording *recording;
+	struct region_table table; /* whole once the recording has been read */
+	GPtrArray *events;	   /* in the order of the regions' tallies */
+	GPtrArray *feeds;	   /* by track */
+};
+
+/* A view's open() and hear().  It is by thread if @options say so. */
+void *points_open(const struct recording *recording, const struct view_options *options);
+void points_hear(void *points, const struct track *track, const struct pmu_record *record);
+void points_free(struct points *points);
+
+#endif /* PFMON_VIEW_POINTS_H */

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: MIT
+#include "model/reading.h"
+#include "view/timeline.h"
+
+/* A slice that has begun. */
+struct opening {
+	GList link;
+	struct opening *namesake; /* the next outer one of the same name */
+	const struct name *name;
+	uint64_t begin_ns;
+	guint depth;
+	struct tally reading[];
+};
+
+/* A track's open slices. */
+struct lane {
+	GQueue openings;       /* the innermost is the head */
+	GHashTable *innermost; /* by name */
+};
+
+struct timeline {
+	const struct filter *filter;
+	const struct view_options *options;
+	struct timeline_sink sink;
+	GPtrArray *lanes; /* by track */
+};
+
+struct timeline *timeline_new(const struct recording *recording, const struct view_options *options,
+			      const struct timeline_sink *sink)
+{
+	struct timeline *timeline = g_new(struct timeline, 1);
+
+	*timeline = (struct timeline){ &recording->filter, options, *sink, g_ptr_array_new() };
+	return timeline;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+	g_ptr_array_unref(timeline->lanes);
+	g_free(timeline);
+}
+
+static struct lane *lane_of(struct timeline *timeline, const struct track *track)
+{
+	void **slot = track_slot(timeline->lanes, track);
+	struct lane *lane = *slot;
+
+	if (!lane) {
+		*slot = lane = g_new0(struct lane, 1);
+		lane->innermost = g_hash_table_new(NULL, NULL);
+	}
+	return lane;
+}
+
+static const struct name *name_of(const struct track *track, const struct pmu_record *point)
+{
+	return part_name(track->thread->part, point->fields[PMU_POINT_NAME]);
+}
+
+static void begin_slice(struct lane *lane, const struct track *track,
+			const struct pmu_record *record)
+{
+	struct opening *opening =
+		g_malloc(sizeof(*opening) + track->nr_events * sizeof(struct tally));
+	const struct name *name = name_of(track, record);
+
+	*opening = (struct opening){ .link.data = opening,
+				     .namesake = g_hash_table_lookup(lane->innermost, name),
+				     .name = name,
+				     .begin_ns = record->time_ns,
+				     .depth = lane->openings.length };
+	for (guint i = 0; i < track->nr_events; i++)
+		opening->reading[i] = reading_of(record, i);
+	g_hash_table_insert(lane->innermost, (void *)name, opening);
+	g_queue_push_head_link(&lane->openings, &opening->link);
+}
+
+/* @counts is NULL if the slice never ended. */
+static void close_slice(struct timeline *timeline, const struct track *track,
+			struct opening *opening, uint64_t end_ns, const struct pmu_count *counts)
+{
+	struct lane *lane = lane_of(timeline, track);
+	struct slice slice = { .track = track,
+			       .category = "region",
+			       .name = opening->name->text,
+			       .begin_ns = opening->begin_ns,
+			       .end_ns = MAX(end_ns, opening->begin_ns),
+			       .depth = opening->depth,
+			       .is_unfinished = !counts,
+			       .overlaps = lane->openings.head != &opening->link,
+			       .counts = counts };
+
+	if (filter_passes_time(timeline->filter, CLAMP(timeline->filter->from_ns, slice.begin_ns,
+						       slice.end_ns)))
+		timeline->sink.slice(timeline->sink.data, &slice);
+	g_hash_table_insert(lane->innermost, (void *)opening->name, opening->namesake);
+	g_queue_unlink(&lane->openings, &opening->link);
+	g_free(opening);
+}
+
+static void end_slice(struct timeline *timeline, const struct track *track,
+		      const struct pmu_record *record)
+{
+	struct opening *opening =
+		g_hash_table_lookup(lane_of(timeline, track)->innermost, name_of(track, record));
+	struct pmu_count counts[MAX_EVENTS];
+
+	if (!opening)
+		return;
+	for (guint i = 0; i < track->nr_events; i++) {
+		struct tally reading = reading_of(record, i), stretch = { 0 };
+
+		tally_add_stretch(&stretch, &opening->reading[i], &reading);
+		counts[i] = tally_count(&stretch);
+	}
+	close_slice(timeline, track, opening, record->time_ns, counts);
+}
+
+static void end_lane(struct timeline *timeline, const struct track *track, uint64_t time_ns)
+{
+	struct lane *lane = lane_of(timeline, track);
+
+	while (lane->openings.head)
+		close_slice(timeline, track, lane->openings.head->data, time_ns, NULL);
+	g_hash_table_unref(lane->innermost);
+	g_clear_pointer(track_slot(timeline->lanes, track), g_free);
+}
+
+static void put_mark(struct timeline *timeline, const struct track *track,
+		     const struct pmu_record *record)
+{
+	struct instant mark = { track, "mark", name_of(track, record)->text, record->time_ns,
+				.value = (int64_t)record->fields[PMU_POINT_VALUE] };
+
+	timeline->sink.instant(timeline->sink.data, &mark);
+}
+
+static void put_sample(struct timeline *timeline, const struct track *track,
+		       const struct pmu_record *record)
+{
+	const struct part *part = track->thread->part;
+	const struct stack *stack = part_stack(part, record->fields[PMU_SAMPLE_STACK]);
+	struct instant sample = { .track = track,
+				  .category = "sample",
+				  .name = stack->location->function->name,
+				  .time_ns = record->time_ns,
+				  .stack = stack,
+				  .event = part_event(part, record->fields[PMU_SAMPLE_EVENT]),
+				  .cpu = record->fields[PMU_SAMPLE_CPU] };
+
+	if (view_wants_event(timeline->options, sample.event))
+		timeline->sink.instant(timeline->sink.data, &sample);
+}
+
+void timeline_hear(void *timeline, const struct track *track, const struct pmu_record *record)
+{
+	switch (record->kind) {
+	case PMU_RECORD_BEGIN:
+		begin_slice(lane_of(timeline, track), track, record);
+		break;
+	case PMU_RECORD_END:
+		end_slice(timeline, track, record);
+		break;
+	case PMU_RECORD_TRACK_END:
+		end_lane(timeline, track, record->time_ns);
+		break;
+	case PMU_RECORD_MARK:
+		put_mark(timeline, track, record);
+		break;
+	case PMU_RECORD_SAMPLE:
+		put_sample(timeline, track, record);
+		break;
+	default:
+		break;
+	}
+}

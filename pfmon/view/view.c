@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: MIT
+#include "view/view.h"
+
+const struct view *const views[] = {
+	&view_profile, &view_callers, &view_callees, &view_stacks,
+	&view_regions, &view_marks,   &view_summary, NULL,
+};
+
+int view_grouping(const struct view *view, const struct view_options *options)
+{
+	for (int i = 0; options->by && view->groupings && view->groupings[i]; i++)
+		if (g_str_equal(view->groupings[i], options->by))
+			return i;
+	return options->by ? -1 : 0;
+}
+
+static void explain_emptiness(struct table *table, const struct view *view,
+			      const struct recording *recording, const struct view_options *options)
+{
+	bool is_narrowed = filter_is_set(&recording->filter) || options->function;
+
+	notes_add(&table->notes, "%sthe recording has %s",
+		  is_narrowed ? "nothing matches the options, or " : "", view->advice);
+}
+
+void views_run(struct recording *recording, const struct view_options *options,
+	       const struct view *const *chosen, struct table **tables, size_t nr)
+{
+	g_autofree struct listener *listeners = g_new(struct listener, nr);
+
+	for (size_t i = 0; i < nr; i++)
+		listeners[i] =
+			(struct listener){ chosen[i]->hear, chosen[i]->open(recording, options) };
+	recording_read(recording, listeners, nr);
+	for (size_t i = 0; i < nr; i++) {
+		tables[i] = chosen[i]->finish(listeners[i].data);
+		if (!table_nr_rows(tables[i]))
+			explain_emptiness(tables[i], chosen[i], recording, options);
+	}
+}
