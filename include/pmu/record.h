@@ -116,6 +116,7 @@ enum pmu_loss_field {
 	PMU_LOSS_SAMPLES,   /* found the ring full */
 	PMU_LOSS_THROTTLES, /* times that the kernel paused sampling */
 	PMU_LOSS_RECORDS,   /* of a source inside the program */
+	PMU_LOSS_MISSED,    /* periods that ended in such a pause, or before a late interrupt */
 };
 
 /* As in struct pmu_count. */

@@ -7,6 +7,9 @@
 #include "record/period.h"
 #include "record/source.h"
 
+/* Finer digits of a sample's time are the interrupt's jitter, which does not compress. */
+#define TIME_STEP_NS 1024
+
 struct sampler {
 	struct pmu_sampling sampling;
 	struct pmu_period usual_period;
@@ -26,6 +29,13 @@ static uint32_t flags_for(const struct record_config *config)
 	       (config->stacks ? PMU_SAMPLING_CHAINS | PMU_SAMPLING_STACKS : 0);
 }
 
+/* A clock that stands in for cycles keeps to their level. */
+static void choose_event(struct sampler *sampler, struct count_config *count)
+{
+	count->events = (char *)period_default_event(count, &sampler->excuse);
+	count->levels = count->levels ?: PMU_LEVEL_USER;
+}
+
 static int prepare(struct capture *capture)
 {
 	struct sampler *sampler = capture->states[SOURCE_SAMPLE] = g_new0(struct sampler, 1);
@@ -35,7 +45,7 @@ static int prepare(struct capture *capture)
 
 	sampler->usual_period.events = PERIOD_USUAL;
 	if (!count->events)
-		count->events = (char *)period_default_event(count, &sampler->excuse);
+		choose_event(sampler, count);
 	else if (!config->nr_periods)
 		err = period_choose(&sampler->usual_period.events, count);
 	sampler->sampling = (struct pmu_sampling){
@@ -75,6 +85,11 @@ static void release(struct capture *capture)
 	g_free(sampler);
 }
 
+static uint64_t time_of(const struct pmu_entry *entry)
+{
+	return entry->time_ns - entry->time_ns % TIME_STEP_NS;
+}
+
 /* With one event, its count would only repeat the period. */
 static void add_sample(struct capture *capture, const struct pmu_entry *entry)
 {
@@ -85,7 +100,7 @@ static void add_sample(struct capture *capture, const struct pmu_entry *entry)
 	uint64_t event = g_array_index(capture->event_ids, uint64_t, sample->event);
 	const struct pmu_record record = {
 		.kind = PMU_RECORD_SAMPLE,
-		.time_ns = entry->time_ns,
+		.time_ns = time_of(entry),
 		FIELDS([PMU_SAMPLE_STACK] = stack, [PMU_SAMPLE_EVENT] = event,
 		       [PMU_SAMPLE_CPU] = entry->cpu, [PMU_SAMPLE_PERIOD] = sample->period),
 		.values = sample->counts,
@@ -126,7 +141,7 @@ static int visit(const struct pmu_entry *entry, void *data)
 {
 	struct capture *capture = data;
 
-	journal_advance(capture->journal, entry->time_ns);
+	journal_advance(capture->journal, time_of(entry));
 	if (is_saturated(capture))
 		return 0;
 	if (entry->kind == PMU_ENTRY_SAMPLE)

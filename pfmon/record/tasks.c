@@ -202,8 +202,11 @@ void tasks_hear(struct tasks *tasks, const struct pmu_entry *entry)
 void tasks_attach(struct tasks *tasks, pid_t tid)
 {
 	pid_t pid = proc_status(tid).pid;
+	g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
+	g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
 
-	get_named_thread(tasks, pid, tid);
+	for (const char *name; threads && (name = g_dir_read_name(threads));)
+		get_named_thread(tasks, pid, atoi(name));
 	load(tasks, tasks_process(tasks, pid));
 }
 
