@@ -2,10 +2,12 @@
 /* Every rule on who may count what.  Documentation/security.md gives the reasons. */
 #include <linux/capability.h>
 #include <linux/moduleparam.h>
+#include <linux/pid_namespace.h>
 #include <linux/ptrace.h>
 #include <linux/sched/coredump.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/user.h>
+#include <linux/security.h>
 
 #include "access.h"
 
@@ -23,6 +25,7 @@ void perfmon_access_init(struct perfmon_access *access)
 {
 	access->privileged = perfmon_capable();
 	access->opener = get_current_cred();
+	access->pid_ns = get_pid_ns(task_active_pid_ns(current));
 	access->max_pages = rlimit(RLIMIT_MEMLOCK) >> PAGE_SHIFT;
 	raw_spin_lock_init(&access->lock);
 }
@@ -30,6 +33,7 @@ void perfmon_access_init(struct perfmon_access *access)
 void perfmon_access_exit(struct perfmon_access *access)
 {
 	WARN_ON_ONCE(access->nr_bytes);
+	put_pid_ns(access->pid_ns);
 	put_cred(access->opener);
 }
 
@@ -46,6 +50,12 @@ int perfmon_access_check_pmcs(const struct perfmon_access *access, const struct 
 int perfmon_access_check_cpu(const struct perfmon_access *access)
 {
 	return access->privileged ? 0 : -EACCES;
+}
+
+/* Counting at kernel level has already taken privilege. */
+int perfmon_access_check_kernel_addresses(void)
+{
+	return security_locked_down(LOCKDOWN_PERF);
 }
 
 static bool is_openers(const struct perfmon_access *access, const struct cred *cred)
@@ -86,14 +96,9 @@ static bool is_callers_ward(struct task_struct *task)
 	       same_thread_group(rcu_dereference(task->real_parent), current);
 }
 
-int perfmon_access_check_task(const struct perfmon_access *access, struct task_struct *task)
+static int check_unprivileged(const struct perfmon_access *access, struct task_struct *task)
 {
 	bool allowed;
-
-	if (task->flags & PF_KTHREAD)
-		return -EPERM;
-	if (access->privileged)
-		return 0;
 
 	rcu_read_lock();
 	/* Once it is released, its pointers to other tasks are stale. */
@@ -105,6 +110,22 @@ int perfmon_access_check_task(const struct perfmon_access *access, struct task_s
 	if (allowed)
 		return 0;
 	return task->flags & PF_EXITING ? -ESRCH : -EPERM;
+}
+
+int perfmon_access_check_task(const struct perfmon_access *access, struct task_struct *task)
+{
+	if (task->flags & PF_KTHREAD)
+		return -EPERM;
+
+	return access->privileged ? 0 : check_unprivileged(access, task);
+}
+
+/* CAP_PERFMON is a right to watch, and not to stop. */
+int perfmon_access_check_block(const struct perfmon_access *access, struct task_struct *task)
+{
+	int err = check_unprivileged(access, task);
+
+	return err && capable(CAP_KILL) ? 0 : err;
 }
 
 bool perfmon_access_survives_exec(const struct perfmon_access *access,

@@ -11,9 +11,10 @@
 /* What a context may do.  It is fixed at open(), since a descriptor can be passed on. */
 struct perfmon_access {
 	bool privileged;
+	raw_spinlock_t lock; /* for @nr_bytes */
 	const struct cred *opener;
+	struct pid_namespace *pid_ns; /* the opener's */
 	unsigned long max_pages; /* the opener's RLIMIT_MEMLOCK */
-	raw_spinlock_t lock;
 	size_t nr_bytes; /* charged to the opener, in whole pages */
 };
 
@@ -26,9 +27,12 @@ void perfmon_access_exit(struct perfmon_access *access);
 int perfmon_access_check_pmcs(const struct perfmon_access *access, const struct perfmon_pmc *pmcs,
 			      unsigned int nr_pmcs);
 int perfmon_access_check_cpu(const struct perfmon_access *access);
+int perfmon_access_check_kernel_addresses(void);
 
 /* Under @task's exec_update_lock. */
 int perfmon_access_check_task(const struct perfmon_access *access, struct task_struct *task);
+/* Likewise: whether a task that may be counted may also be made to wait. */
+int perfmon_access_check_block(const struct perfmon_access *access, struct task_struct *task);
 
 /* Whether current, which has just executed @binprm, may still be counted. */
 bool perfmon_access_survives_exec(const struct perfmon_access *access,

@@ -11,6 +11,7 @@
 struct perfmon_bank {
 	unsigned int type; /* the CPU's core type */
 	u32 loss;	   /* the PERFMON_LOSS_* that explains a slot that fails */
+	u64 wrap_period;   /* what perf reloads a placeholder with, unless it is sampling */
 	struct perfmon_slot slots[PERFMON_NR_REGS];
 
 	/* Under reserve_lock. */

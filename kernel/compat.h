@@ -51,6 +51,11 @@ static inline void vm_flags_mod(struct vm_area_struct *vma, vm_flags_t set, vm_f
 
 #ifdef CONFIG_ARM64
 #include <linux/perf/arm_pmu.h>
+#include <asm/pointer_auth.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
+#define ptrauth_strip_user_insn_pac ptrauth_strip_insn_pac
+#endif
 
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 12, 0)
 #include <linux/perf/arm_pmuv3.h>

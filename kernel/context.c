@@ -57,6 +57,8 @@ void perfmon_context_destroy(struct perfmon_context *context)
 	mutex_unlock(&context->mutex);
 	cancel_work_sync(&context->idle_work);
 
+	if (context->sampler)
+		perfmon_sampler_release(context->sampler, &context->access);
 	perfmon_access_uncharge(&context->access, footprint(context->program));
 	perfmon_access_exit(&context->access);
 	perfmon_program_free(context->program);
@@ -98,7 +100,7 @@ int perfmon_context_write_pmcs(struct perfmon_context *context, const struct per
 	struct perfmon_program *program;
 	int err;
 
-	if (context->target)
+	if (context->target || context->sampler)
 		return -EBUSY;
 
 	err = perfmon_access_check_pmcs(&context->access, pmcs, nr_pmcs);
@@ -115,6 +117,32 @@ int perfmon_context_write_pmcs(struct perfmon_context *context, const struct per
 	return err;
 }
 
+int perfmon_context_sample(struct perfmon_context *context, const struct perfmon_sampling *request,
+			   const struct perfmon_period *periods)
+{
+	struct perfmon_sampler *sampler;
+
+	if (context->target || context->sampler)
+		return -EBUSY;
+	if (!context->program)
+		return -ENOENT;
+
+	sampler = perfmon_sampler_create(&context->access, context->program, request, periods);
+	if (IS_ERR(sampler))
+		return PTR_ERR(sampler);
+
+	/* Pairs with the acquire in find_rings(). */
+	smp_store_release(&context->sampler, sampler);
+	return 0;
+}
+
+static void set_target(struct perfmon_context *context, const struct perfmon_target_ops *target)
+{
+	context->target = target;
+	if (context->sampler)
+		WRITE_ONCE(context->sampler->loaded, !!target);
+}
+
 int perfmon_context_load(struct perfmon_context *context, const struct perfmon_target_ops *target,
 			 const struct perfmon_load *request)
 {
@@ -124,6 +152,8 @@ int perfmon_context_load(struct perfmon_context *context, const struct perfmon_t
 		return -EEXIST;
 	if (!context->program)
 		return -ENODATA;
+	if (context->sampler && !perfmon_sampler_suits(context->sampler, request))
+		return -EINVAL;
 
 	context->turn_ns = clamp_t(u64, request->switch_ns ?: DEFAULT_TURN_NS, MIN_TURN_NS,
 				   MAX_TURN_NS);
@@ -133,7 +163,7 @@ int perfmon_context_load(struct perfmon_context *context, const struct perfmon_t
 	if (err)
 		return err;
 
-	context->target = target;
+	set_target(context, target);
 	atomic_inc(target->nr_loaded);
 	return 0;
 }
@@ -154,7 +184,7 @@ int perfmon_context_unload(struct perfmon_context *context)
 	target->unload(context);
 	if (target->release_counters)
 		target->release_counters(context);
-	context->target = NULL;
+	set_target(context, NULL);
 	atomic_dec(target->nr_loaded);
 	return 0;
 }
@@ -211,14 +241,21 @@ bool perfmon_context_is_plain(const struct perfmon_context *context)
 	       !memchr_inv(context->retired, 0, tally_size);
 }
 
+size_t perfmon_context_storage(const struct perfmon_context *context)
+{
+	return perfmon_vpmu_storage(context->program) + perfmon_periods_size(context->sampler);
+}
+
 void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu)
 {
+	/* Or its user could watch the event of their choice in everyone's threads. */
+	bool parks = !context->access.privileged &&
+		     (perfmon_driver.is_exposed || perfmon_access_user_reads());
+
 	lockdep_assert_held(&context->lock);
 
 	vpmu->context = context;
-	/* Or its user could watch the event of their choice in everyone's threads. */
-	vpmu->parks = !context->access.privileged &&
-		      (perfmon_driver.is_exposed || perfmon_access_user_reads());
+	perfmon_vpmu_set_duties(vpmu, context->sampler, parks);
 	vpmu->turn_ns = context->turn_ns;
 	vpmu->turn_left_ns = context->turn_ns;
 	vpmu->set = context->next_set;

@@ -8,6 +8,7 @@
 #include <linux/workqueue.h>
 
 #include "access.h"
+#include "sampling.h"
 #include "vpmu.h"
 
 /* What differs between being loaded on threads and on a CPU.  Called under context->mutex. */
@@ -35,6 +36,7 @@ struct perfmon_context {
 	cpumask_var_t cpus; /* scratch space for IPIs */
 	struct work_struct idle_work;
 	struct perfmon_reader *reader; /* of the mapped page; set once, without the mutex */
+	struct perfmon_sampler *sampler; /* set once; mmap() and poll() read it without the mutex */
 
 	raw_spinlock_t lock;
 	struct list_head members;
@@ -51,6 +53,8 @@ void perfmon_context_destroy(struct perfmon_context *context);
 /* The ioctls, under context->mutex. */
 int perfmon_context_write_pmcs(struct perfmon_context *context, const struct perfmon_pmc *pmcs,
 			       unsigned int nr_pmcs);
+int perfmon_context_sample(struct perfmon_context *context, const struct perfmon_sampling *request,
+			   const struct perfmon_period *periods);
 int perfmon_context_load(struct perfmon_context *context, const struct perfmon_target_ops *target,
 			 const struct perfmon_load *request);
 int perfmon_context_unload(struct perfmon_context *context);
@@ -61,6 +65,9 @@ void perfmon_context_sync(struct perfmon_context *context);
 
 /* Under context->mutex, with no members: whether a lone thread's tally would be the whole truth. */
 bool perfmon_context_is_plain(const struct perfmon_context *context);
+
+/* The bytes that a member needs behind its virtual PMU. */
+size_t perfmon_context_storage(const struct perfmon_context *context);
 
 /* Under context->lock.  @vpmu has just been set up. */
 void perfmon_context_add_member(struct perfmon_context *context, struct perfmon_vpmu *vpmu);

@@ -22,6 +22,7 @@
  * The switch path takes no lock.  What it touches belongs to the CPU that it
  * runs on, with interrupts off, and other CPUs act on that state by IPI.  The
  * same goes for a thread's calls on itself (self.c) and for its page (page.c).
+ * Only a sample can break in on that, as an NMI; period.c says what it may touch.
  */
 #ifndef PERFMON_CORE_H
 #define PERFMON_CORE_H

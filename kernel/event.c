@@ -10,6 +10,10 @@ static const struct cred *creator_cred;
 void perfmon_placeholder_overflow(struct perf_event *event, struct perf_sample_data *data,
 				  struct pt_regs *regs)
 {
+	struct perfmon_listener *listener = READ_ONCE(event->overflow_handler_context);
+
+	if (listener)
+		listener->overflowed(listener, event, regs);
 }
 
 struct perf_event *perfmon_event_create(struct perf_event_attr *attr, unsigned int cpu,

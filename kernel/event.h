@@ -15,7 +15,21 @@ static inline bool perfmon_event_has_counter(const struct perf_event *event)
 	return event && READ_ONCE(event->state) >= PERF_EVENT_STATE_INACTIVE;
 }
 
-/* Marks an event as a placeholder.  It is never called, since a placeholder does not sample. */
+struct perfmon_listener {
+	/* Perhaps in an NMI.  Perf has updated and reloaded the counter. */
+	void (*overflowed)(struct perfmon_listener *listener, struct perf_event *event,
+			   struct pt_regs *regs);
+};
+
+/* Perf reports the overflows of sampling events only, so a placeholder is one while it has this. */
+static inline void perfmon_placeholder_listen(struct perf_event *event,
+					      struct perfmon_listener *listener)
+{
+	WRITE_ONCE(event->overflow_handler_context, listener);
+	WRITE_ONCE(event->attr.sample_period, listener ? event->hw.sample_period : 0);
+}
+
+/* Calls the listener, and marks an event as a placeholder. */
 void perfmon_placeholder_overflow(struct perf_event *event, struct perf_sample_data *data,
 				  struct pt_regs *regs);
 

@@ -23,6 +23,8 @@
 #define VECTOR_SIZE_V1 offsetofend(struct perfmon_vector, nr_entries)
 #define PMC_SIZE_V1    offsetofend(struct perfmon_pmc, reserved)
 #define PMD_SIZE_V1    offsetofend(struct perfmon_pmd, losses)
+#define SAMPLING_SIZE_V1 offsetofend(struct perfmon_sampling, reserved)
+#define PERIOD_SIZE_V1 offsetofend(struct perfmon_period, events)
 
 static int check_size(u32 size, size_t min_size)
 {
@@ -147,16 +149,14 @@ static int copy_entries_out(const struct entries *entries)
 	return err;
 }
 
-/* Call put_entries() whether or not this succeeds. */
-static int get_entries(struct entries *entries, size_t size, size_t min_size, void __user *arg)
+/* Those of entries->vector.  Call put_entries() whether or not this succeeds. */
+static __always_inline int fetch_entries(struct entries *entries, size_t size, size_t min_size)
 {
-	struct perfmon_vector *vector = &entries->vector;
-	int err = copy_sized_in(vector, sizeof(*vector), VECTOR_SIZE_V1, arg);
+	const struct perfmon_vector *vector = &entries->vector;
+	int err;
 
 	entries->entry_size = size;
 	entries->data = entries->few;
-	if (err < 0)
-		return err;
 	if (vector->flags || !vector->nr_entries)
 		return -EINVAL;
 	if (vector->nr_entries > PERFMON_MAX_ENTRIES)
@@ -170,6 +170,15 @@ static int get_entries(struct entries *entries, size_t size, size_t min_size, vo
 		entries->data = kvmalloc_array(vector->nr_entries, size, GFP_KERNEL_ACCOUNT);
 
 	return entries->data ? copy_entries_in(entries) : -ENOMEM;
+}
+
+/* Likewise, for the vector at @arg. */
+static int get_entries(struct entries *entries, size_t size, size_t min_size, void __user *arg)
+{
+	int err = copy_sized_in(&entries->vector, sizeof(entries->vector), VECTOR_SIZE_V1, arg);
+
+	entries->data = entries->few;
+	return err < 0 ? err : fetch_entries(entries, size, min_size);
 }
 
 static void put_entries(struct entries *entries)
@@ -213,6 +222,31 @@ static int ioctl_read_pmds(struct perfmon_context *context, void __user *arg)
 	return err;
 }
 
+static noinline int ioctl_sample(struct perfmon_context *context,
+				 struct perfmon_sampling __user *arg)
+{
+	struct perfmon_sampling request;
+	int err = copy_sized_in(&request, sizeof(request), SAMPLING_SIZE_V1, arg);
+	struct entries periods;
+
+	if (err < 0)
+		return err;
+
+	periods.vector = (struct perfmon_vector){
+		.entries = request.periods,
+		.entry_size = request.period_size,
+		.nr_entries = request.nr_periods,
+	};
+	err = fetch_entries(&periods, sizeof(struct perfmon_period), PERIOD_SIZE_V1);
+	/* First, since what follows cannot be undone. */
+	if (!err)
+		err = put_user(perfmon_sampling_nr_rings(&request), &arg->nr_rings);
+	if (!err)
+		err = perfmon_context_sample(context, &request, periods.data);
+	put_entries(&periods);
+	return err;
+}
+
 static int ioctl_load(struct perfmon_context *context, void __user *arg)
 {
 	struct perfmon_load request;
@@ -241,6 +275,8 @@ static int dispatch(struct perfmon_context *context, unsigned int command, void 
 		return ioctl_write_pmds(context, arg);
 	case PERFMON_IOC_READ_PMDS:
 		return ioctl_read_pmds(context, arg);
+	case PERFMON_IOC_SAMPLE:
+		return ioctl_sample(context, arg);
 	case PERFMON_IOC_LOAD:
 		return ioctl_load(context, arg);
 	case PERFMON_IOC_UNLOAD:
@@ -296,8 +332,27 @@ static long perfmon_ioctl(struct file *file, unsigned int command, unsigned long
 	return locked_ioctl(context, command, arg);
 }
 
+static struct perfmon_rings *find_rings(const struct perfmon_context *context)
+{
+	/* Pairs with the release in perfmon_context_sample(). */
+	const struct perfmon_sampler *sampler = smp_load_acquire(&context->sampler);
+
+	return sampler ? sampler->rings : NULL;
+}
+
+static __poll_t perfmon_poll(struct file *file, poll_table *table)
+{
+	struct perfmon_rings *rings = find_rings(file->private_data);
+
+	return rings ? perfmon_rings_poll(rings, file, table) : EPOLLERR;
+}
+
 static int perfmon_mmap(struct file *file, struct vm_area_struct *vma)
 {
+	struct perfmon_rings *rings = find_rings(file->private_data);
+
+	if (vma->vm_pgoff == PERFMON_MMAP_RINGS >> PAGE_SHIFT)
+		return rings ? perfmon_rings_map(rings, vma) : -ENODATA;
 	if (vma->vm_pgoff == PERFMON_MMAP_PAGE >> PAGE_SHIFT)
 		return perfmon_page_map(file->private_data, vma);
 
@@ -323,6 +378,7 @@ static const struct file_operations perfmon_fops = {
 	.owner = THIS_MODULE,
 	.open = perfmon_open,
 	.release = perfmon_release,
+	.poll = perfmon_poll,
 	.mmap = perfmon_mmap,
 	.unlocked_ioctl = perfmon_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,

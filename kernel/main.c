@@ -72,6 +72,7 @@ static int __init perfmon_init(void)
 		return err;
 
 	perfmon_vpmu_init();
+	perfmon_periods_init();
 	perfmon_reserve_init();
 	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perfmon:online", cpu_arrives, cpu_leaves);
 	if (err < 0)
@@ -114,6 +115,8 @@ static void __exit perfmon_exit(void)
 	cpuhp_remove_state(hotplug_state);
 	perfmon_reserve_exit();
 	perfmon_event_exit();
+	perfmon_periods_exit();
+	perfmon_sampling_exit();
 	perfmon_vpmu_exit();
 }
 

@@ -160,6 +160,9 @@ static int write_pmc(struct perfmon_program *program, const struct perfmon_pmc *
 		err = encode_pmc(type, pmc, &program->counters[index].config[type]);
 		if (err == -ENOMEM)
 			return err;
+		program->counters[index].kernel_types &= ~BIT(type);
+		if (!err && pmc->levels & PERFMON_LEVEL_KERNEL)
+			program->counters[index].kernel_types |= BIT(type);
 		if (result && err != -ERANGE)
 			result = err;
 	}
@@ -178,6 +181,7 @@ static int write_pmcs(struct perfmon_program *program, const struct perfmon_prog
 
 		memcpy(program->counters[index].config, counter->config,
 		       old->nr_types * sizeof(u64));
+		program->counters[index].kernel_types = counter->kernel_types;
 	}
 	for (i = 0; i < nr_pmcs && !err; i++)
 		err = write_pmc(program, &pmcs[i]);

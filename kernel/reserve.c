@@ -38,7 +38,7 @@ static void schedule_repair(void)
 	queue_delayed_work(system_unbound_wq, &repair_work, REPAIR_PERIOD);
 }
 
-/* Not a sampling event, so perf never throttles it. */
+/* Not a sampling event, so perf never throttles it.  period.c makes it one for a while. */
 static struct perf_event *create_placeholder(const struct perfmon_bank *bank, unsigned int slot)
 {
 	struct perf_event_attr attr = {
@@ -54,9 +54,9 @@ static struct perf_event *create_placeholder(const struct perfmon_bank *bank, un
 }
 
 /* Perf brings the count up to date at each wrap, so its CPU need not be disturbed. */
-static u64 placeholder_wraps(struct perf_event *event)
+static u64 placeholder_wraps(const struct perfmon_bank *bank, struct perf_event *event)
 {
-	return div64_u64(local64_read(&event->count), event->hw.sample_period);
+	return div64_u64(local64_read(&event->count), bank->wrap_period);
 }
 
 struct slot_change {
@@ -90,7 +90,7 @@ static void empty_slot(struct perfmon_bank *bank, unsigned int slot)
 	struct perf_event *event = bank->slots[slot].event;
 
 	set_placeholder(bank, slot, NULL);
-	per_cpu(past_wraps, bank->cpu) += placeholder_wraps(event);
+	per_cpu(past_wraps, bank->cpu) += placeholder_wraps(bank, event);
 	perf_event_release_kernel(event);
 }
 
@@ -106,6 +106,7 @@ static int fill_slot(struct perfmon_bank *bank, unsigned int slot)
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 
+	bank->wrap_period = event->hw.sample_period;
 	set_placeholder(bank, slot, event);
 	return 0;
 }
@@ -366,7 +367,7 @@ u64 perfmon_reserve_wraps(unsigned int cpu)
 	list_for_each_entry(bank, &banks, node) {
 		for (slot = 0; bank->cpu == cpu && slot < PERFMON_NR_REGS; slot++) {
 			if (bank->slots[slot].event)
-				wraps += placeholder_wraps(bank->slots[slot].event);
+				wraps += placeholder_wraps(bank, bank->slots[slot].event);
 		}
 	}
 	mutex_unlock(&reserve_lock);

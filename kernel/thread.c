@@ -87,7 +87,7 @@ static struct perfmon_thread *first_thread(struct hlist_node *link)
 
 static size_t thread_size(const struct perfmon_context *context)
 {
-	return sizeof(struct perfmon_thread) + perfmon_vpmu_storage(context->program);
+	return sizeof(struct perfmon_thread) + perfmon_context_storage(context);
 }
 
 static struct perfmon_thread *alloc_thread(struct perfmon_context *context,
@@ -239,6 +239,10 @@ static int attach(struct perfmon_context *context, struct task_struct *task, boo
 {
 	u64 taken, slots;
 	int err;
+
+	err = context->sampler ? perfmon_sampler_admit(context->sampler, &context->access, task) : 0;
+	if (err)
+		return err;
 
 	err = perfmon_task_visit(task, visit_to_look, &taken);
 	if (err)

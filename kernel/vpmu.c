@@ -25,10 +25,26 @@ void perfmon_vpmu_set_up(struct perfmon_vpmu *vpmu, const struct perfmon_program
 			 u64 *storage, u64 slots)
 {
 	vpmu->program = program;
+	vpmu->arms = program->multiplexed;
 	vpmu->cpu = -1;
 	vpmu->slots = slots;
 	vpmu->tally = storage;
 	vpmu->bindings = (struct perfmon_binding *)(storage + perfmon_tally_words(program));
+}
+
+static struct perfmon_periods *periods_of(const struct perfmon_vpmu *vpmu)
+{
+	return (struct perfmon_periods *)(vpmu->bindings + hweight64(vpmu->program->needed));
+}
+
+void perfmon_vpmu_set_duties(struct perfmon_vpmu *vpmu, struct perfmon_sampler *sampler, bool parks)
+{
+	vpmu->parks = parks;
+	vpmu->samples = sampler;
+	vpmu->arms |= vpmu->samples;
+	vpmu->tidies = parks || vpmu->samples;
+	if (sampler)
+		perfmon_periods_set_up(periods_of(vpmu), sampler, &vpmu->losses);
 }
 
 static unsigned int slot_of_rank(const struct perfmon_vpmu *vpmu, unsigned int rank)
@@ -113,13 +129,24 @@ static noinline void make_room(struct perfmon_vpmu *vpmu)
 	vpmu->crowded = !perfmon_driver.restore(vpmu->bindings, vpmu->bindings_end);
 }
 
+/* A program that samples has one set. */
+static noinline void arm(struct perfmon_vpmu *vpmu)
+{
+	if (vpmu->samples)
+		perfmon_periods_arm(periods_of(vpmu), vpmu->bank, vpmu->bindings, vpmu->bindings_end,
+				    perfmon_tally_counts(vpmu->program, vpmu->tally,
+							 vpmu->bank->type));
+	else
+		arm_turn_timer(vpmu);
+}
+
 static __always_inline void restore(struct perfmon_vpmu *vpmu)
 {
 	vpmu->since = local_clock();
 	if (unlikely(!perfmon_driver.restore(vpmu->bindings, vpmu->bindings_end)))
 		make_room(vpmu);
-	if (vpmu->program->multiplexed)
-		arm_turn_timer(vpmu);
+	if (vpmu->arms)
+		arm(vpmu);
 }
 
 static noinline void note_losses(struct perfmon_vpmu *vpmu, u64 elapsed)
@@ -150,6 +177,16 @@ static __always_inline void save(struct perfmon_vpmu *vpmu)
 		note_losses(vpmu, elapsed);
 }
 
+/* Only restore() may follow. */
+static noinline void save_and_disarm(struct perfmon_vpmu *vpmu)
+{
+	if (vpmu->samples)
+		perfmon_periods_disarm(periods_of(vpmu));
+	save(vpmu);
+	if (vpmu->samples)
+		perfmon_periods_settle(periods_of(vpmu));
+}
+
 static bool turn_is_over(const struct perfmon_vpmu *vpmu)
 {
 	return vpmu->program->multiplexed && vpmu->turn_left_ns <= TURN_SLACK_NS;
@@ -175,9 +212,13 @@ static __always_inline void activate(struct perfmon_vpmu *vpmu)
 
 static __always_inline void deactivate(struct perfmon_vpmu *vpmu)
 {
-	save(vpmu);
 	vpmu->live = false;
-	if (unlikely(vpmu->parks))
+	if (likely(!vpmu->tidies)) {
+		save(vpmu);
+		return;
+	}
+	save_and_disarm(vpmu);
+	if (vpmu->parks)
 		park(vpmu->bank, vpmu->slots);
 }
 
@@ -232,7 +273,7 @@ void perfmon_vpmu_save_users(const struct perfmon_bank *bank)
 
 	for_each_resident(vpmu) {
 		if (vpmu->live && vpmu->bank == bank)
-			save(vpmu);
+			save_and_disarm(vpmu);
 	}
 }
 

@@ -6,6 +6,7 @@
 #include <linux/percpu.h>
 
 #include "bank.h"
+#include "period.h"
 #include "program.h"
 
 struct perfmon_context;
@@ -26,6 +27,9 @@ struct perfmon_vpmu {
 	bool plain; /* as the uapi has it, losses apart; cleared under context->lock */
 	bool live;
 	bool parks;   /* its counters must count nothing while it is not live */
+	bool samples; /* it has periods, behind its bindings */
+	bool arms;    /* it samples or is multiplexed: one test for the switch path */
+	bool tidies;  /* it samples or parks: likewise */
 	bool crowded; /* making room for these bindings has not helped */
 	int cpu;      /* where it is resident, or -1 */
 	struct hlist_node resident;
@@ -86,12 +90,15 @@ static inline u64 perfmon_vpmu_total_ns(const struct perfmon_vpmu *vpmu)
 				   &perfmon_tally_times(vpmu->program, vpmu->tally, 0)[vpmu->set]);
 }
 
-/* The bytes that a virtual PMU needs behind it. */
+/* The bytes that a virtual PMU needs behind it, besides perfmon_periods_size(). */
 size_t perfmon_vpmu_storage(const struct perfmon_program *program);
 
 /* @vpmu and @storage are zeroed. */
 void perfmon_vpmu_set_up(struct perfmon_vpmu *vpmu, const struct perfmon_program *program,
 			 u64 *storage, u64 slots);
+/* Next, unless it needs neither.  @sampler may be NULL. */
+void perfmon_vpmu_set_duties(struct perfmon_vpmu *vpmu, struct perfmon_sampler *sampler,
+			     bool parks);
 
 /* These run on the CPU concerned, with interrupts off. */
 void perfmon_vpmu_enter(struct perfmon_vpmu *vpmu, struct perfmon_bank *bank);

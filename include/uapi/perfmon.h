@@ -461,7 +461,7 @@ struct perfmon_sample {
  *             ERANGE      no such core type
  * SAMPLE      EBUSY       the context is loaded, or samples already
  *             ENOENT      that register's PMC was never written
- *             EOPNOTSUPP  the context has several sets
+ *             EOPNOTSUPP  the context has several sets, or this kernel cannot block threads
  *             EDOM        a period is too short or too long
  *             ENOBUFS     a ring would not hold four of the largest samples
  *             EPERM       a period at kernel level, and the kernel is locked down
