@@ -14,8 +14,8 @@ struct perfmon_access {
 	raw_spinlock_t lock; /* for @nr_bytes */
 	const struct cred *opener;
 	struct pid_namespace *pid_ns; /* the opener's */
-	unsigned long max_pages; /* the opener's RLIMIT_MEMLOCK */
-	size_t nr_bytes; /* charged to the opener, in whole pages */
+	unsigned long max_pages;      /* the opener's RLIMIT_MEMLOCK */
+	size_t nr_bytes;	      /* charged to the opener, in whole pages */
 };
 
 /* Whether the administrator lets threads read the PMU's registers.  It never changes. */

@@ -35,7 +35,7 @@ struct perfmon_context {
 	u64 *sum;	    /* a tally: scratch space for reads */
 	cpumask_var_t cpus; /* scratch space for IPIs */
 	struct work_struct idle_work;
-	struct perfmon_reader *reader; /* of the mapped page; set once, without the mutex */
+	struct perfmon_reader *reader;	 /* of the mapped page; set once, without the mutex */
 	struct perfmon_sampler *sampler; /* set once; mmap() and poll() read it without the mutex */
 
 	raw_spinlock_t lock;

@@ -17,14 +17,14 @@
 #include "topology.h"
 
 /* The sizes of the first release, which every later one accepts. */
-#define INFO_SIZE_V1   offsetofend(struct perfmon_info, obstacle)
-#define PMU_SIZE_V1    offsetofend(struct perfmon_pmu, model)
-#define LOAD_SIZE_V1   offsetofend(struct perfmon_load, switch_ns)
-#define VECTOR_SIZE_V1 offsetofend(struct perfmon_vector, nr_entries)
-#define PMC_SIZE_V1    offsetofend(struct perfmon_pmc, reserved)
-#define PMD_SIZE_V1    offsetofend(struct perfmon_pmd, losses)
+#define INFO_SIZE_V1	 offsetofend(struct perfmon_info, obstacle)
+#define PMU_SIZE_V1	 offsetofend(struct perfmon_pmu, model)
+#define LOAD_SIZE_V1	 offsetofend(struct perfmon_load, switch_ns)
+#define VECTOR_SIZE_V1	 offsetofend(struct perfmon_vector, nr_entries)
+#define PMC_SIZE_V1	 offsetofend(struct perfmon_pmc, reserved)
+#define PMD_SIZE_V1	 offsetofend(struct perfmon_pmd, losses)
 #define SAMPLING_SIZE_V1 offsetofend(struct perfmon_sampling, reserved)
-#define PERIOD_SIZE_V1 offsetofend(struct perfmon_period, events)
+#define PERIOD_SIZE_V1	 offsetofend(struct perfmon_period, events)
 
 static int check_size(u32 size, size_t min_size)
 {

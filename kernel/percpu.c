@@ -80,8 +80,7 @@ static int percpu_load(struct perfmon_context *context, const struct perfmon_loa
 	if (err < 0)
 		return err;
 
-	percpu = kvzalloc(sizeof(*percpu) + perfmon_context_storage(context),
-			  GFP_KERNEL_ACCOUNT);
+	percpu = kvzalloc(sizeof(*percpu) + perfmon_context_storage(context), GFP_KERNEL_ACCOUNT);
 	if (!percpu)
 		return -ENOMEM;
 

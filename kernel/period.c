@@ -48,7 +48,11 @@ struct gauge {
 };
 
 /* What overflowed() leaves to be done. */
-enum chore { REARM, SIGNAL, BLOCK };
+enum chore {
+	REARM,
+	SIGNAL,
+	BLOCK
+};
 
 struct perfmon_periods {
 	struct hlist_node armed;
@@ -70,7 +74,7 @@ struct periods_cpu {
 
 static DEFINE_PER_CPU(struct periods_cpu, periods_cpu);
 
-#define for_each_gauge(gauge, periods) \
+#define for_each_gauge(gauge, periods)    \
 	for ((gauge) = (periods)->gauges; \
 	     (gauge) < (periods)->gauges + (periods)->sampler->nr_rules; (gauge)++)
 
@@ -128,7 +132,8 @@ static u64 *tell_counts(struct perfmon_periods *periods, const struct gauge *fre
 {
 	struct gauge *gauge;
 
-	for_each_gauge(gauge, periods) {
+	for_each_gauge(gauge, periods)
+	{
 		struct perf_event *event = gauge == fresh ? NULL : gauge_event(gauge);
 		u64 count;
 
@@ -276,7 +281,8 @@ static void set_hooked(struct perfmon_periods *periods, bool hooked)
 	struct pmu *pmu = NULL;
 	struct gauge *gauge;
 
-	for_each_gauge(gauge, periods) {
+	for_each_gauge(gauge, periods)
+	{
 		struct perf_event *event = gauge->binding ? gauge->binding->slot->event : NULL;
 
 		if (!event || !gauge->rule->period)
@@ -374,7 +380,8 @@ void perfmon_periods_settle(struct perfmon_periods *periods)
 {
 	struct gauge *gauge;
 
-	for_each_gauge(gauge, periods) {
+	for_each_gauge(gauge, periods)
+	{
 		if (!gauge->binding)
 			continue;
 
@@ -403,7 +410,8 @@ void perfmon_periods_set_up(struct perfmon_periods *periods, struct perfmon_samp
 	periods->losses = losses;
 	/* Samples give the sequence away, so its seed must be no secret. */
 	prandom_seed_state(&periods->random, local_clock());
-	for_each_gauge(gauge, periods) {
+	for_each_gauge(gauge, periods)
+	{
 		gauge->listener.overflowed = overflowed;
 		gauge->periods = periods;
 		gauge->rule = rule++;

@@ -7,9 +7,9 @@
 struct perfmon_counter {
 	u16 set;
 	u8 reg;
-	u8 rank;     /* @reg, with the set's general registers renumbered from 0 */
+	u8 rank;	 /* @reg, with the set's general registers renumbered from 0 */
 	u8 kernel_types; /* the core types on which it counts at kernel level */
-	u64 *config; /* by core type; PERFMON_NO_CONFIG where it does not count */
+	u64 *config;	 /* by core type; PERFMON_NO_CONFIG where it does not count */
 };
 
 /* A context's PMCs.  It never changes: a write makes a new one. */

@@ -68,8 +68,8 @@ static vm_fault_t rings_fault_in(struct vm_fault *fault)
 {
 	const struct perfmon_rings *rings = fault->vma->vm_private_data;
 
-	fault->page = vmalloc_to_page(rings->area +
-				      ((fault->pgoff << PAGE_SHIFT) - PERFMON_MMAP_RINGS));
+	fault->page =
+		vmalloc_to_page(rings->area + ((fault->pgoff << PAGE_SHIFT) - PERFMON_MMAP_RINGS));
 	get_page(fault->page);
 	return 0;
 }

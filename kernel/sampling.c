@@ -134,7 +134,8 @@ void perfmon_sampler_release(struct perfmon_sampler *sampler, struct perfmon_acc
 	kref_put(&sampler->kref, free_sampler);
 }
 
-bool perfmon_sampler_suits(const struct perfmon_sampler *sampler, const struct perfmon_load *request)
+bool perfmon_sampler_suits(const struct perfmon_sampler *sampler,
+			   const struct perfmon_load *request)
 {
 	if (request->target_kind == PERFMON_TARGET_CPU)
 		return !sampler->signal && !(sampler->flags & PERFMON_SAMPLING_BLOCK);

@@ -45,7 +45,7 @@ struct perfmon_sampler *perfmon_sampler_create(struct perfmon_access *access,
 void perfmon_sampler_release(struct perfmon_sampler *sampler, struct perfmon_access *access);
 
 bool perfmon_sampler_suits(const struct perfmon_sampler *sampler,
-			       const struct perfmon_load *request);
+			   const struct perfmon_load *request);
 /* Whether it may signal or block @task.  Under @task's exec_update_lock. */
 int perfmon_sampler_admit(struct perfmon_sampler *sampler, const struct perfmon_access *access,
 			  struct task_struct *task);

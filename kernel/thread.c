@@ -240,7 +240,8 @@ static int attach(struct perfmon_context *context, struct task_struct *task, boo
 	u64 taken, slots;
 	int err;
 
-	err = context->sampler ? perfmon_sampler_admit(context->sampler, &context->access, task) : 0;
+	err = context->sampler ? perfmon_sampler_admit(context->sampler, &context->access, task) :
+				 0;
 	if (err)
 		return err;
 

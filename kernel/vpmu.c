@@ -133,9 +133,9 @@ static noinline void make_room(struct perfmon_vpmu *vpmu)
 static noinline void arm(struct perfmon_vpmu *vpmu)
 {
 	if (vpmu->samples)
-		perfmon_periods_arm(periods_of(vpmu), vpmu->bank, vpmu->bindings, vpmu->bindings_end,
-				    perfmon_tally_counts(vpmu->program, vpmu->tally,
-							 vpmu->bank->type));
+		perfmon_periods_arm(
+			periods_of(vpmu), vpmu->bank, vpmu->bindings, vpmu->bindings_end,
+			perfmon_tally_counts(vpmu->program, vpmu->tally, vpmu->bank->type));
 	else
 		arm_turn_timer(vpmu);
 }

@@ -193,7 +193,9 @@ static void check_random_period(const struct perfmon_sample *sample, void *bits)
 
 static void test_random_periods(void **state)
 {
-	struct perfmon_period period = { .reg = PERFMON_FIXED, .events = 100000, .random_mask = 0xff00 };
+	struct perfmon_period period = { .reg = PERFMON_FIXED,
+					 .events = 100000,
+					 .random_mask = 0xff00 };
 	struct rings rings = sample_self(PLAIN, period);
 	uint64_t bits = 0;
 
@@ -231,8 +233,8 @@ static void count_for_child(const struct perfmon_sample *sample, void *arg)
 
 static void test_each_thread_has_its_own_period(void **state)
 {
-	struct rings rings = open_rings(open_cycles(),
-					with(.flags = PERFMON_SAMPLING_PER_CPU), every(MILLION));
+	struct rings rings = open_rings(open_cycles(), with(.flags = PERFMON_SAMPLING_PER_CPU),
+					every(MILLION));
 	int child[2] = {};
 
 	load(rings.context, PERFMON_TARGET_THREAD, 0, PERFMON_LOAD_INHERIT);
@@ -269,7 +271,8 @@ static void check_chain_and_stack(const struct perfmon_sample *sample, void *cal
 
 static void test_chains_and_stacks(void **state)
 {
-	struct rings rings = sample_self(with(.flags = PERFMON_SAMPLING_CHAINS, .ring_size = 1 << 19,
+	struct rings rings = sample_self(with(.flags = PERFMON_SAMPLING_CHAINS,
+					      .ring_size = 1 << 19,
 					      .stack_size = PERFMON_MAX_STACK),
 					 every(MILLION));
 
@@ -282,7 +285,8 @@ static void test_chains_and_stacks(void **state)
 static void check_kernel_chain(const struct perfmon_sample *sample, void *deepest)
 {
 	assert_true(sample->nr_addresses > sample->nr_kernel);
-	assert_int_equal(sample->level, sample->nr_kernel ? PERFMON_LEVEL_KERNEL : PERFMON_LEVEL_USER);
+	assert_int_equal(sample->level,
+			 sample->nr_kernel ? PERFMON_LEVEL_KERNEL : PERFMON_LEVEL_USER);
 	for (unsigned int i = 0; i < sample->nr_addresses; i++)
 		assert_int_equal(is_kernel(sample_addresses(sample)[i]), i < sample->nr_kernel);
 	if (sample->nr_kernel > *(unsigned int *)deepest)
@@ -353,8 +357,8 @@ static pid_t start_blocking_child(struct rings *rings)
 	pid_t child = spawn(thirty_when_told, NULL);
 
 	assert_int_equal(waitpid(child, NULL, WUNTRACED), child);
-	*rings = open_rings(open_cycles(),
-			    with(.flags = PERFMON_SAMPLING_BLOCK, .ring_size = 4096), every(100000));
+	*rings = open_rings(open_cycles(), with(.flags = PERFMON_SAMPLING_BLOCK, .ring_size = 4096),
+			    every(100000));
 	load(rings->context, PERFMON_TARGET_THREAD, child, 0);
 	control(rings->context, PERFMON_IOC_START);
 	kill(child, SIGCONT);
@@ -412,7 +416,8 @@ static void test_bad_requests(void **state)
 	assert_int_equal(try_sample(context, &with(.signal = SIGUSR1), every(MILLION)), 0);
 	assert_int_equal(try_sample(context, &PLAIN, every(MILLION)), -EBUSY);
 	assert_int_equal(try_write_pmc(context, pmc_for(1, EVENT_INSTRUCTIONS)), -EBUSY);
-	assert_int_equal(try_load(context, PERFMON_TARGET_THREAD, 0, PERFMON_LOAD_INHERIT), -EINVAL);
+	assert_int_equal(try_load(context, PERFMON_TARGET_THREAD, 0, PERFMON_LOAD_INHERIT),
+			 -EINVAL);
 	assert_int_equal(try_load(context, PERFMON_TARGET_CPU, 0, 0), -EINVAL);
 	assert_int_equal(try_load(context, PERFMON_TARGET_THREAD, getppid(), 0), -EPERM);
 	assert_ptr_equal(mmap(NULL, 2UL * RING_SIZE, PROT_READ, MAP_SHARED, context,
