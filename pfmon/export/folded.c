@@ -16,7 +16,8 @@ static void print_folded(FILE *out, struct report *report)
 		fprintf(out, " %" PRIu64 "\n", table_cell(table, row, STACKS_SAMPLES)->whole);
 	}
 	if (table->sections->len > 1)
-		notes_add(&report->notes, "these are the stacks of %s only; --event chooses another",
+		notes_add(&report->notes,
+			  "these are the stacks of %s only; --event chooses another",
 			  table_cell(table, 0, STACKS_EVENT)->text);
 }
 

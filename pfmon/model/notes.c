@@ -16,8 +16,8 @@ void notes_add(struct notes *notes, const char *format, ...)
 		notes->texts = g_new0(char *, MAX_NOTES + 2);
 	if (notes->nr > MAX_NOTES || g_strv_contains((const char *const *)notes->texts, text))
 		return;
-	notes->texts[notes->nr] =
-		g_strdup(notes->nr < MAX_NOTES ? text : "further notes are left out");
+	notes->texts[notes->nr] = g_strdup(notes->nr < MAX_NOTES ? text :
+								   "further notes are left out");
 	notes->nr++;
 }
 

@@ -66,7 +66,7 @@ struct location {
 };
 
 struct stack {
-	guint index; /* above its caller's, so there are no cycles */
+	guint index;	 /* above its caller's, so there are no cycles */
 	gboolean is_cut; /* the outermost frame had callers that could not be found */
 	const struct location *location;
 	const struct stack *caller; /* NULL in the outermost frame */

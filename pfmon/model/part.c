@@ -194,20 +194,13 @@ static void learn_exit(struct part *part, const struct pmu_record *record)
 }
 
 static void (*const learners[])(struct part *part, const struct pmu_record *record) = {
-	[PMU_RECORD_COMMAND] = learn_command,
-	[PMU_RECORD_CORE_TYPE] = learn_core_type,
-	[PMU_RECORD_EVENT] = define_event,
-	[PMU_RECORD_NOTE] = learn_note,
-	[PMU_RECORD_LOSS] = learn_loss,
-	[PMU_RECORD_TOTAL] = learn_total,
-	[PMU_RECORD_EXIT] = learn_exit,
-	[PMU_RECORD_THREAD] = name_thread,
-	[PMU_RECORD_TRACK] = define_track,
-	[PMU_RECORD_MODULE] = define_module,
-	[PMU_RECORD_FUNCTION] = define_function,
-	[PMU_RECORD_LOCATION] = define_location,
-	[PMU_RECORD_STACK] = define_stack,
-	[PMU_RECORD_NAME] = define_name,
+	[PMU_RECORD_COMMAND] = learn_command,	 [PMU_RECORD_CORE_TYPE] = learn_core_type,
+	[PMU_RECORD_EVENT] = define_event,	 [PMU_RECORD_NOTE] = learn_note,
+	[PMU_RECORD_LOSS] = learn_loss,		 [PMU_RECORD_TOTAL] = learn_total,
+	[PMU_RECORD_EXIT] = learn_exit,		 [PMU_RECORD_THREAD] = name_thread,
+	[PMU_RECORD_TRACK] = define_track,	 [PMU_RECORD_MODULE] = define_module,
+	[PMU_RECORD_FUNCTION] = define_function, [PMU_RECORD_LOCATION] = define_location,
+	[PMU_RECORD_STACK] = define_stack,	 [PMU_RECORD_NAME] = define_name,
 };
 
 int part_learn(struct part *part, const struct pmu_record *record)

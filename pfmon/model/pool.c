@@ -3,16 +3,16 @@
 #include "model/pool.h"
 
 /* An object's key is its members from @first on, which have no padding among them. */
-#define DEFINE_KEY(type, first)                                                    \
-	static guint hash_##type(const void *object)                               \
-	{                                                                          \
-		return hash_words(&((const struct type *)object)->first,           \
+#define DEFINE_KEY(type, first)                                                        \
+	static guint hash_##type(const void *object)                                   \
+	{                                                                              \
+		return hash_words(&((const struct type *)object)->first,               \
 				  sizeof(struct type) - offsetof(struct type, first)); \
-	}                                                                          \
-	static gboolean same_##type(const void *one, const void *other)            \
-	{                                                                          \
-		size_t at = offsetof(struct type, first);                          \
-		return !memcmp(one + at, other + at, sizeof(struct type) - at);    \
+	}                                                                              \
+	static gboolean same_##type(const void *one, const void *other)                \
+	{                                                                              \
+		size_t at = offsetof(struct type, first);                              \
+		return !memcmp(one + at, other + at, sizeof(struct type) - at);        \
 	}
 
 DEFINE_KEY(name, text)

@@ -195,8 +195,8 @@ static void note_losses(struct notes *notes, const struct losses *losses)
 		notes_add(notes, "samples lost to a full ring: %" PRIu64 "; use a longer period",
 			  losses->samples);
 	if (losses->throttles)
-		notes_add(notes, "times that sampling was throttled: %" PRIu64
-				 "; use a longer period",
+		notes_add(notes,
+			  "times that sampling was throttled: %" PRIu64 "; use a longer period",
 			  losses->throttles);
 	if (losses->records)
 		notes_add(notes, "records lost inside the program: %" PRIu64, losses->records);

@@ -25,7 +25,7 @@ struct region {
 	struct tally *total;
 	struct tally *self;
 	size_t nr_tallies;
-	bool is_patchy; /* some of its threads had fewer tallies */
+	bool is_patchy;		 /* some of its threads had fewer tallies */
 	struct frame *innermost; /* of its open calls, while it is one thread's */
 };
 

@@ -40,8 +40,8 @@ static int check_output(const struct output *output, const struct recording *rec
 static void tell_notes(const struct report *report, const struct exporter *exporter,
 		       bool is_on_screen)
 {
-	const struct notes *notes =
-		exporter->omits_notes ? &report->notes : &report->recording->faults;
+	const struct notes *notes = exporter->omits_notes ? &report->notes :
+							    &report->recording->faults;
 
 	if (exporter == &export_text && is_on_screen)
 		return;

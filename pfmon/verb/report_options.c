@@ -90,7 +90,8 @@ static int add_threads(struct request *request, const char *value)
 	if (!filter->tids)
 		filter->tids = g_array_new(false, false, sizeof(unsigned int));
 	nr = value_parse_list(value, add_thread, filter->tids);
-	return nr ? MIN(nr, 0) : fail(-EINVAL, "--thread needs a thread id; --by=thread lists them");
+	return nr ? MIN(nr, 0) :
+		    fail(-EINVAL, "--thread needs a thread id; --by=thread lists them");
 }
 
 static int set_from(struct request *request, const char *value)
@@ -212,8 +213,9 @@ static int settle_views(struct report_request *request)
 	if (exporter->reads_recording) {
 		if (!chosen->len && !options->by && !options->function && !request->top)
 			return 0;
-		return fail(-EINVAL, "--format=%s is no table, and takes no --view, --by, "
-				     "--function or --top",
+		return fail(-EINVAL,
+			    "--format=%s is no table, and takes no --view, --by, "
+			    "--function or --top",
 			    exporter->name);
 	}
 	/* The stacks are the profile in full. */

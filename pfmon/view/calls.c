@@ -63,8 +63,8 @@ static bool is_wanted(const struct function *function, const char *wanted)
 /* Maps each function to a list of its calls, the heaviest first. */
 static GHashTable *group_calls(GPtrArray *calls)
 {
-	GHashTable *groups =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+	GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL,
+						   (GDestroyNotify)g_ptr_array_unref);
 
 	g_ptr_array_sort(calls, sums_by_total);
 	for (guint i = 0; i < calls->len; i++) {

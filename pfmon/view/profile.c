@@ -76,7 +76,9 @@ static void put_cpu(struct table *table, const struct key *key)
 	table_put_id(table, (intptr_t)key->what);
 }
 
-static const char *const grouping_names[] = { "function", "line", "library", "thread", "cpu", NULL };
+static const char *const grouping_names[] = {
+	"function", "line", "library", "thread", "cpu", NULL
+};
 
 /* In the order of their names. */
 static const struct grouping groupings[] = {

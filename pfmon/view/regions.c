@@ -13,9 +13,9 @@ static const struct column thread_columns[] = {
 };
 
 static const struct column region_columns[] = {
-	{ "calls", "Calls", COLUMN_COUNT },	 { "total_ns", "Total", COLUMN_NS },
-	{ "self_ns", "Self", COLUMN_NS },	 { "threads", NULL, COLUMN_COUNT },
-	{ "unfinished", NULL, COLUMN_COUNT },	 { "unmatched_ends", NULL, COLUMN_COUNT },
+	{ "calls", "Calls", COLUMN_COUNT },   { "total_ns", "Total", COLUMN_NS },
+	{ "self_ns", "Self", COLUMN_NS },     { "threads", NULL, COLUMN_COUNT },
+	{ "unfinished", NULL, COLUMN_COUNT }, { "unmatched_ends", NULL, COLUMN_COUNT },
 	{ "overlaps", NULL, COLUMN_COUNT },
 };
 
@@ -154,7 +154,8 @@ static struct table *finish_marks(void *state)
 const struct view view_regions = {
 	.name = "regions",
 	.help = "the program's regions, with their counts",
-	.advice = "no regions; pfmon record keeps those that a program names with pmu_region_begin()",
+	.advice =
+		"no regions; pfmon record keeps those that a program names with pmu_region_begin()",
 	.groupings = groupings,
 	.may_be_default = true,
 	.open = points_open,

@@ -93,15 +93,15 @@ static bool find_node(struct sample_tree *tree, const void *subject, struct node
 
 static struct node *node_of_stack(struct sample_tree *tree, const struct stack *stack)
 {
-	struct node *leaf;
-	bool is_new = find_node(tree, stack, &leaf);
+	struct node **leaf = &tree->recent[stack->index % G_N_ELEMENTS(tree->recent)];
+	bool is_new = (!*leaf || (*leaf)->subject != stack) && find_node(tree, stack, leaf);
 
-	for (struct node *node = leaf; is_new && (stack = stack->caller); node = node->parent) {
+	for (struct node *node = *leaf; is_new && (stack = stack->caller); node = node->parent) {
 		is_new = find_node(tree, stack, &node->parent);
 		node->sibling = node->parent->child;
 		node->parent->child = node;
 	}
-	return leaf;
+	return *leaf;
 }
 
 static struct node *place_sample(struct sample_tree *tree, enum subject subject,
@@ -133,7 +133,9 @@ void samples_hear(void *data, const struct track *track, const struct pmu_record
 	if (!tree)
 		return;
 	node = place_sample(tree, samples->subject, track->thread, record->fields);
-	weight = (struct weight){ 1, record->fields[PMU_SAMPLE_PERIOD] ?: tree->event->period ?: 1 };
+	weight = (struct weight){ 1, record->fields[PMU_SAMPLE_PERIOD] ?:
+					     tree->event->period       ?:
+									 1 };
 	weight_add(&node->self, weight);
 	weight_add(&tree->all, weight);
 	for (guint i = 0; i < MIN(track->nr_events, record->nr_values); i++) {

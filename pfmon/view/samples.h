@@ -40,6 +40,7 @@ struct sample_tree {
 	bool has_companion[MAX_EVENTS];
 	GHashTable *index;
 	GPtrArray *nodes;
+	struct node *recent[4096]; /* by a stack's index; most samples need no look-up */
 };
 
 struct samples {

@@ -13,9 +13,9 @@ struct summary {
 };
 
 static const struct column columns[] = {
-	{ "file", NULL, COLUMN_TEXT },	     { "item", "Item", COLUMN_TEXT },
-	{ "event", "Event", COLUMN_TEXT },   { "value", "Value", COLUMN_TEXT },
-	{ "number", NULL, COLUMN_COUNT },    { "status", "Status", COLUMN_TEXT },
+	{ "file", NULL, COLUMN_TEXT },	   { "item", "Item", COLUMN_TEXT },
+	{ "event", "Event", COLUMN_TEXT }, { "value", "Value", COLUMN_TEXT },
+	{ "number", NULL, COLUMN_COUNT },  { "status", "Status", COLUMN_TEXT },
 	{ "reason", NULL, COLUMN_TEXT },
 };
 
@@ -143,9 +143,9 @@ static void put_total(struct summary *summary, const struct total *total)
 	g_autofree char *text = has_value ? spell_total(total) : NULL;
 	const char *status = pmu_status_name(count->status);
 
-	put_item(summary, (struct item){ "total", total->event->name, text,
-					 has_value ? &count->value : NULL, status,
-					 pmu_reason_name(count->reason) });
+	put_item(summary,
+		 (struct item){ "total", total->event->name, text, has_value ? &count->value : NULL,
+				status, pmu_reason_name(count->reason) });
 	if (*total->detail)
 		notes_add(&summary->table->notes, "%s is %s: %s", total->event->name, status,
 			  total->detail);

@@ -90,8 +90,8 @@ static void close_slice(struct timeline *timeline, const struct track *track,
 			       .overlaps = lane->openings.head != &opening->link,
 			       .counts = counts };
 
-	if (filter_passes_time(timeline->filter, CLAMP(timeline->filter->from_ns, slice.begin_ns,
-						       slice.end_ns)))
+	if (filter_passes_time(timeline->filter,
+			       CLAMP(timeline->filter->from_ns, slice.begin_ns, slice.end_ns)))
 		timeline->sink.slice(timeline->sink.data, &slice);
 	g_hash_table_insert(lane->innermost, (void *)opening->name, opening->namesake);
 	g_queue_unlink(&lane->openings, &opening->link);
@@ -101,8 +101,8 @@ static void close_slice(struct timeline *timeline, const struct track *track,
 static void end_slice(struct timeline *timeline, const struct track *track,
 		      const struct pmu_record *record)
 {
-	struct opening *opening =
-		g_hash_table_lookup(lane_of(timeline, track)->innermost, name_of(track, record));
+	struct opening *opening = g_hash_table_lookup(lane_of(timeline, track)->innermost,
+						      name_of(track, record));
 	struct pmu_count counts[MAX_EVENTS];
 
 	if (!opening)

@@ -29,8 +29,8 @@ void views_run(struct recording *recording, const struct view_options *options,
 	g_autofree struct listener *listeners = g_new(struct listener, nr);
 
 	for (size_t i = 0; i < nr; i++)
-		listeners[i] =
-			(struct listener){ chosen[i]->hear, chosen[i]->open(recording, options) };
+		listeners[i] = (struct listener){ chosen[i]->hear,
+						  chosen[i]->open(recording, options) };
 	recording_read(recording, listeners, nr);
 	for (size_t i = 0; i < nr; i++) {
 		tables[i] = chosen[i]->finish(listeners[i].data);

@@ -6,10 +6,10 @@
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
 
-# describe [FILE]: makes a recording of two threads from the records on standard input.
+# describe: makes $file, or pfmon.data, of two threads and the records on standard input.
 describe() {
 	records=$(cat)
-	make-recording >"${1:-pfmon.data}" <<-EOF || fail "a bad description"
+	make-recording >"${file:-pfmon.data}" <<-EOF || fail "a bad description"
 		host time=1000 date=${date_ns:-1000000000} cpus=2 backend=2 n1 6.12 arm64
 		command app two%20words
 		event period=10 cycles

@@ -9,7 +9,7 @@
 . "$(dirname "$0")/recordings.sh"
 
 describe_samples() {
-	describe "$@" <<-EOF
+	describe <<-EOF
 		sample track=1 time=2000 event=1 period=10 frames=main;a;a;b values=1 repeat=5
 		sample time=3000 event=1 period=10 cpu=1 frames=main;a;a values=2 repeat=3
 		module /lib/libz.so
@@ -19,7 +19,7 @@ describe_samples() {
 
 # A reading is raw, enabled, running, status and reason.
 describe_regions() {
-	describe "$@" <<-EOF
+	describe <<-EOF
 		begin track=1 time=2000 outer values=0,0,0,0,0
 		begin time=3000 inner values=10,1,1,0,0
 		mark time=3500 step value=-4 values=10,1,1,0,0
@@ -123,8 +123,8 @@ test_regions_keep_events_apart_when_tracks_order_them_differently() {
 }
 
 test_several_files_are_one_recording() {
-	describe_samples one
-	date_ns=3000000000 describe_samples two
+	file=one describe_samples
+	file=two date_ns=3000000000 describe_samples
 	expect_rows .function,.samples "b,10 a,6 z,4 main,0" one two
 	expect_rows .function,.samples "b,5 a,3 z,2 main,0" -i one --from=2 -- two
 	expect_rows .tid,.samples "7,8 7,8 8,2 8,2" --by=thread one two
@@ -140,7 +140,7 @@ test_the_summary() {
 		exit time=6000 status=3
 	EOF
 	run pfmon report --view=summary --format=csv
-	for row in "command,,app 'two words'," host,,n1, elapsed_ns,,5000, exit_status,,3, \
+	for row in "command,,app 'two words'," "host,,n1," "elapsed_ns,,5000," "exit_status,,3," \
 		date,,1970-01-01T00:00:01Z samples,cycles,3,3 total,cycles,35,35,partial,evicted \
 		total,faults,,,unavailable backend,,perf_event; do
 		expect_match stdout "^pfmon.data,$row"

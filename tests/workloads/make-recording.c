@@ -182,8 +182,8 @@ static void write_line(uint32_t kind)
 	for (char *word; (word = strtok(NULL, BLANKS));)
 		parse_word(&line, word);
 	if (is_point && record->nr_texts)
-		line.fields[PMU_POINT_NAME] =
-			define(PMU_RECORD_NAME, line.texts[--record->nr_texts], 0, 0, 0);
+		line.fields[PMU_POINT_NAME] = define(PMU_RECORD_NAME,
+						     line.texts[--record->nr_texts], 0, 0, 0);
 	if (is_point || kind == PMU_RECORD_SAMPLE || kind == PMU_RECORD_TRACK_END)
 		record->track = (uint32_t)track;
 	while (kinds[kind].fields[record->nr_fields])
