@@ -43,6 +43,12 @@ test_loop_names_an_unknown_event() {
 	expect_empty stdout
 }
 
+test_sample_is_told_of_its_samples() {
+	run example-sample cpu-clock:u 100000
+	expect_status 0
+	expect_between "$(grep -c '^sample at 0x' stdout)" 5 5 samples
+}
+
 test_monitor_prints_each_cpu_each_second() {
 	need_root
 	run example-monitor cpu-clock 2
