@@ -16,12 +16,14 @@ struct losses {
 	uint64_t samples;
 	uint64_t throttles;
 	uint64_t records;
+	uint64_t missed; /* periods that ended without a sample */
 };
 
 /* Saturates, so that a loss never wraps round to none. */
 static inline void losses_add(struct losses *sum, const struct losses *more)
 {
 	sum->samples += MIN(more->samples, UINT64_MAX - sum->samples);
+	sum->missed += MIN(more->missed, UINT64_MAX - sum->missed);
 	sum->throttles += MIN(more->throttles, UINT64_MAX - sum->throttles);
 	sum->records += MIN(more->records, UINT64_MAX - sum->records);
 }

@@ -198,6 +198,8 @@ static void note_losses(struct notes *notes, const struct losses *losses)
 		notes_add(notes,
 			  "times that sampling was throttled: %" PRIu64 "; use a longer period",
 			  losses->throttles);
+	if (losses->missed)
+		notes_add(notes, "periods that ended without a sample: %" PRIu64, losses->missed);
 	if (losses->records)
 		notes_add(notes, "records lost inside the program: %" PRIu64, losses->records);
 }

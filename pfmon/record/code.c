@@ -119,7 +119,8 @@ uint32_t code_location(struct code *code, struct binary *binary, uint64_t addres
 	const struct symbol *symbol = binary ? binary_function(binary, address) : NULL;
 	uint64_t module = binary ? code_module(code, binary) : 0;
 	uint32_t function = symbol ? function_id(code, module, symbol) : 0;
-	const struct definition key = { address, module << 32 | function, .kind = PMU_RECORD_LOCATION };
+	const struct definition key = { address, module << 32 | function,
+					.kind = PMU_RECORD_LOCATION };
 	uint32_t id = find(code, &key);
 
 	if (id)

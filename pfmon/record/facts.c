@@ -50,7 +50,8 @@ static void record_event(struct capture *capture, const struct pmu_snapshot *sna
 {
 	const struct pmu_sampling *sampling = capture->count.sampling;
 	struct journal_event event = { pmu_session_event(capture->session, index),
-				       .detail = pmu_snapshot_count_detail(snapshot, PMU_TOTAL, index) };
+				       .detail = pmu_snapshot_count_detail(snapshot, PMU_TOTAL,
+									   index) };
 	uint64_t id;
 
 	if (sampling && index < sampling->nr_periods) {

@@ -118,7 +118,8 @@ void journal_add_to_track(struct journal *journal, struct journal_track *track,
 void journal_close_track(struct journal *journal, struct journal_track *track)
 {
 	if (track->id)
-		journal_add_to_track(journal, track, (struct pmu_record){ .kind = PMU_RECORD_TRACK_END });
+		journal_add_to_track(journal, track,
+				     (struct pmu_record){ .kind = PMU_RECORD_TRACK_END });
 	track->id = 0;
 }
 

@@ -111,7 +111,8 @@ static void add_sample(struct capture *capture, const struct pmu_entry *entry)
 		journal_open_track(capture->journal, &thread->samples, entry->pid, entry->tid,
 				   counted);
 	journal_add_to_track(capture->journal, &thread->samples, record);
-	capture->amounts[SOURCE_SAMPLE]++;
+	if (++capture->amounts[SOURCE_SAMPLE] == capture->config->sample.max_samples)
+		journal_note(capture->journal, "only the first samples were kept, as was asked");
 }
 
 static void add_loss(struct capture *capture, const struct pmu_loss *loss)
@@ -120,14 +121,16 @@ static void add_loss(struct capture *capture, const struct pmu_loss *loss)
 
 	sum->samples += loss->samples;
 	sum->throttles += loss->throttles;
+	sum->missed += loss->missed;
 	if (loss->tasks)
 		journal_warn(capture->journal, "news of threads or mappings was lost, so some "
 					       "samples may have no name or a wrong one");
-	journal_add(capture->journal,
-		    (struct pmu_record){
-			    .kind = PMU_RECORD_LOSS,
-			    FIELDS([PMU_LOSS_SAMPLES] = loss->samples, [PMU_LOSS_THROTTLES] =
-									       loss->throttles) });
+	journal_add(
+		capture->journal,
+		(struct pmu_record){
+			.kind = PMU_RECORD_LOSS,
+			FIELDS([PMU_LOSS_SAMPLES] = loss->samples, [PMU_LOSS_MISSED] = loss->missed,
+			       [PMU_LOSS_THROTTLES] = loss->throttles) });
 }
 
 static bool is_saturated(const struct capture *capture)
@@ -170,7 +173,10 @@ static void summarize(const struct capture *capture, GString *line)
 		g_string_append_printf(line,
 				       " (%" PRIu64 " more were lost; -c sets a longer period)",
 				       loss->samples);
-	if (loss->throttles)
+	if (loss->missed)
+		g_string_append_printf(line, " (%" PRIu64 " periods ended without one)",
+				       loss->missed);
+	else if (loss->throttles)
 		g_string_append_printf(line, " (throttled by the kernel: %" PRIu64 " pauses)",
 				       loss->throttles);
 }
