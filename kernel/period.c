@@ -132,8 +132,7 @@ static u64 *tell_counts(struct perfmon_periods *periods, const struct gauge *fre
 {
 	struct gauge *gauge;
 
-	for_each_gauge(gauge, periods)
-	{
+	for_each_gauge(gauge, periods) {
 		struct perf_event *event = gauge == fresh ? NULL : gauge_event(gauge);
 		u64 count;
 
@@ -281,8 +280,7 @@ static void set_hooked(struct perfmon_periods *periods, bool hooked)
 	struct pmu *pmu = NULL;
 	struct gauge *gauge;
 
-	for_each_gauge(gauge, periods)
-	{
+	for_each_gauge(gauge, periods) {
 		struct perf_event *event = gauge->binding ? gauge->binding->slot->event : NULL;
 
 		if (!event || !gauge->rule->period)
@@ -380,8 +378,7 @@ void perfmon_periods_settle(struct perfmon_periods *periods)
 {
 	struct gauge *gauge;
 
-	for_each_gauge(gauge, periods)
-	{
+	for_each_gauge(gauge, periods) {
 		if (!gauge->binding)
 			continue;
 
@@ -410,8 +407,7 @@ void perfmon_periods_set_up(struct perfmon_periods *periods, struct perfmon_samp
 	periods->losses = losses;
 	/* Samples give the sequence away, so its seed must be no secret. */
 	prandom_seed_state(&periods->random, local_clock());
-	for_each_gauge(gauge, periods)
-	{
+	for_each_gauge(gauge, periods) {
 		gauge->listener.overflowed = overflowed;
 		gauge->periods = periods;
 		gauge->rule = rule++;
