@@ -8,6 +8,13 @@
 #include "base/status.h"
 #include "base/verb.h"
 
+static char command[32] = "pfmon";
+
+const char *verb_command(void)
+{
+	return command;
+}
+
 /*
  * If a standard descriptor is closed, the next file opened would take its
  * number and receive our messages.  The stand-in refuses all I/O, and the
@@ -27,6 +34,8 @@ int verb_dispatch(const struct verb *table, int argc, char **argv)
 
 	while (verb->word && !(argc > 1 && !strcmp(argv[1], verb->word)))
 		verb++;
+	if (verb->word)
+		snprintf(command, sizeof(command), "pfmon %s", verb->word);
 
 	/* One write a message, so that those of parallel runs do not mix. */
 	setlinebuf(stderr);

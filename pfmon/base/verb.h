@@ -11,4 +11,7 @@ struct verb {
 /* Returns pfmon's exit status.  A verb gets the command line from its own word on. */
 int verb_dispatch(const struct verb *table, int argc, char **argv);
 
+/* For a message: "pfmon", and the verb that was dispatched, if any. */
+const char *verb_command(void);
+
 #endif /* PFMON_BASE_VERB_H */

@@ -13,11 +13,13 @@
 #include "cmd/list.h"
 #include "cmd/measure.h"
 #include "cmd/self_test.h"
+#include "cmd/smpl_options.h"
 
-#define USAGE                                                             \
-	"Usage: pfmon [OPTIONS] [--] COMMAND [ARGUMENTS]\n"               \
-	"       pfmon [OPTIONS] -p PID | --system-wide | --cgroup=PATH\n" \
-	"       pfmon stat [OPTIONS OF PERF STAT] [--] COMMAND [ARGUMENTS]\n"
+#define USAGE                                                                 \
+	"Usage: pfmon [OPTIONS] [--] COMMAND [ARGUMENTS]\n"                   \
+	"       pfmon [OPTIONS] -p PID | --system-wide | --cgroup=PATH\n"     \
+	"       pfmon stat [OPTIONS OF PERF STAT] [--] COMMAND [ARGUMENTS]\n" \
+	"       pfmon record [OPTIONS] [--] COMMAND; then pfmon report [OPTIONS]\n"
 
 /* It must fit on a screen of 24 lines, with the next prompt. */
 static const char short_help[] = USAGE
@@ -35,12 +37,11 @@ static const char short_help[] = USAGE
 	"  -o, --outfile=FILE          write results there; - is standard output\n"
 	"      --format=FORMAT         text, csv or json\n"
 	"      --self-test             find out what can be counted here, and why not\n"
-	"      --help=all              list every option\n"
-	"\n"
+	"      --help=all              list every option; each verb has its own --help\n"
 	"Examples:\n"
 	"  pfmon -e instructions,cycles -- gzip -k file\n"
 	"  pfmon --repeat=5 --metrics=ipc --format=csv -o runs.csv -- gzip -kf file\n"
-	"  pfmon --system-wide --print-interval=1000 -e context-switches\n";
+	"  pfmon record -g -- gzip -kf file && pfmon report\n";
 
 /* Returns pfmon's exit status, or -errno. */
 static int print_answer(FILE *out, const struct request *request)
@@ -52,6 +53,8 @@ static int print_answer(FILE *out, const struct request *request)
 		return list_events_in_full(out, &request->config, request->pattern);
 	case QUERY_EVENT_INFO:
 		return describe_events(out, &request->config, request->pattern);
+	case QUERY_SMPL_MODULE:
+		return smpl_describe_module(out, request->pattern);
 	case QUERY_INFO:
 		return info_print(out, request->config.backend);
 	case QUERY_SELF_TEST:
@@ -100,7 +103,7 @@ static int parse(struct request *request, int argc, char **argv)
 	return count_check_request(request);
 }
 
-int cmd_count(int argc, char **argv)
+int cmd_count_or_sample(int argc, char **argv, int (*sample)(const struct request *request))
 {
 	struct request request = { .format = &format_text };
 	int status;
@@ -111,8 +114,15 @@ int cmd_count(int argc, char **argv)
 		status = check_events(&request);
 	else if (request.query)
 		status = answer(&request);
+	else if (request.smpl.option)
+		status = sample ? sample(&request) : cmd_hand_over(argc - 1, argv + 1);
 	else
 		status = measure(&request);
 	count_config_free(&request.config);
 	return status;
+}
+
+int cmd_count(int argc, char **argv)
+{
+	return cmd_count_or_sample(argc, argv, NULL);
 }

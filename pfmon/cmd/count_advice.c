@@ -9,10 +9,10 @@
 /* Anything shorter is more likely a slip than a script's abbreviation. */
 #define MIN_ABBREVIATION strlen("--abcd")
 
-#define NO_SAMPLING "pfmon counts, and does not sample; use perf record"
 #define NO_WATCHPOINTS \
 	"use --trigger-code-start and --trigger-code-stop, or count accesses with -e mem:ADDR:rw"
-#define NO_SYMBOL_FILES "triggers find symbols in the program itself, or take an address"
+#define MANGLED_NAMES	"samples show C++ names as in the source; triggers take those that nm shows"
+#define NO_SYMBOL_FILES "symbols come from the program itself and its debug files"
 
 static const struct {
 	const char *letter;
@@ -65,17 +65,11 @@ static const struct {
 	{ "--symbol-file", NO_SYMBOL_FILES },
 	{ "--sysmap-file", NO_SYMBOL_FILES },
 	{ "--print-syms", "use nm" },
-	{ "--demangle-cpp", "give a trigger the name that nm shows" },
-	{ "--demangle-java", "give a trigger the name that nm shows" },
-	{ "--restart-wait", NO_SAMPLING },
-	{ "-S", NO_SAMPLING },
-	{ "--long-smpl-periods", NO_SAMPLING },
-	{ "--short-smpl-periods", NO_SAMPLING },
-	{ "--resolve-addresses", NO_SAMPLING },
-	{ "--reset-non-smpl-periods", NO_SAMPLING },
-	{ "--overflow-block", NO_SAMPLING },
-	{ "--saturate-smpl-buffer", NO_SAMPLING },
-	{ "--extra-smpl-pmds", NO_SAMPLING },
+	{ "--demangle-cpp", MANGLED_NAMES },
+	{ "--demangle-java", MANGLED_NAMES },
+	{ "--restart-wait", "sampling never pauses for a restart" },
+	{ "--smpl-ignore-pids", "use --aggregate-results" },
+	{ "--extra-smpl-pmds", "give -e more events than there are periods" },
 };
 
 static int advise_on_perf(const char *option)
@@ -103,10 +97,8 @@ static bool stands_for(const char *option, const char *name)
 
 static const char *find_retired(const char *option)
 {
-	if (!strncmp(option, "--smpl", strlen("--smpl")))
-		return NO_SAMPLING;
-	/* It begins options that are still there, too. */
-	if (stands_for(option, "--trigger-"))
+	/* These begin options that are still there, too. */
+	if (stands_for(option, "--trigger-") || stands_for(option, "--smpl-"))
 		return NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(retired_options); i++)
 		if (stands_for(option, retired_options[i].option))

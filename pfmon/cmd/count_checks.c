@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <ctype.h>
+#include <string.h>
 
 #include "base/message.h"
 #include "cmd/count_advice.h"
@@ -147,15 +148,78 @@ static int check_counting(const struct count_config *config)
 	return check_regions(config);
 }
 
+/* The first option given that has no meaning for samples, or NULL. */
+static const char *counting_only_option(const struct count_config *config)
+{
+	if (config->switch_ns)
+		return "--switch-timeout";
+	if (config->interval_ns)
+		return "--print-interval";
+	if (config->follow.split_exec)
+		return "--exec-split-results";
+	if (config->regions)
+		return "--regions";
+	if (config->metrics)
+		return "--metrics";
+	return config->strict ? "--strict" : rerun_option(config);
+}
+
+static int check_periods(const struct smpl_request *smpl)
+{
+	if (!smpl_nr_periods(smpl))
+		return fail(-EINVAL, "%s is for sampling, which needs --long-smpl-periods=N",
+			    smpl->option);
+	for (size_t i = 0; i < smpl->random_masks.nr; i++)
+		if (smpl->random_masks.of[i] && !smpl_period(smpl, i))
+			return fail(-EINVAL,
+				    "--smpl-periods-random has a mask in slot %zu, "
+				    "which has no period",
+				    i + 1);
+	return 0;
+}
+
+static bool has_counts_apart(const struct request *request)
+{
+	const struct smpl_request *smpl = &request->smpl;
+
+	return smpl->prints_counts && smpl->outfile &&
+	       !(request->outfile && !strcmp(request->outfile, smpl->outfile));
+}
+
+static int check_sampling(const struct request *request)
+{
+	const struct smpl_request *smpl = &request->smpl;
+	const struct count_config *config = &request->config;
+	const char *counting_only = counting_only_option(config);
+
+	if (check_periods(smpl))
+		return -EINVAL;
+	if (counting_only)
+		return fail(-EINVAL, "%s does not go with sampling; leave it out", counting_only);
+	if (config->cgroups && config->cgroups[1])
+		return fail(-EINVAL, "samples do not tell cgroups apart; give one");
+	if (smpl->histogram_option && smpl->module != SMPL_INST_HIST)
+		return fail(-EINVAL, "%s is for --smpl-module=inst-hist", smpl->histogram_option);
+	if (request->format != &format_text && !has_counts_apart(request))
+		return fail(-EINVAL,
+			    "these samples are text; use pfmon record and pfmon report, or "
+			    "set the counts apart with --smpl-print-counts --smpl-outfile");
+	return exclude(given(smpl->blocks, "--overflow-block"), cpu_option(config));
+}
+
 int count_check_request(const struct request *request)
 {
 	if (request_is_about_pfmon(request))
 		return 0;
-	if (request->append && !request->outfile)
+	if (request->append && !request->outfile && !request->smpl.outfile)
 		return fail(-EINVAL, "--append needs -o FILE");
 	if (request->append && request->query == QUERY_PLAN)
 		return exclude("--append", "--check-events-only");
 	if (request->query == QUERY_PLAN)
 		return check_target(&request->config);
-	return request->query ? check_query(request) : check_counting(&request->config);
+	if (request->query)
+		return check_query(request);
+	if (check_counting(&request->config))
+		return -EINVAL;
+	return request->smpl.option ? check_sampling(request) : 0;
 }

@@ -6,6 +6,7 @@
 #include "cmd/count_options.h"
 #include "cmd/priv_levels.h"
 #include "cmd/setters.h"
+#include "cmd/smpl_options.h"
 #include "cmd/values.h"
 
 static int set_aggregate(struct request *request, const char *value)
@@ -288,9 +289,10 @@ static int set_warm_ups(struct request *request, const char *value)
 }
 
 static const char *const query_options[] = {
-	[QUERY_EVENTS] = "-l",	   [QUERY_EVENTS_IN_FULL] = "-L",
-	[QUERY_EVENT_INFO] = "-i", [QUERY_PLAN] = "--check-events-only",
-	[QUERY_INFO] = "-I",	   [QUERY_SELF_TEST] = "--self-test",
+	[QUERY_EVENTS] = "-l",	    [QUERY_EVENTS_IN_FULL] = "-L",
+	[QUERY_EVENT_INFO] = "-i",  [QUERY_PLAN] = "--check-events-only",
+	[QUERY_INFO] = "-I",	    [QUERY_SELF_TEST] = "--self-test",
+	[QUERY_SMPL_MODULE] = "-S",
 };
 
 const char *count_query_option(enum query query)
@@ -325,6 +327,11 @@ static int ask_event_info(struct request *request, const char *value)
 	if (!*value)
 		return fail(-EINVAL, "-i needs a name, a code or a regular expression");
 	return ask(request, QUERY_EVENT_INFO, value);
+}
+
+static int ask_smpl_module(struct request *request, const char *value)
+{
+	return ask(request, QUERY_SMPL_MODULE, value);
 }
 
 static int ask_plan(struct request *request, const char *value)
@@ -436,6 +443,34 @@ const struct option_spec count_options[] = {
 	  "show which event sits on which counter" },
 	{ "debug", "", "", ABBREVIABLE, option_set_verbose, "the same as --verbose" },
 
+	{ "long-smpl-periods", "", "=N,...", ABBREVIABLE, smpl_set_long_periods,
+	  "sample each event once in so many" },
+	{ "short-smpl-periods", "", "=N,...", ABBREVIABLE, smpl_set_short_periods,
+	  "the same; it wins over the long period" },
+	{ "smpl-periods-random", "", "=MASK,...", ABBREVIABLE, smpl_set_random_masks,
+	  "add a masked random number to each period" },
+	{ "smpl-entries", "", "=N", ABBREVIABLE, smpl_set_entries,
+	  "the samples that a CPU's ring holds" },
+	{ "overflow-block", "", "", ABBREVIABLE, smpl_set_block,
+	  "make a thread wait while its ring is full" },
+	{ "saturate-smpl-buffer", "", "", ABBREVIABLE, smpl_set_saturate,
+	  "keep only the first --smpl-entries samples" },
+	{ "smpl-module", "", "=NAME", ABBREVIABLE, smpl_set_module,
+	  "inst-hist, compact or detailed" },
+	{ "smpl-outfile", "", "=FILE", ABBREVIABLE, smpl_set_outfile,
+	  "write samples there, apart from counts" },
+	{ "resolve-addresses", "", "", ABBREVIABLE, smpl_set_resolve,
+	  "name the function at each address" },
+	{ "smpl-per-function", "", "", ABBREVIABLE, smpl_set_per_function,
+	  "a line for each function, not each address" },
+	{ "smpl-show-top", "", "=N", ABBREVIABLE, smpl_set_top, "print only the first N lines" },
+	{ "smpl-cum-threshold", "", "=PERCENT", ABBREVIABLE, smpl_set_threshold,
+	  "print only the lines that make up so much" },
+	{ "smpl-print-counts", "", "", ABBREVIABLE, smpl_set_print_counts,
+	  "print the counts as well as the samples" },
+	{ "reset-non-smpl-periods", "", "", ABBREVIABLE, smpl_set_reset,
+	  "restart the companions at each sample" },
+
 	{ "check-events-only", "", "", ABBREVIABLE, ask_plan,
 	  "print the plan; exit with 1 unless all fit" },
 	{ "pmu", "", "=MODEL", IN_FULL, set_model, "plan, list or describe for another CPU" },
@@ -445,6 +480,8 @@ const struct option_spec count_options[] = {
 	  "list the events that can be counted here" },
 	{ "long-show-events", "L", "[=REGEX]", ABBREVIABLE, ask_events_in_full,
 	  "the same, with source and description" },
+	{ "smpl-module-info", "S", "=NAME", ABBREVIABLE, ask_smpl_module,
+	  "describe a sampling module" },
 	{ "info", "I", "", ABBREVIABLE, ask_info, "describe this machine's counters" },
 	{ "self-test", "", "", IN_FULL, ask_self_test, "diagnose the machine; check known counts" },
 	{ "version", "V", "", ABBREVIABLE, ask_version, "print the version" },

@@ -142,16 +142,19 @@ static int run(struct measurement *measurement)
 	return failure ?: status;
 }
 
+int measure_usual_fd(const struct request *request)
+{
+	const struct count_config *config = &request->config;
+
+	return config->command && !config->silence_command ? STDERR_FILENO : STDOUT_FILENO;
+}
+
 static int run_with_output(struct measurement *measurement)
 {
 	const struct request *request = measurement->request;
-	/* A command owns standard output. */
-	int standard_fd = request->config.command && !request->config.silence_command ?
-				  STDERR_FILENO :
-				  STDOUT_FILENO;
 	int status;
 
-	if (request_open_output(request, &measurement->output, standard_fd))
+	if (request_open_output(request, &measurement->output, measure_usual_fd(request)))
 		return STATUS_FAILED;
 	measurement->style = request->style;
 	measurement->style.continues = request->append && output_has_content(&measurement->output);

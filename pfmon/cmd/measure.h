@@ -8,4 +8,7 @@
 /* Returns pfmon's exit status. */
 int measure(const struct request *request);
 
+/* Where results go if no file is named.  A command owns standard output. */
+int measure_usual_fd(const struct request *request);
+
 #endif /* PFMON_CMD_MEASURE_H */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/message.h"
+#include "base/verb.h"
 #include "cmd/options.h"
 #include "cmd/spelling.h"
 
@@ -141,7 +142,7 @@ static int refuse_name(const struct option_spec *table, const char *word)
 	meant = find_nearest(table, name);
 	if (*meant.text)
 		return fail(-EINVAL, "unknown option '%s'; did you mean %s?", word, meant.text);
-	return fail(-EINVAL, "unknown option '%s'; see pfmon --help", word);
+	return fail(-EINVAL, "unknown option '%s'; see %s --help", word, verb_command());
 }
 
 static int refuse_letter(const struct option_spec *table, option_advisor *advise, const char *word)
@@ -154,7 +155,7 @@ static int refuse_letter(const struct option_spec *table, option_advisor *advise
 			return fail(-EINVAL, "unknown option '%s'; did you mean -%s?", word, word);
 	if (advise && advise(option, word))
 		return -EINVAL;
-	return fail(-EINVAL, "unknown option '%s'; see pfmon --help", option);
+	return fail(-EINVAL, "unknown option '%s'; see %s --help", option, verb_command());
 }
 
 static int refuse(const struct option_spec *table, option_advisor *advise, int key,
@@ -163,7 +164,8 @@ static int refuse(const struct option_spec *table, option_advisor *advise, int k
 	const char *option = strndupa(word, strcspn(word, "="));
 
 	if (key == ':')
-		return fail(-EINVAL, "option '%s' needs a value; see pfmon --help", word);
+		return fail(-EINVAL, "option '%s' needs a value; see %s --help", word,
+			    verb_command());
 	if (!is_long(word))
 		return refuse_letter(table, advise, word);
 	if (optopt)

@@ -3,6 +3,7 @@
 #ifndef PFMON_CMD_REQUEST_H
 #define PFMON_CMD_REQUEST_H
 
+#include "cmd/smpl_request.h"
 #include "count/config.h"
 #include "format/format.h"
 #include "format/output.h"
@@ -13,6 +14,7 @@ enum query {
 	QUERY_EVENTS,
 	QUERY_EVENTS_IN_FULL,
 	QUERY_EVENT_INFO,
+	QUERY_SMPL_MODULE,
 	QUERY_PLAN,
 	QUERY_INFO,
 	QUERY_SELF_TEST,
@@ -23,6 +25,7 @@ enum query {
 
 struct request {
 	struct count_config config;
+	struct smpl_request smpl;
 	const struct format *format;
 	struct style style;
 	const char *outfile; /* as for output_open() */
@@ -30,7 +33,7 @@ struct request {
 	int log_fd;	     /* where results go if there is no @outfile; 0 for the usual place */
 	bool verbose;
 	enum query query;
-	const char *pattern;	   /* for QUERY_EVENTS and QUERY_EVENT_INFO */
+	const char *pattern;	   /* what a query is about */
 	const char *latest_events; /* the list that --priv-levels would apply to */
 };
 

@@ -3,14 +3,14 @@
 #include <stddef.h>
 
 #include "base/verb.h"
-#include "cmd/cmd.h"
 #include "verb/record.h"
 #include "verb/report.h"
+#include "verb/smpl.h"
 
 static const struct verb verbs[] = {
 	{ "record", verb_record },
 	{ "report", verb_report },
-	{ NULL, cmd_count },
+	{ NULL, verb_smpl },
 };
 
 int main(int argc, char **argv)

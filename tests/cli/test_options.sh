@@ -134,11 +134,18 @@ test_perfs_options_get_a_hint() {
 }
 
 test_retired_options_say_what_to_use() {
-	expect_refusal "not supported.*does not sample" --long-smpl-period=1000
-	expect_refusal "not supported.*does not sample" --smpl-module=compact
+	expect_refusal "not supported.*--aggregate-results" --smpl-ignore-pids
 	expect_refusal "not supported.*--trigger-code-start" --trigger-data-start=x
 	expect_refusal "not supported.*:c=N" --counter-mask=1
 	expect_refusal "-1 is not supported.*-k" -1
+}
+
+test_a_verbs_mistakes_point_to_its_own_help() {
+	expect_refusal "unknown option '--qqqqqq'; see pfmon --help" --qqqqqq
+	expect_refusal "unknown option '--qqqqqq'; see pfmon stat --help" stat --qqqqqq
+	expect_refusal "unknown option '-Z'; see pfmon stat --help" stat -Z
+	run pfmon stat -e
+	expect_match stderr 'needs a value; see pfmon stat --help'
 }
 
 test_contradictions() {
