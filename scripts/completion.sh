@@ -22,14 +22,14 @@ _pfmon_split_line() {
 
 # Prints a line for each option of the help: its spellings, and "=" if it needs a value.
 _pfmon_read_options() {
-	"$pfmon" "$@" 2>/dev/null | awk -F '  +' '/^ +-/ {
+	awk -F '  +' '/^ +-/ {
 		count = split($2, parts, ", ")
 		for (i = 1; i <= count; i++) {
 			match(parts[i], /^-[-A-Za-z0-9]+/)
 			printf "%s ", substr(parts[i], 1, RLENGTH)
 		}
 		print substr(parts[count], RLENGTH + 1) ~ /^[= ]/ ? "=" : ""
-	}'
+	}' <<<"$help"
 }
 
 # _pfmon_needs_value WORD: if so, sets $option to the option's last spelling.
@@ -78,14 +78,21 @@ _pfmon_events() {
 	"$pfmon" ${model:+"--pmu=$model"} -l 2>/dev/null | awk '{ print $1 }'
 }
 
+# _pfmon_choices REGEX: prints the words that follow it in the help, as in "a, b or c".
+_pfmon_choices() {
+	sed -n "s/ or /,/; s/$1//p" <<<"$help" | tr -s ', ' '\n'
+}
+
 # _pfmon_complete_value PREFIX: for $option.
 _pfmon_complete_value() {
 	case $option in
 	--event | --events | --event-info) _pfmon_offer_in_list "$1" < <(_pfmon_events) ;;
 	--metrics) _pfmon_offer_in_list "$1" < <(printf '%s\n' branches caches ipc stalls tlb) ;;
-	--format) _pfmon_offer "$1" < <(printf '%s\n' text csv json) ;;
-	--backend) _pfmon_offer "$1" < <(printf '%s\n' auto perfmon perf_event) ;;
-	--outfile | --output) _pfmon_offer_files "$1" ;;
+	--backend | --format | --smpl-module) _pfmon_offer "$1" < <(_pfmon_choices "^ *$option=[A-Z]*") ;;
+	--smpl-module-info) _pfmon_offer "$1" < <(_pfmon_choices '^ *--smpl-module=[A-Z]*') ;;
+	--by) _pfmon_offer "$1" < <(_pfmon_choices '^  [a-z].*; by ') ;;
+	--view) _pfmon_offer "$1" < <(awk '!NF { on = 0 } on { print $1 } /^Views:/ { on = 1 }' <<<"$help") ;;
+	--input | --outfile | --output | --smpl-outfile) _pfmon_offer_files "$1" ;;
 	esac
 }
 
@@ -102,7 +109,9 @@ _pfmon_complete_option() {
 
 # _pfmon_complete_command INDEX: the command starts at that word.
 _pfmon_complete_command() {
-	if declare -F _command_offset >/dev/null; then
+	if [[ $verb == report ]]; then
+		_pfmon_offer_files ''
+	elif declare -F _command_offset >/dev/null; then
 		_command_offset "${starts[$1]}"
 	elif (($1 < last)); then
 		_pfmon_offer_files ''
@@ -110,24 +119,27 @@ _pfmon_complete_command() {
 		[[ $current != */* ]] || compopt -o filenames 2>/dev/null
 		_pfmon_offer '' < <(compgen -c -- "$current")
 	fi
-	(($1 > 1 || last > 1)) || _pfmon_offer '' <<<stat
+	(($1 > 1 || last > 1)) || _pfmon_offer '' < <(printf '%s\n' record report stat)
 }
 
 _pfmon() {
-	local pfmon=${1/#\~\//$HOME/} words=() starts=() options option current last i=1
+	local pfmon=${1/#\~\//$HOME/} words=() starts=() verb='' help options option current last i=1
 
 	COMPREPLY=()
 	_pfmon_split_line
 	last=$((${#words[@]} - 1))
 	current=${words[last]}
-	if [[ $last -gt 1 && ${words[1]} == stat ]]; then
-		options=$(_pfmon_read_options stat --help)
+	if [[ $last -gt 1 && ${words[1]} =~ ^(record|report|stat)$ ]]; then
+		verb=${words[1]}
+		help=$("$pfmon" "$verb" --help 2>/dev/null)
 		i=2
 	else
-		options=$(_pfmon_read_options --help=all)
+		help=$("$pfmon" --help=all 2>/dev/null)
 	fi
+	options=$(_pfmon_read_options)
 
-	while [[ $i -lt $last && ${words[i]} == -* && ${words[i]} != -- ]]; do
+	# The options of report may follow its files.
+	while [[ $i -lt $last && (${words[i]} == -* || $verb == report) && ${words[i]} != -- ]]; do
 		if _pfmon_needs_value "${words[i]}" && ((++i == last)); then
 			_pfmon_complete_value ''
 			return 0

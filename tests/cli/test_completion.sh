@@ -40,7 +40,21 @@ test_stat_has_its_own_options() {
 	expect_offers 'pfmon stat -i -e task-c' task-clock
 }
 
+test_record_and_report() {
+	offers 'pfmon re' | grep -q 'record .*report' || fail "the verbs are not offered"
+	expect_offers 'pfmon record --stac' --stacks
+	expect_offers 'pfmon record -g -c 1000 known-w' known-work
+	expect_offers 'pfmon report --format=f' folded
+	expect_offers 'pfmon report --view calle' 'callees callers'
+	expect_offers 'pfmon report a.data --by=lin' line
+	touch known.data
+	expect_offers 'pfmon report known' known.data
+}
+
 test_values() {
+	expect_offers 'pfmon --smpl-module=' 'compact detailed inst-hist'
+	expect_offers 'pfmon -S d' detailed
+	expect_offers 'pfmon stat --backend=a' auto
 	expect_offers 'pfmon --format=' 'csv json text'
 	expect_offers 'pfmon --format j' json
 	expect_offers 'pfmon --backend=perf' 'perf_event perfmon'

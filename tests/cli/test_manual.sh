@@ -132,6 +132,8 @@ test_the_man_page_has_every_option() {
 	need_host
 	expect_documented OPTIONS --help=all
 	expect_documented 'PFMON STAT' stat --help
+	expect_documented 'PFMON RECORD' record --help
+	expect_documented 'PFMON REPORT' report --help
 }
 
 test_the_man_page_renders_without_warnings() {
