@@ -46,6 +46,9 @@ $(O)/tests/bench/bench_host_read: PEER_LIBS := -lpapi
 $(CALL_BENCHMARKS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) $(O)/libpmu.so
 	$(call link,$(API_LDFLAGS) $(PEER_LIBS) -lm)
 
+$(O)/tests/bench/bench_record: $(O)/libpmu-record.a
+$(O)/tests/bench/bench_record: PEER_LIBS := -lzstd
+
 $(filter-out $(CALL_BENCHMARKS),$(BENCHMARKS)): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) \
 						$(O)/libpmu.a $(O)/libpmu-record.a
 	$(call link,-lcmocka -lzstd $(LIBPMU_LIBS))
