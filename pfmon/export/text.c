@@ -122,15 +122,15 @@ static void print_section(FILE *out, const struct report *report, guint index)
 {
 	const struct table *table = report->table;
 	const struct section *section = table_section(table, index);
-	g_autofree size_t *widths = g_new(size_t, table->columns->len);
 	struct layout layout = { table, section->first_row, report_section_end(report, index),
-				 widths };
+				 NULL };
 	guint nr_more = table_section_end(table, index) - layout.end_row;
 
 	if (layout.first_row == layout.end_row)
 		return;
+	layout.widths = g_new0(size_t, table->columns->len);
 	for (guint i = 0; i < table->columns->len; i++)
-		widths[i] = measure_column(&layout, i);
+		layout.widths[i] = measure_column(&layout, i);
 	if (layout.first_row || report->notes.nr)
 		fputc('\n', out);
 	print_comment(out, section->title);
@@ -139,6 +139,7 @@ static void print_section(FILE *out, const struct report *report, guint index)
 		print_line(out, &layout, table_cell(table, row, 0));
 	if (nr_more)
 		fprintf(out, "# and %u more\n", nr_more);
+	g_free(layout.widths);
 }
 
 /* The notes come first, where head and a pager show them. */

@@ -23,6 +23,7 @@ void progress_update(struct progress *progress, uint64_t done, uint64_t total)
 		return;
 	fprintf(stderr, CLEAR_LINE "pfmon: %s: %" PRIu64 "%s", progress->task,
 		total ? done * 100 / (done > total ? done : total) : done, total ? "%" : "");
+	fflush(stderr);
 	progress->next_ns = clock_now_ns() + REFRESH_NS;
 	progress->is_shown = true;
 }
@@ -31,5 +32,6 @@ void progress_end(struct progress *progress)
 {
 	if (progress->is_shown)
 		fputs(CLEAR_LINE, stderr);
+	fflush(stderr);
 	progress->is_shown = false;
 }

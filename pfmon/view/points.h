@@ -15,7 +15,7 @@ struct points {
 
 /* A view's open() and hear().  It is by thread if @options say so. */
 void *points_open(const struct recording *recording, const struct view_options *options);
-void points_hear(void *points, const struct track *track, const struct pmu_record *record);
+void points_hear(void *data, const struct track *track, const struct pmu_record *record);
 void points_free(struct points *points);
 
 #endif /* PFMON_VIEW_POINTS_H */

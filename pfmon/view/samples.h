@@ -56,7 +56,7 @@ void samples_free(struct samples *samples);
 
 /* A view's open(), by stack, and its hear(). */
 void *samples_open(const struct recording *recording, const struct view_options *options);
-void samples_hear(void *samples, const struct track *track, const struct pmu_record *record);
+void samples_hear(void *data, const struct track *track, const struct pmu_record *record);
 
 /* Says how many stacks were cut short. */
 void samples_note_cuts(const struct samples *samples, struct notes *notes);

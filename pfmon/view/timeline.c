@@ -120,8 +120,8 @@ static void end_lane(struct timeline *timeline, const struct track *track, uint6
 {
 	struct lane *lane = lane_of(timeline, track);
 
-	while (lane->openings.head)
-		close_slice(timeline, track, lane->openings.head->data, time_ns, NULL);
+	while (!g_queue_is_empty(&lane->openings))
+		close_slice(timeline, track, g_queue_peek_head(&lane->openings), time_ns, NULL);
 	g_hash_table_unref(lane->innermost);
 	g_clear_pointer(track_slot(timeline->lanes, track), g_free);
 }
