@@ -78,8 +78,9 @@ static int prepare(struct recorder *recorder)
 	inheritance_save(&recorder->inherited);
 	if (!err)
 		err = session_check(pmu_machine_open(&recorder->machine, capture->count.backend));
-	for_each_source(source, recorder) if (!err && source->prepare)
-		err = source->prepare(capture);
+	for_each_source(source, recorder)
+		if (!err && source->prepare)
+			err = source->prepare(capture);
 	if (!err)
 		err = open_rings(recorder);
 	return err ?: count_open(&recorder->count, &capture->count, 0, &recorder->inherited);
@@ -128,7 +129,9 @@ static int begin(struct recorder *recorder)
 	    facts_record_beginning(capture, recorder->machine))
 		return -EIO;
 	meet_tasks(capture);
-	for_each_source(source, recorder) if (source->begin) source->begin(capture);
+	for_each_source(source, recorder)
+		if (source->begin)
+			source->begin(capture);
 	return journal_flush(capture->journal);
 }
 
@@ -138,8 +141,9 @@ static int drain(struct recorder *recorder, bool is_last_time)
 	int err = 0;
 
 	recorder->has_run = true;
-	for_each_source(source, recorder) if (!err && source->drain)
-		err = source->drain(&recorder->capture, is_last_time);
+	for_each_source(source, recorder)
+		if (!err && source->drain)
+			err = source->drain(&recorder->capture, is_last_time);
 	if (err || !recorder->rings)
 		return err;
 	return is_last_time ? rings_finish(recorder->rings) : rings_drain(recorder->rings);
@@ -209,8 +213,7 @@ int recorder_run(struct recorder *recorder, struct result *result)
 
 static void list_amounts(const struct recorder *recorder, GString *line)
 {
-	for_each_source(source, recorder)
-	{
+	for_each_source(source, recorder) {
 		uint64_t amount = recorder->capture.amounts[id];
 
 		if (!amount && source->is_always_on)
@@ -239,7 +242,9 @@ void recorder_close(struct recorder *recorder)
 	if (recorder->count)
 		count_close(recorder->count);
 	rings_close(recorder->rings);
-	for_each_source(source, recorder) if (source->release) source->release(capture);
+	for_each_source(source, recorder)
+		if (source->release)
+			source->release(capture);
 	tasks_free(capture->tasks);
 	code_free(capture->code);
 	if (capture->catalog)
