@@ -44,30 +44,33 @@ static enum recipe_kind read_rules(struct recipe *recipe, Dwarf_Frame *frame)
 	return RECIPE_RULES;
 }
 
-static bool is_named(struct binary *binary, uint64_t address, const char *suffix)
-{
-	const struct symbol *symbol = binary_function(binary, address);
-
-	return symbol && g_str_has_suffix(symbol->name, suffix);
-}
-
 /* A return address is looked up less 1, which here is before the function. */
 static bool is_sigreturn(struct binary *binary, uint64_t address)
 {
-	return HAS_LINK_REGISTER && binary->kind == BINARY_VDSO &&
-	       is_named(binary, address + 1, "__kernel_rt_sigreturn");
+	const struct symbol *symbol;
+
+	if (!HAS_LINK_REGISTER || binary->kind != BINARY_VDSO)
+		return false;
+	symbol = binary_function(binary, address + 1);
+	return symbol && g_str_equal(symbol->name, "__kernel_rt_sigreturn");
 }
 
 /* In compiled code the frame pointer may be an outer function's, so no guess is made. */
 static enum recipe_kind kind_without_rules(struct binary *binary, uint64_t address)
 {
+	const struct symbol *symbol;
+
 	if (binary->kind == BINARY_JIT)
 		return RECIPE_FRAME_POINTER;
 	if (!binary->image)
 		return RECIPE_NONE;
 	if (binary->kind == BINARY_VDSO)
 		return HAS_LINK_REGISTER ? RECIPE_LEAF : RECIPE_NONE;
-	if (is_named(binary, address, PLT_SUFFIX))
+	symbol = binary_function(binary, address);
+	/* The code that binds a stub lazily has no callee, and moves the stack pointer. */
+	if (HAS_LINK_REGISTER && symbol && g_str_equal(symbol->name, PLT_SUFFIX))
+		return RECIPE_LEAF;
+	if (symbol && g_str_has_suffix(symbol->name, PLT_SUFFIX))
 		return RECIPE_STUB;
 	if (address - image_entry(binary->image) < ENTRY_CODE_SIZE)
 		return RECIPE_OUTERMOST;
