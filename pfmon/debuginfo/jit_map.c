@@ -15,7 +15,7 @@ struct jit_map {
 	uid_t owner;
 	ino_t inode;
 	off_t size;
-	off_t position; /* after the last whole line */
+	off_t position;	    /* after the last whole line */
 	GTree *current;	    /* symbols that do not overlap */
 	GPtrArray *symbols; /* all that there have been */
 };
@@ -57,8 +57,8 @@ struct jit_map *jit_map_new(pid_t pid)
 {
 	struct jit_map *map = g_new0(struct jit_map, 1);
 
-	map->inner_path =
-		g_strdup_printf("/proc/%d/root/tmp/perf-%d.map", pid, pid_in_own_namespace(pid));
+	map->inner_path = g_strdup_printf("/proc/%d/root/tmp/perf-%d.map", pid,
+					  pid_in_own_namespace(pid));
 	map->outer_path = g_strdup_printf("/tmp/perf-%d.map", pid);
 	map->owner = owner_of(pid);
 	map->current = g_tree_new(compare_ranges);

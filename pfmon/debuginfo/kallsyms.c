@@ -18,9 +18,9 @@ static bool is_end_of_text(const char *name)
 /* Such as __sched_text_start, which shares its address with a function. */
 static bool is_section_mark(const char *name)
 {
-	return *name == '_' && (g_str_has_suffix(name, "text_start") ||
-				g_str_has_suffix(name, "text_end") || strcmp(name, "_stext") == 0 ||
-				strcmp(name, "_text") == 0);
+	return *name == '_' &&
+	       (g_str_has_suffix(name, "text_start") || g_str_has_suffix(name, "text_end") ||
+		strcmp(name, "_stext") == 0 || strcmp(name, "_text") == 0);
 }
 
 /* "ADDRESS TYPE NAME", and then perhaps a tab and "[MODULE]". */
@@ -71,8 +71,10 @@ struct symtab *kallsyms_read(const char *path, char **problem)
 		return symtab;
 	}
 	if (!add_lines(symtab, file))
-		*problem = g_strdup_printf("%s hides its addresses; record as root, with the sysctl "
-					   "kernel.kptr_restrict below 2", path);
+		*problem =
+			g_strdup_printf("%s hides its addresses; record as root, with the sysctl "
+					"kernel.kptr_restrict below 2",
+					path);
 	fclose(file);
 	symtab_sort(symtab);
 	return symtab;

@@ -87,7 +87,8 @@ struct recipe *recipe_new(struct binary *binary, uint64_t address)
 		recipe->kind = RECIPE_SIGRETURN;
 		recipe->is_signal = true;
 	} else {
-		recipe->kind = frame ? read_rules(recipe, frame) : kind_without_rules(binary, address);
+		recipe->kind = frame ? read_rules(recipe, frame) :
+				       kind_without_rules(binary, address);
 	}
 	free(frame);
 	return g_realloc(recipe, sizeof(*recipe) + recipe->nr_rules * sizeof(struct rule));
@@ -129,7 +130,8 @@ static bool find_cfa_by_frame_pointer(const struct recipe *recipe, const struct 
 {
 	uint64_t distance, fp;
 
-	for (const struct rule *rule = recipe->rules; rule < recipe->rules + recipe->nr_rules; rule++) {
+	for (const struct rule *rule = recipe->rules; rule < recipe->rules + recipe->nr_rules;
+	     rule++) {
 		if (rule->number == REGISTER_FP && frame_get(frame, REGISTER_FP, &fp) &&
 		    expression_evaluate(&rule->where, frame, 0, &distance)) {
 			*cfa = fp - distance;

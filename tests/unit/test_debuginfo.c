@@ -45,8 +45,9 @@ static int set_up(void **state)
 	catalog = catalog_new();
 	assert_int_equal(chdir(directory), 0);
 	g_setenv("PFMON_DEBUG_PATH", directory, true);
-	append("a.c", "static volatile int sink;\n"
-		      "__attribute__((section(\".mine\"), used)) static void hidden(void) { sink++; }\n");
+	append("a.c",
+	       "static volatile int sink;\n"
+	       "__attribute__((section(\".mine\"), used)) static void hidden(void) { sink++; }\n");
 	return 0;
 }
 
@@ -134,8 +135,9 @@ static void test_a_debug_link_is_checked_by_its_sum(void **state)
 
 static void test_a_build_id_outlives_its_binary(void **state)
 {
-	struct binary *binary = build(CC "-g -Wl,--build-id=0xabcdef01" STRIPPED
-				      " && mkdir -p .build-id/ab && mv a.debug .build-id/ab/cdef01.debug");
+	struct binary *binary = build(
+		CC "-g -Wl,--build-id=0xabcdef01" STRIPPED
+		   " && mkdir -p .build-id/ab && mv a.debug .build-id/ab/cdef01.debug");
 
 	assert_string_equal(binary->id.build_id, "abcdef01");
 	unlink("a.so");
@@ -210,7 +212,8 @@ static void test_aliases_labels_and_nested_functions(void **state)
 		      ".size o, 32; .size __libc_open, 32; .size open64, 32; .size open, 32\n"
 		      ".size inner, 8; .skip 8\n"
 		      "unsized: .skip 8\n");
-	binary = build("cc -shared -Wa,--noexecstack b.s -o a.so -Wl,--section-start=.mine=0x50000");
+	binary =
+		build("cc -shared -Wa,--noexecstack b.s -o a.so -Wl,--section-start=.mine=0x50000");
 	assert_string_equal(name_at(binary, HIDDEN + 8), "open");
 	assert_string_equal(name_at(binary, HIDDEN + 16), "inner");
 	assert_string_equal(name_at(binary, HIDDEN + 24), "open");
@@ -221,7 +224,8 @@ static void test_aliases_labels_and_nested_functions(void **state)
 
 static void test_a_jit_map_is_read_as_it_grows(void **state)
 {
-	struct binary *binary = catalog_mapped(catalog, &(struct mapped_code){ .pid = getpid(), .path = "//anon" });
+	struct binary *binary =
+		catalog_mapped(catalog, &(struct mapped_code){ .pid = getpid(), .path = "//anon" });
 	g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", getpid());
 
 	unlink(path);

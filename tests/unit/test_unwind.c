@@ -86,9 +86,9 @@ static void read_registers(pid_t child, uint64_t *registers)
 {
 	struct user_regs_struct user;
 
-	assert_int_equal(
-		ptrace(PTRACE_GETREGSET, child, NT_PRSTATUS, &(struct iovec){ &user, sizeof(user) }),
-		0);
+	assert_int_equal(ptrace(PTRACE_GETREGSET, child, NT_PRSTATUS,
+				&(struct iovec){ &user, sizeof(user) }),
+			 0);
 #ifdef __x86_64__
 	uint64_t ordered[] = { user.rax, user.rdx, user.rcx, user.rbx, user.rsi, user.rdi,
 			       user.rbp, user.rsp, user.r8,  user.r9,  user.r10, user.r11,
@@ -112,7 +112,8 @@ static char *describe_stack(pid_t child, size_t size, size_t max)
 
 	read_registers(child, registers);
 	stack.size = process_vm_readv(child, &(struct iovec){ bytes, size }, 1,
-				      &(struct iovec){ (void *)registers[REGISTER_SP], size }, 1, 0);
+				      &(struct iovec){ (void *)registers[REGISTER_SP], size }, 1,
+				      0);
 	assert_in_range(stack.size, 1, size);
 	nr = unwind(unwinder, &stack, addresses, max, &is_cut);
 	for (size_t i = 0; i < nr; i++) {
