@@ -35,6 +35,8 @@ static enum recipe_kind read_rules(struct recipe *recipe, Dwarf_Frame *frame)
 	for (unsigned int number = 0; number < NR_REGISTERS; number++) {
 		if (dwarf_frame_register(frame, number, room, &ops, &nr_ops))
 			return RECIPE_NONE;
+		if (number == REGISTER_SP && !recipe->is_signal && ops == room)
+			continue; /* libdw's default, which only says that it is the CFA */
 		if (nr_ops)
 			recipe->rules[recipe->nr_rules++] =
 				(struct rule){ number, copy_expression(ops, nr_ops) };
@@ -121,6 +123,16 @@ static void restore(const struct rule *rule, const struct frame *frame, uint64_t
 	frame_forget(caller, rule->number);
 }
 
+static bool find_slot(const struct recipe *recipe, const struct frame *frame, unsigned int number,
+		      uint64_t cfa, uint64_t *address)
+{
+	for (size_t i = 0; i < recipe->nr_rules; i++)
+		if (recipe->rules[i].number == number)
+			return !expression_is_value(&recipe->rules[i].where) &&
+			       expression_evaluate(&recipe->rules[i].where, frame, cfa, address);
+	return false;
+}
+
 /*
  * On arm64 a frame pointer does not tell where the callee's frame ended.  But the
  * caller's points to where it saved the one before, at a known distance from its CFA.
@@ -130,15 +142,22 @@ static bool find_cfa_by_frame_pointer(const struct recipe *recipe, const struct 
 {
 	uint64_t distance, fp;
 
-	for (const struct rule *rule = recipe->rules; rule < recipe->rules + recipe->nr_rules;
-	     rule++) {
-		if (rule->number == REGISTER_FP && frame_get(frame, REGISTER_FP, &fp) &&
-		    expression_evaluate(&rule->where, frame, 0, &distance)) {
-			*cfa = fp - distance;
-			return true;
-		}
-	}
-	return false;
+	if (!frame_get(frame, REGISTER_FP, &fp) ||
+	    !find_slot(recipe, frame, REGISTER_FP, 0, &distance))
+		return false;
+	*cfa = fp - distance;
+	return true;
+}
+
+/* On arm64, the CFA of glibc's lazy binder leaves out the return address that the PLT pushed. */
+static uint64_t callers_sp(const struct recipe *recipe, const struct frame *frame, uint64_t cfa)
+{
+	uint64_t slot;
+
+	if (HAS_LINK_REGISTER && find_slot(recipe, frame, REGISTER_RETURN, cfa, &slot) &&
+	    slot == cfa + sizeof(slot))
+		return slot + sizeof(slot);
+	return cfa;
 }
 
 static bool follow_rules(const struct recipe *recipe, struct frame *frame)
@@ -149,7 +168,7 @@ static bool follow_rules(const struct recipe *recipe, struct frame *frame)
 	if (!expression_evaluate(&recipe->cfa, &callee, 0, &cfa) &&
 	    !(HAS_LINK_REGISTER && find_cfa_by_frame_pointer(recipe, &callee, &cfa)))
 		return false;
-	frame_set(frame, REGISTER_SP, cfa);
+	frame_set(frame, REGISTER_SP, callers_sp(recipe, &callee, cfa));
 	for (size_t i = 0; i < recipe->nr_rules; i++)
 		restore(&recipe->rules[i], &callee, cfa, frame);
 	return true;

@@ -27,6 +27,9 @@
 #define OPAQUE __attribute__((noipa))
 #endif
 
+/* On arm64, glibc's table is wrong for the first instruction of its lazy binder. */
+#define BINDER_BEGINS "^(_dl_runtime_resolve|[^<]*ld-linux-aarch64[^<]*)<work<.*CUT$"
+
 struct mapping {
 	uint64_t start, end, bias;
 	struct binary *binary;
@@ -208,6 +211,7 @@ static void assert_matches(const char *text, const char *pattern)
 static void test_every_instruction_leads_to_the_start(void **state)
 {
 	g_autoptr(GString) all = g_string_new("");
+	int nr_excused = 0;
 	pid_t child;
 
 #if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
@@ -217,7 +221,10 @@ static void test_every_instruction_leads_to_the_start(void **state)
 	while (step(child)) {
 		g_autofree char *stack = describe_stack(child, 65536, 64);
 
-		if (!strstr(stack, "work<start_child<") || !g_str_has_suffix(stack, "<_start<"))
+		if (g_regex_match_simple(BINDER_BEGINS, stack, 0, 0))
+			assert_int_equal(nr_excused++, 0);
+		else if (!strstr(stack, "work<start_child<") ||
+			 !g_str_has_suffix(stack, "<_start<"))
 			fail_msg("the stack is %s", stack);
 		g_string_append_printf(all, "%s\n", stack);
 	}
