@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <elfutils/libdwelf.h>
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -75,7 +76,7 @@ static bool try_build_id(const struct search *search, const char *directory)
 
 static bool try_everywhere(const struct search *search)
 {
-	const char *own = g_getenv("PFMON_DEBUG_PATH");
+	const char *own = secure_getenv("PFMON_DEBUG_PATH");
 	g_autofree char *list = g_strjoin(":", SYSTEM_DIRECTORY, own, NULL);
 	g_auto(GStrv) directories = g_strsplit(list, ":", 0);
 	g_autofree char *home = g_path_get_dirname(search->query->path);
