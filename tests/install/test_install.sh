@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: MIT
 #
 # What a user gets from "make install" and "make deb", away from the checkout. Nothing
-# needs root or touches this machine's own directories. The tests share three
-# compilations: the clone's, the packages', and the module's by DKMS.
+# needs root or touches this machine's own directories. The tests share two
+# compilations: the packages', from a clean clone, and the module's by DKMS.
 #
 # Machines: host
 
@@ -13,7 +13,9 @@
 top=$(cd "$(dirname "$0")/../.." && pwd)
 shared=$(mktemp -d) || exit
 trap 'rm -rf "$shared"' EXIT
+built=$PERFMON_BUILD
 clone=$shared/clone
+installed=$shared/usr
 unpacked=$shared/unpacked
 version=$(sed -n 's/^VERSION := //p' "$top/Makefile")
 
@@ -47,15 +49,32 @@ make_clone() {
 	fi
 }
 
-# The packages are optimised, so this build need not be.
-make_in_clone() {
+# Installing takes what the other tests run, and "-o all" keeps make from building it again.
+copy_products() {
 	once make_clone
-	run make -s -C "$clone" -j2 CFLAGS=-O0 "$@"
+	mkdir -p "$clone/build"
+	succeed cp -a "$built/pfmon" "$built"/lib* "$clone/build"
+}
+
+make_in_clone() {
+	once copy_products
+	run make -s -C "$clone" -o all "$@"
 }
 
 install_with() {
 	make_in_clone install "$@"
 	expect_status 0
+}
+
+install_plainly() {
+	install_with PREFIX="$installed"
+}
+
+# For the tests that only look: ./usr is a prefix that they share.
+use_installed() {
+	once install_plainly
+	ln -s "$installed" usr
+	export PKG_CONFIG_PATH="$installed/lib/pkgconfig"
 }
 
 files_under() {
@@ -65,7 +84,8 @@ files_under() {
 build_packages() {
 	once make_clone
 	files_under "$clone" | grep -v '^./build/' >before
-	succeed make -C "$clone" deb
+	# Full debugging information is slow to make, and changes no code.
+	succeed env DEB_CFLAGS_APPEND=-g1 make -C "$clone" deb
 	files_under "$clone" | grep -v '^./build/' >after
 	succeed diff before after
 	for package in "$clone"/build/deb/*.deb; do
@@ -105,6 +125,23 @@ expect_pfmon_counts() {
 	expect_json counts.json '.counts[0] | .status == "exact" and .value > 10'
 }
 
+# expect_pfmon_records PREFIX: and leaves pfmon.data, whose samples it sets $samples to.
+expect_pfmon_records() {
+	succeed env -i "$1/bin/pfmon" record -e page-faults:u -c 1 -- /bin/true
+	succeed env -i "$1/bin/pfmon" report --view=profile --format=json
+	samples=$(jq '[.rows[].samples] | add' stdout)
+	expect_between "$samples" 10 10000 samples
+}
+
+# expect_reader_works [--static]: the program in libpmu-record(3) agrees with pfmon.
+expect_reader_works() {
+	groff -man -Tascii -P-cbou "$top/Documentation/man3/libpmu-record.3" |
+		sed -n '/^EXAMPLES/,/^SEE ALSO/s/^ //p' >reader.c
+	succeed sh -c "cc -Wall -Werror $* reader.c $(pkg-config "$@" --cflags --libs libpmu-record)"
+	succeed ./a.out <pfmon.data
+	expect_eq "$(cat stdout)" "$samples samples"
+}
+
 # Writes the README's program, and the commands in the block after it.
 copy_example() {
 	awk '/^```/ { if ($0 == "```c" || block) block++; next }
@@ -131,29 +168,61 @@ with pmu.region("work"):
 	expect_match stdout " ${1%/lib/*}/lib/.*libpmu.so.1"
 }
 
-test_pfmon_counts_under_any_prefix() {
+test_all_works_under_any_prefix() {
 	prefix="$PWD/Jo's \"tools\" & more #1"
 	install_with PREFIX="$prefix"
 	expect_pfmon_counts "$prefix"
 
 	copy_example
-	flags=$(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs libpmu)
+	PKG_CONFIG_PATH=$(realpath "$prefix/lib/pkgconfig")
+	export PKG_CONFIG_PATH
+	flags=$(pkg-config --cflags --libs libpmu)
 	succeed sh -c "cc count.c $flags"
 	succeed env -i ./a.out
 	expect_example_counted
+
+	expect_pfmon_records "$prefix"
+	expect_reader_works
+	succeed readelf -d a.out
+	expect_match stdout 'NEEDED.*\[libpmu-record\.so\.1\]'
+	expect_reader_works --static
+}
+
+test_installing_builds_first() {
+	once make_clone
+	succeed make -n -C "$clone" install O="$PWD/new"
+	expect_match stdout " -o $PWD/new/pfmon "
+	expect_match stdout " -o $PWD/new/lib/pfmon/verbs "
+}
+
+# It starts from the objects that are there, of which counting's need no pkg-config.
+test_without_the_libraries_pfmon_counts_and_says_why_it_cannot_record() {
+	mkdir -p new/obj
+	cp -a "$built/flags" new
+	cp -a "$built/obj/libpmu" "$built/obj/pfmon" new/obj
+	rm -r new/obj/libpmu/record new/obj/pfmon/verb
+	succeed env PKG_CONFIG_LIBDIR=/nowhere PKG_CONFIG_PATH= \
+		make -s -C "$top" -j2 install O="$PWD/new" PREFIX="$PWD/usr"
+	expect_match stderr 'will only count.* glib-2.0'
+	expect_eq "$(find new usr -name 'libpmu-record.[aps]*' -o -name verbs)" ''
+	expect_pfmon_counts "$PWD/usr"
+	for verb in 'record true' report; do
+		# shellcheck disable=SC2086 # Its words.
+		run usr/bin/pfmon $verb
+		expect_status 125
+		expect_match stderr 'only counts.*GLib'
+	done
 }
 
 test_the_readmes_example_runs_as_printed() {
-	install_with PREFIX="$PWD/usr"
-	export PKG_CONFIG_PATH="$PWD/usr/lib/pkgconfig"
+	use_installed
 	expect_example_works
 	succeed readelf -d count
 	expect_match stdout 'NEEDED.*\[libpmu\.so\.1\]'
 }
 
 test_each_example_builds_with_the_command_that_it_gives() {
-	install_with PREFIX="$PWD/usr"
-	export PKG_CONFIG_PATH="$PWD/usr/lib/pkgconfig"
+	use_installed
 	cp usr/share/doc/pfmon/examples/*.c .
 	for source in "$top"/Documentation/examples/*.c; do
 		name=$(basename "$source" .c)
@@ -175,7 +244,7 @@ test_a_program_links_statically() {
 }
 
 test_each_header_compiles_alone_and_beside_libpfms() {
-	install_with PREFIX="$PWD/usr"
+	use_installed
 	for header in usr/include/*/*; do
 		succeed cc -Wall -Werror -fsyntax-only -Iusr/include -include "$header" \
 			-include perfmon/pfmlib.h -xc /dev/null
@@ -185,7 +254,7 @@ test_each_header_compiles_alone_and_beside_libpfms() {
 }
 
 test_man_and_bash_find_their_files() {
-	install_with PREFIX="$PWD/usr"
+	use_installed
 	for page in usr/share/man/man?/*; do
 		succeed man -M "$PWD/usr/share/man" -w "${page##*.}" "$(basename "${page%.*}")"
 	done
@@ -205,14 +274,14 @@ test_the_python_module_goes_where_python_looks() {
 }
 
 test_the_versions_agree() {
-	install_with PREFIX="$PWD/usr"
-	expect_eq "$(pkg-config --modversion usr/lib/pkgconfig/libpmu.pc)" "$version"
+	use_installed
+	expect_eq "$(pkg-config --modversion libpmu libpmu-record | uniq)" "$version"
 	succeed usr/bin/pfmon --version
 	expect_match stdout " $version\$"
 }
 
 test_destdir_is_not_recorded_and_the_umask_is_ignored() {
-	once make_clone
+	once copy_products
 	umask 077
 	install_with DESTDIR="$PWD/stage" PREFIX=/opt/x LIBDIR=/opt/x/lib64
 	expect_eq "$(ls stage)/$(ls stage/opt)" opt/x
@@ -262,6 +331,8 @@ test_the_packages_work() {
 	export PKG_CONFIG_SYSROOT_DIR="$unpacked" PKG_CONFIG_PATH="$libdir/pkgconfig"
 	export LD_LIBRARY_PATH="$libdir"
 	expect_example_works
+	expect_pfmon_records "$unpacked/usr"
+	expect_reader_works
 	expect_python_works "$unpacked/usr/lib/python3/dist-packages"
 }
 
@@ -296,6 +367,7 @@ test_dkms_skips_just_the_versions_that_would_not_build() {
 # Every guest tests "make module", so the module that DKMS built saves a compilation.
 test_kdir_installs_the_module_too() {
 	once build_module
+	once copy_products
 	cp "$shared/perfmon.ko" "$clone/build"
 	release=$(readelf -p .modinfo "$shared/perfmon.ko" | sed -n 's/.* vermagic=\([^ ]*\).*/\1/p')
 	install_with -o module KDIR="$(kernel_headers)" DESTDIR="$PWD/stage"
