@@ -200,7 +200,8 @@ static int sample(struct context *context, const struct pmui_request *request)
 	const struct pmui_item *items[PMUI_NR_PMCS] = { 0 };
 
 	for (size_t i = 0; i < context->nr_pmds; i++) {
-		const struct pmui_item *item = &request->items[i / context->pmds_per_event];
+		const struct pmui_item *item =
+			&request->items[i * request->nr_items / context->nr_pmds];
 		size_t reg = context->pmds[i].reg;
 
 		if (!context->destinations[i].counted)

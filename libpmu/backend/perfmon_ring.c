@@ -71,7 +71,7 @@ static void take_sample(struct pmu_entry *entry, const struct ring *ring,
 	entry->tid = (pid_t)record->tid;
 	entry->time_ns = record->time_ns;
 	sample->event = ring->rings->event_of_register[record->reg];
-	sample->level = record->level;
+	sample->level = record->level == PERFMON_LEVEL_USER ? PMU_LEVEL_USER : PMU_LEVEL_KERNEL;
 	sample->period = record->period;
 	sample->addresses = (const uint64_t *)record->data + record->nr_counts;
 	sample->nr_addresses = record->nr_addresses;
@@ -83,9 +83,6 @@ static void take_sample(struct pmu_entry *entry, const struct ring *ring,
 	sample->registers = record->nr_registers ? sample->addresses + record->nr_addresses : NULL;
 	sample->stack = record->nr_registers ? sample->registers + record->nr_registers : NULL;
 }
-
-_Static_assert(PERFMON_LEVEL_USER == PMU_LEVEL_USER && PERFMON_LEVEL_KERNEL == PMU_LEVEL_KERNEL,
-	       "a sample's level is passed on as it is");
 
 /* Losses are only totals, so they follow the last sample, which is where a full ring has them. */
 static int drain_ring(struct pmui_feed *feed, uint64_t until_ns, const struct pmui_visitor *visitor)

@@ -32,7 +32,7 @@ int try_sampling(const char *events, uint64_t period, struct pmu_sampling sampli
 		 struct pmu_options options);
 
 /* A visitor whose data is a struct harvest. */
-int reap(const struct pmu_entry *entry, void *harvest);
+int reap(const struct pmu_entry *entry, void *data);
 
 /* Stops the session and drains all of it, which must come in order of time. */
 struct harvest stop_and_reap(struct pmu_session *session);
