@@ -136,7 +136,8 @@ static u64 *tell_counts(struct perfmon_periods *periods, const struct gauge *fre
 		struct perf_event *event = gauge == fresh ? NULL : gauge_event(gauge);
 		u64 count;
 
-		if (event)
+		/* A late NMI may find it stopped, halfway to another counter or value. */
+		if (event && !(event->hw.state & PERF_HES_STOPPED))
 			event->pmu->read(event);
 		/* An NMI may catch perf halfway through an update, and so see too little. */
 		count = max_t(s64, gauge_total(gauge) - gauge->told, 0);
@@ -222,6 +223,9 @@ static void overflowed(struct perfmon_listener *listener, struct perf_event *eve
 	}
 	if (unlikely(local64_read(&event->hw.period_left) != gauge->due - total))
 		defer(periods, REARM);
+	/* NMIs that follow one another would never let the irq_work slow them down. */
+	if (unlikely(is_throttled(periods->writer, now)))
+		event->hw.sample_period = periods->bank->wrap_period;
 
 	/*
 	 * Perf's throttle would stop the count, so it is kept from adding up.  It
