@@ -78,6 +78,19 @@ static bool is_dumpable(struct task_struct *task)
 	return dumpable;
 }
 
+/* Each exec opens its file anew, and only a fork shares it.  self_exec_id merely counts execs. */
+static bool shares_callers_exec(struct task_struct *task)
+{
+	bool shares;
+
+	task_lock(task);
+	shares = task->mm && rcu_access_pointer(task->mm->exe_file) ==
+				     rcu_access_pointer(current->mm->exe_file);
+	task_unlock(task);
+
+	return shares;
+}
+
 /*
  * ptrace_may_access() is not exported, and a copy would bypass the security
  * modules.  So they must already have let the caller trace the task; or it is
@@ -91,9 +104,8 @@ static bool is_callers_ward(struct task_struct *task)
 	if (tracer && same_thread_group(tracer, current))
 		return true;
 
-	return task->group_leader->flags & PF_FORKNOEXEC &&
-	       task->self_exec_id == current->self_exec_id &&
-	       same_thread_group(rcu_dereference(task->real_parent), current);
+	return same_thread_group(rcu_dereference(task->real_parent), current) &&
+	       shares_callers_exec(task);
 }
 
 static int check_unprivileged(const struct perfmon_access *access, struct task_struct *task)
@@ -126,6 +138,11 @@ int perfmon_access_check_block(const struct perfmon_access *access, struct task_
 	int err = check_unprivileged(access, task);
 
 	return err && capable(CAP_KILL) ? 0 : err;
+}
+
+bool perfmon_access_owns_current(const struct perfmon_access *access)
+{
+	return is_openers(access, current_cred());
 }
 
 bool perfmon_access_survives_exec(const struct perfmon_access *access,

@@ -34,6 +34,9 @@ int perfmon_access_check_task(const struct perfmon_access *access, struct task_s
 /* Likewise: whether a task that may be counted may also be made to wait. */
 int perfmon_access_check_block(const struct perfmon_access *access, struct task_struct *task);
 
+/* Whether all of current's ids are still the opener's.  An interrupt may ask. */
+bool perfmon_access_owns_current(const struct perfmon_access *access);
+
 /* Whether current, which has just executed @binprm, may still be counted. */
 bool perfmon_access_survives_exec(const struct perfmon_access *access,
 				  const struct linux_binprm *binprm);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Checks a request to sample, and signals or blocks the threads that it samples. */
+#include <linux/capability.h>
 #include <linux/log2.h>
 #include <linux/module.h>
 #include <linux/sched/signal.h>
@@ -122,14 +123,15 @@ struct perfmon_sampler *perfmon_sampler_create(struct perfmon_access *access,
 
 static void free_sampler(struct kref *kref)
 {
-	struct perfmon_sampler *sampler = container_of(kref, struct perfmon_sampler, kref);
-
-	perfmon_rings_free(sampler->rings);
-	kfree(sampler);
+	kfree(container_of(kref, struct perfmon_sampler, kref));
 }
 
+/* The rings go with their charge: a thread may sleep for ever before it runs wait_for_room(). */
 void perfmon_sampler_release(struct perfmon_sampler *sampler, struct perfmon_access *access)
 {
+	if (kref_read(&sampler->kref) > 1)
+		synchronize_rcu();
+	perfmon_rings_free(sampler->rings);
 	perfmon_access_uncharge(access, sampler->footprint);
 	kref_put(&sampler->kref, free_sampler);
 }
@@ -148,6 +150,7 @@ int perfmon_sampler_admit(struct perfmon_sampler *sampler, const struct perfmon_
 			  struct task_struct *task)
 {
 	sampler->exec_id = task->self_exec_id;
+	sampler->block_limit = ns_capable_noaudit(&init_user_ns, CAP_KILL) ? NULL : access;
 	if (sampler->signal && !same_thread_group(task, current))
 		return -EPERM;
 
@@ -170,8 +173,13 @@ struct blockage {
 
 static bool must_wait(const struct blockage *blockage)
 {
-	return READ_ONCE(blockage->sampler->loaded) && perfmon_ring_is_crowded(blockage->writer) &&
-	       !signal_pending(current) && !(current->flags & PF_EXITING);
+	bool crowded;
+
+	rcu_read_lock();
+	crowded = READ_ONCE(blockage->sampler->loaded) && perfmon_ring_is_crowded(blockage->writer);
+	rcu_read_unlock();
+
+	return crowded && !signal_pending(current) && !(current->flags & PF_EXITING);
 }
 
 /* The reader makes room without entering the kernel, so there is nobody to wake us. */
@@ -192,6 +200,9 @@ void perfmon_sampler_block(struct perfmon_sampler *sampler, const struct perfmon
 {
 	struct blockage *blockage;
 
+	/* A privileged context follows a thread into a set-ID program. */
+	if (sampler->block_limit && !perfmon_access_owns_current(sampler->block_limit))
+		return;
 	/* It may stay in the kernel for many samples.  The next one tries again. */
 	if (task_work_pending(current))
 		return;

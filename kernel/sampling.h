@@ -20,13 +20,15 @@ struct perfmon_rule {
 /* How a context samples.  The context has a reference, and so has each blocked thread. */
 struct perfmon_sampler {
 	struct kref kref;
-	struct perfmon_rings *rings;
+	struct perfmon_rings *rings; /* a blocked thread uses them under RCU, while @loaded */
 	struct pid_namespace *pid_ns; /* the context's */
 	size_t footprint;
 	u32 flags;	/* PERFMON_SAMPLING_* */
 	u32 max_record; /* in bytes */
 	int signal;
 	u64 exec_id; /* of the program that asked for @signal */
+	/* Unless NULL, only its opener's threads are blocked.  The context's. */
+	const struct perfmon_access *block_limit;
 	bool loaded;
 	unsigned int nr_rules;
 	struct perfmon_rule rules[]; /* one for each counter */

@@ -5,6 +5,7 @@
  * Machines: exact exact-hosted
  */
 #include <errno.h>
+#include <linux/capability.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -19,6 +20,7 @@
 
 #include "context.h"
 #include "machine.h"
+#include "rings.h"
 #include "support/loop.h"
 
 #define OTHER_USER		  2000
@@ -179,6 +181,33 @@ static void test_a_child_from_before_our_exec_is_refused(void **state)
 	expect_success(spawn(execute_and_try_child, &(bool){ false }));
 	/* Here both have executed as often, but not the same program. */
 	expect_success(spawn(execute_and_try_child, &(bool){ true }));
+}
+
+/* Its child outlives it, and its parent learns that child's id through standard output. */
+static void leave_an_orphan(void *out)
+{
+	dup2(*(int *)out, STDOUT_FILENO);
+	execl("/bin/sh", "sh", "-c", "(while :; do sleep 1; done) & printf %s $!", NULL);
+	abort();
+}
+
+static void adopt_execute_and_try_child(void *unused)
+{
+	char orphan[16] = "";
+	int ends[2];
+
+	assert_return_code(prctl(PR_SET_CHILD_SUBREAPER, 1), errno);
+	assert_return_code(pipe(ends), errno);
+	expect_success(spawn(leave_an_orphan, &ends[1]));
+	assert_true(read(ends[0], orphan, sizeof(orphan) - 1) > 0);
+	execl("/proc/self/exe", "test_security", "try-child", orphan, NULL);
+	abort();
+}
+
+/* It has not executed since its fork, and has as many executions behind it as we have. */
+static void test_an_adopted_child_is_refused(void **state)
+{
+	expect_success(spawn(adopt_execute_and_try_child, NULL));
 }
 
 static void test_an_undumpable_child_is_refused(void **state)
@@ -385,6 +414,42 @@ static void test_threads_beyond_the_limit_are_reported(void **state)
 		kill_child(children[i]);
 }
 
+static void loop_as_user(void *unused)
+{
+	raise(SIGSTOP);
+	become_user(USER);
+	loop_instructions(LENGTH / 4);
+}
+
+static void block_child_without_cap_kill(void *unused)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct caps[_LINUX_CAPABILITY_U32S_3];
+	struct perfmon_sampling request = { .flags = PERFMON_SAMPLING_BLOCK, .ring_size = 4096 };
+	struct perfmon_period period = { .reg = PERFMON_FIXED, .events = 100000 };
+	pid_t child = spawn_stopped(loop_as_user, 0);
+	int context = open_context();
+	struct rings rings;
+
+	assert_return_code(syscall(SYS_capget, &header, caps), errno);
+	caps[0].effective &= ~CAP_TO_MASK(CAP_KILL);
+	assert_return_code(syscall(SYS_capset, &header, caps), errno);
+	write_pmc(context, pmc_for(PERFMON_FIXED, EVENT_CYCLES));
+	rings = open_rings(context, request, period);
+	load(context, PERFMON_TARGET_THREAD, child, 0);
+	control(context, PERFMON_IOC_START);
+	kill(child, SIGCONT);
+	/* If the child is blocked, it is so for good. */
+	alarm(30);
+	expect_success(child);
+	assert_true(ring_header(&rings, 0)->lost > 0);
+}
+
+static void test_a_thread_that_changes_user_is_not_blocked(void **state)
+{
+	expect_success(spawn(block_child_without_cap_kill, NULL));
+}
+
 static void be_refused_in_every_way(void *unused)
 {
 	become_user(USER);
@@ -416,6 +481,7 @@ int main(int argc, char **argv)
 		module_test(test_an_unrelated_task_of_the_same_user_is_refused),
 		user_test(test_a_child_that_has_executed_must_be_traced),
 		user_test(test_a_child_from_before_our_exec_is_refused),
+		user_test(test_an_adopted_child_is_refused),
 		user_test(test_an_undumpable_child_is_refused),
 		module_test(test_a_setuid_exec_ends_the_count),
 		module_test(test_an_unreadable_program_ends_the_count),
@@ -426,6 +492,7 @@ int main(int argc, char **argv)
 		module_test(test_a_counter_is_left_for_root),
 		user_test(test_memory_is_charged_to_the_user),
 		user_test(test_threads_beyond_the_limit_are_reported),
+		module_test(test_a_thread_that_changes_user_is_not_blocked),
 		module_test(test_refusals_leave_the_kernel_log_alone),
 	};
 
