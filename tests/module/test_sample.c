@@ -13,6 +13,8 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -402,6 +404,70 @@ static void test_a_wild_tail_only_loses_samples(void **state)
 	close_rings(&rings);
 }
 
+static void check_ids(const struct perfmon_sample *sample, void *unused)
+{
+	assert_int_equal(sample->pid, 1);
+	assert_int_equal(sample->tid, 1);
+}
+
+static void sample_as_init(void *unused)
+{
+	struct rings rings = sample_self(PLAIN, every(MILLION));
+
+	run(rings.context, MILLION);
+	drain(&rings, check_ids, NULL);
+	assert_int_equal(rings.samples, 1);
+}
+
+static void sample_in_new_namespace(void *unused)
+{
+	assert_return_code(unshare(CLONE_NEWPID), errno);
+	expect_success(spawn(sample_as_init, NULL));
+}
+
+static void test_ids_are_the_openers(void **state)
+{
+	expect_success(spawn(sample_in_new_namespace, NULL));
+}
+
+#define PERF_RATE    "/proc/sys/kernel/perf_event_max_sample_rate"
+#define PERF_PERCENT "/proc/sys/kernel/perf_cpu_time_max_percent"
+
+/* Returns the old value. */
+static long set_sysctl(const char *path, long value)
+{
+	FILE *file = fopen(path, "r+e");
+	char old[32];
+
+	assert_non_null(file);
+	assert_non_null(fgets(old, sizeof(old), file));
+	rewind(file);
+	fprintf(file, "%ld\n", value);
+	assert_int_equal(fclose(file), 0);
+	return strtol(old, NULL, 10);
+}
+
+/* Only some kernels throttle at a tick's first interrupt.  The count then goes on, and says so. */
+static void test_perfs_lowest_limit(void **state)
+{
+	struct rings rings = sample_self(PLAIN, every(100000));
+	/* The rate cannot be set while the percentage is 0. */
+	long percent = set_sysctl(PERF_PERCENT, 99);
+	long rate = set_sysctl(PERF_RATE, 1);
+	struct perfmon_pmd pmd;
+
+	run(rings.context, 20 * MILLION);
+	set_sysctl(PERF_RATE, rate);
+	set_sysctl(PERF_PERCENT, percent);
+	pmd = read_pmd(rings.context, (struct perfmon_pmd){ .reg = PERFMON_FIXED });
+	drain(&rings, NULL, NULL);
+	close_rings(&rings);
+	assert_in_range(pmd.value, 20 * MILLION, 20 * MILLION + 1000);
+	assert_in_range(rings.samples + rings.missed, 199, 200);
+	assert_int_equal(pmd.losses, rings.throttles ? PERFMON_LOSS_STALLED : 0);
+	assert_int_equal(pmd.lost_ns > 0, rings.throttles > 0);
+}
+
 static void test_bad_requests(void **state)
 {
 	struct perfmon_period other = { .reg = 1, .events = MILLION };
@@ -458,6 +524,8 @@ int main(void)
 		user_test(test_blocking_loses_nothing),
 		module_test(test_closing_frees_a_blocked_thread),
 		user_test(test_a_wild_tail_only_loses_samples),
+		module_test(test_ids_are_the_openers),
+		module_test(test_perfs_lowest_limit),
 		module_test(test_bad_requests),
 		user_test(test_rings_are_locked_memory),
 	};
