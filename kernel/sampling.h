@@ -20,7 +20,8 @@ struct perfmon_rule {
 /* How a context samples.  The context has a reference, and so has each blocked thread. */
 struct perfmon_sampler {
 	struct kref kref;
-	struct perfmon_rings *rings; /* a blocked thread uses them under RCU, while @loaded */
+	/* A blocked thread uses them under RCU, while @loaded. */
+	struct perfmon_rings *rings;
 	struct pid_namespace *pid_ns; /* the context's */
 	size_t footprint;
 	u32 flags;	/* PERFMON_SAMPLING_* */
