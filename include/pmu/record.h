@@ -79,6 +79,12 @@ enum pmu_record_kind {
 	PMU_RECORD_BEGIN, /* of a region.  Values: a reading of each of the track's events */
 	PMU_RECORD_END,	  /* likewise.  It is the innermost region of that name, if one is open */
 	PMU_RECORD_MARK,  /* likewise */
+
+	PMU_RECORD_RANK,	 /* the file is an MPI rank's.  Text: the MPI library's version */
+	PMU_RECORD_CLOCK,	 /* a comparison with the job's reference clock */
+	PMU_RECORD_COMMUNICATOR, /* defines.  Text: its name.  Values: runs of its world ranks */
+	PMU_RECORD_MPI_CALL, /* at its beginning.  Values: a reading of the call alone, by event */
+	PMU_RECORD_MESSAGE,  /* one end of one, which belongs to the track's latest call */
 };
 
 /* The fields and the texts of each kind */
@@ -212,6 +218,71 @@ enum pmu_reading_value {
 	PMU_READING_STATUS,
 	PMU_READING_REASON,
 	PMU_READING_SIZE,
+};
+
+enum pmu_rank_field {
+	PMU_RANK_NUMBER, /* in MPI_COMM_WORLD */
+	PMU_RANK_NR_RANKS,
+	PMU_RANK_JOB, /* the same in all files of one run; 0 if unknown */
+};
+
+enum pmu_clock_field {
+	PMU_CLOCK_OFFSET_NS, /* signed: the record's time, plus this, is the reference's */
+	PMU_CLOCK_ERROR_NS,  /* at most, either way */
+};
+
+enum pmu_communicator_field {
+	PMU_COMMUNICATOR_KEY, /* the same in every member's file */
+	PMU_COMMUNICATOR_NR_LOCAL, /* 0, or how many of the ranks are this side of an intercommunicator */
+};
+
+/* A run of ranks is so many values. */
+enum pmu_run_value {
+	PMU_RUN_FIRST,
+	PMU_RUN_LENGTH,
+	PMU_RUN_STRIDE, /* signed */
+	PMU_RUN_SIZE,
+};
+
+enum pmu_mpi_class {
+	PMU_MPI_OTHER,
+	PMU_MPI_POINT_TO_POINT,
+	PMU_MPI_COMPLETION,
+	PMU_MPI_COLLECTIVE,
+	PMU_MPI_COMMUNICATOR,
+	PMU_MPI_ONE_SIDED,
+	PMU_MPI_FILE,
+};
+
+/* A call that fails moves no bytes.  Those of a request count when they are known. */
+enum pmu_mpi_field {
+	PMU_MPI_NAME, /* such as "MPI_Send", in any language, and for large counts too */
+	PMU_MPI_DURATION_NS,
+	PMU_MPI_LOCATION, /* of the caller */
+	PMU_MPI_CLASS,
+	PMU_MPI_SENT, /* bytes; also those put or written */
+	PMU_MPI_RECEIVED,
+	PMU_MPI_COMMUNICATOR_ID,
+	PMU_MPI_ROOT,	       /* 1 + the world rank of a root or a one-sided target; or 0 */
+	PMU_MPI_IS_UNFINISHED, /* 1 if the rank ended inside it */
+};
+
+enum pmu_message_role {
+	PMU_MESSAGE_SEND,	 /* in the call that starts it */
+	PMU_MESSAGE_RECEIVE,	 /* in the call that completes it */
+	PMU_MESSAGE_SEND_UNSEEN, /* these stand for messages that passed while logging was off */
+	PMU_MESSAGE_RECEIVE_UNSEEN,
+	PMU_MESSAGE_SEND_CANCELLED, /* takes back the send of the same PMU_MESSAGE_ORDER */
+};
+
+/* The nth send of a communicator, sender, receiver and tag goes with the nth receive. */
+enum pmu_message_field {
+	PMU_MESSAGE_ROLE,
+	PMU_MESSAGE_COMMUNICATOR,
+	PMU_MESSAGE_PEER, /* a world rank */
+	PMU_MESSAGE_TAG,
+	PMU_MESSAGE_BYTES, /* for the unseen, how many messages */
+	PMU_MESSAGE_ORDER, /* grows with each send, and each receive, that the rank posts */
 };
 
 /* The cause of the calling thread's latest failure in this library. */
