@@ -20,6 +20,8 @@ API_LDFLAGS := -Wl,-rpath,'$$ORIGIN/../..'
 
 $(O)/obj/tests/%: DIR_CFLAGS := -Itests
 $(O)/obj/tests/bench/%: DIR_CFLAGS := -Itests -Ilibpmu
+# For scripts/lint alone: the tests build these with each MPI's own compilers.
+$(O)/obj/tests/mpi/%: DIR_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags mpich))
 $(O)/obj/tests/unit/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon -I. $(VERBS_CFLAGS)
 
 $(UNIT_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(VERBS_ARCHIVES)
