@@ -69,6 +69,7 @@ include libpmu/build.mk
 include libpmu/record/build.mk
 include libpmu/python/build.mk
 include pfmon/build.mk
+include pfmon/runtime/build.mk
 
 # The module. Kbuild writes beside its sources, so it gets a mirror made of symbolic links.
 
@@ -145,10 +146,14 @@ clean:
 # Rules for every directory
 
 # Dependencies name $(O) unexpanded, since scripts spell the same directory another way.
+define compile
+$(call say,CC,$<)
+$(Q)mkdir -p $(@D)
+$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -MT '$$(O)$(patsubst $(abspath $(O))%,%,$(abspath $@))' -c -o $@ $<
+endef
+
 $(O)/obj/%.o: %.c $(O)/flags
-	$(call say,CC,$<)
-	$(Q)mkdir -p $(@D)
-	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -MT '$$(O)/obj/$*.o' -c -o $@ $<
+	$(compile)
 
 $(O)/%.a:
 	$(call say,AR,$@)

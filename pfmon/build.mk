@@ -5,7 +5,7 @@
 
 VERBS_DIRECTORIES := verb record export view model debuginfo
 VERBS_SOURCES := $(foreach dir,$(VERBS_DIRECTORIES),$(call sources_under,pfmon/$(dir)))
-PFMON_SOURCES := $(filter-out $(VERBS_SOURCES),$(call sources_under,pfmon))
+PFMON_SOURCES := $(filter-out $(VERBS_SOURCES) pfmon/runtime/%,$(call sources_under,pfmon))
 
 $(O)/obj/pfmon/%: DIR_CFLAGS := -Ipfmon -I.
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "base/error.h"
 #include "region/log.h"
@@ -48,6 +47,11 @@ int pmui_log_define_name(struct pmui_log *log, const char *text, uint32_t *id)
 {
 	*id = log->nr_names++;
 	return write_text(log, PMUI_RECORD_NAME, *id, text);
+}
+
+int pmui_log_problem(struct pmui_log *log, const char *text)
+{
+	return write_text(log, PMUI_RECORD_PROBLEM, 0, text);
 }
 
 static int write_event(struct pmui_log *log, uint32_t id, const struct pmu_event *event,
@@ -146,7 +150,7 @@ int pmui_log_open(struct pmui_log *log, const struct pmui_setup *setup)
 	if (!setup->events || !add_counts(log))
 		return 0;
 	drop_counts(log);
-	return write_text(log, PMUI_RECORD_PROBLEM, 0, pmu_error_message());
+	return pmui_log_problem(log, pmu_error_message());
 }
 
 void pmui_log_close(struct pmui_log *log)
@@ -160,14 +164,6 @@ void pmui_log_close(struct pmui_log *log)
 	log->generation = 0;
 }
 
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
-}
-
 /* A program that closes descriptors at will can take the session's from under it. */
 static void give_up_counting(struct pmui_log *log)
 {
@@ -179,7 +175,7 @@ static void give_up_counting(struct pmui_log *log)
 	log->session = NULL;
 }
 
-static void put_counts(struct pmui_log *log, struct pmui_ring_count *out)
+void pmui_log_read_counts(struct pmui_log *log, struct pmui_ring_count *out)
 {
 	if (log->session && pmu_session_read(log->session, log->counts, log->nr_counts))
 		give_up_counting(log);
@@ -200,10 +196,10 @@ int pmui_log_point(struct pmui_log *log, enum pmui_record_kind kind, uint32_t id
 	point->value = value;
 	/* Reading the counters is the slow part, and is kept out of the region's time. */
 	if (kind != PMUI_RECORD_BEGIN)
-		point->time_ns = now_ns();
-	put_counts(log, point->counts);
+		point->time_ns = pmui_log_now();
+	pmui_log_read_counts(log, point->counts);
 	if (kind == PMUI_RECORD_BEGIN)
-		point->time_ns = now_ns();
+		point->time_ns = pmui_log_now();
 	pmui_ring_commit(&log->ring, &point->record);
 	return 0;
 }

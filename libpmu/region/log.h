@@ -3,6 +3,8 @@
 #ifndef PMUI_REGION_LOG_H
 #define PMUI_REGION_LOG_H
 
+#include <time.h>
+
 #include "region/setup.h"
 #include "ring/ring.h"
 
@@ -30,8 +32,20 @@ static inline bool pmui_log_is_ours(const struct pmui_log *log)
 		       __atomic_load_n(&log->setup->process->generation, __ATOMIC_RELAXED);
 }
 
+static inline uint64_t pmui_log_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
+}
+
+/* @out has room for @log->nr_counts. */
+void pmui_log_read_counts(struct pmui_log *log, struct pmui_ring_count *out);
+
 /* These fail with -EPIPE once the collector has died. */
 int pmui_log_define_name(struct pmui_log *log, const char *text, uint32_t *id);
+int pmui_log_problem(struct pmui_log *log, const char *text);
 int pmui_log_point(struct pmui_log *log, enum pmui_record_kind kind, uint32_t id, int64_t value);
 
 #endif

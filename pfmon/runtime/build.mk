@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: MIT
+#
+# The libraries that pfmon loads into a program.
+
+RUNTIME := $(O)/lib/pfmon
+RUNTIME_CFLAGS := -Ipfmon -I. -Ilibpmu -fPIC -fno-semantic-interposition
+RUNTIME_BASE := $(call objects,$(call sources_under,pfmon/runtime/base)) $(O)/libpmu.a \
+		pfmon/runtime/runtime.map
+
+# $(call link_runtime,FLAGS): runtime.map hides its libpmu from the program's.
+link_runtime = $(call link,-shared -Xlinker --version-script=pfmon/runtime/runtime.map \
+			   -Xlinker -znodelete $(1))
+
+$(O)/obj/pfmon/runtime/%: DIR_CFLAGS := $(RUNTIME_CFLAGS)
+
+# MPI's wrappers are built once for each ABI, which is named as pkg-config names it.
+
+MPI_ABIS := $(foreach abi,mpich ompi,$(if $(call have,$(abi)),$(abi)))
+MPI_SOURCES := $(call sources_under,pfmon/runtime/mpi)
+MPI_WRAPPERS := $(MPI_ABIS:%=$(RUNTIME)/mpi-%.so)
+
+# It may add files in $(O)/obj to MPI_GENERATED: sources, and headers for them to include.
+-include pfmon/runtime/mpi/build.mk
+
+mpi_cflags = $(RUNTIME_CFLAGS) -fexceptions -I$(O)/obj/pfmon $(call package_cflags,$(1))
+mpi_objects = $(patsubst %.c,$(O)/obj/$(1)/%.o,$(MPI_SOURCES) \
+			 $(patsubst $(O)/obj/%,%,$(filter %.c,$(MPI_GENERATED))))
+
+# They are not linked to MPI: they use the program's, which may be another build of that ABI.
+define mpi_rules
+$(O)/obj/$(1)/%: private DIR_CFLAGS := $(call mpi_cflags,$(1))
+$(O)/obj/$(1)/%.o: %.c $(O)/flags | $(MPI_GENERATED)
+	$$(compile)
+$(O)/obj/$(1)/%.o: $(O)/obj/%.c $(O)/flags | $(MPI_GENERATED)
+	$$(compile)
+$(RUNTIME)/mpi-$(1).so: $(call mpi_objects,$(1)) $(RUNTIME_BASE)
+	$$(call link_runtime,-Xlinker -zlazy $(LIBPMU_LIBS))
+-include $(patsubst %.o,%.d,$(call mpi_objects,$(1)))
+endef
+
+ifneq ($(and $(MPI_ABIS),$(filter recording,$(FEATURES))),)
+FEATURES += mpi $(MPI_ABIS)
+all: $(MPI_WRAPPERS)
+
+$(foreach abi,$(MPI_ABIS),$(eval $(call mpi_rules,$(abi))))
+
+# For scripts/lint
+$(O)/obj/pfmon/runtime/mpi/%: DIR_CFLAGS := $(call mpi_cflags,$(firstword $(MPI_ABIS)))
+endif
