@@ -178,10 +178,31 @@ static void test_a_full_ring_loses_no_count(void **state)
 	assert_int_equal(rings.lost, 200 - rings.samples);
 }
 
+#define OUR_RATE     "/sys/module/perfmon/parameters/max_sample_rate"
+#define PERF_RATE    "/proc/sys/kernel/perf_event_max_sample_rate"
+#define PERF_PERCENT "/proc/sys/kernel/perf_cpu_time_max_percent"
+
+/* Returns the old value. */
+static long set_tunable(const char *path, long value)
+{
+	FILE *file = fopen(path, "r+e");
+	char old[32];
+
+	assert_non_null(file);
+	assert_non_null(fgets(old, sizeof(old), file));
+	rewind(file);
+	fprintf(file, "%ld\n", value);
+	assert_int_equal(fclose(file), 0);
+	return strtol(old, NULL, 10);
+}
+
 static void test_throttling_loses_no_count(void **state)
 {
+	/* The debug kernel is too slow to reach the default. */
+	long rate = set_tunable(OUR_RATE, 2500);
 	struct rings rings = expect_exact(with(.ring_size = 1 << 20), 1000);
 
+	set_tunable(OUR_RATE, rate);
 	assert_true(rings.throttles > 1);
 	assert_true(rings.missed > 0);
 	assert_int_equal(rings.lost, 0);
@@ -430,35 +451,18 @@ static void test_ids_are_the_openers(void **state)
 	expect_success(spawn(sample_in_new_namespace, NULL));
 }
 
-#define PERF_RATE    "/proc/sys/kernel/perf_event_max_sample_rate"
-#define PERF_PERCENT "/proc/sys/kernel/perf_cpu_time_max_percent"
-
-/* Returns the old value. */
-static long set_sysctl(const char *path, long value)
-{
-	FILE *file = fopen(path, "r+e");
-	char old[32];
-
-	assert_non_null(file);
-	assert_non_null(fgets(old, sizeof(old), file));
-	rewind(file);
-	fprintf(file, "%ld\n", value);
-	assert_int_equal(fclose(file), 0);
-	return strtol(old, NULL, 10);
-}
-
 /* Only some kernels throttle at a tick's first interrupt.  The count then goes on, and says so. */
 static void test_perfs_lowest_limit(void **state)
 {
 	struct rings rings = sample_self(PLAIN, every(100000));
 	/* The rate cannot be set while the percentage is 0. */
-	long percent = set_sysctl(PERF_PERCENT, 99);
-	long rate = set_sysctl(PERF_RATE, 1);
+	long percent = set_tunable(PERF_PERCENT, 99);
+	long rate = set_tunable(PERF_RATE, 1);
 	struct perfmon_pmd pmd;
 
 	run(rings.context, 20 * MILLION);
-	set_sysctl(PERF_RATE, rate);
-	set_sysctl(PERF_PERCENT, percent);
+	set_tunable(PERF_RATE, rate);
+	set_tunable(PERF_PERCENT, percent);
 	pmd = read_pmd(rings.context, (struct perfmon_pmd){ .reg = PERFMON_FIXED });
 	drain(&rings, NULL, NULL);
 	close_rings(&rings);
