@@ -46,6 +46,13 @@ struct pmui_message {
 #define PMUI_RING_DATA_OFFSET (64 << 10)
 #define PMUI_RING_MAX_SIZE    (1 << 30)
 
+struct pmui_call {
+	uint64_t begin_ns; /* CLOCK_MONOTONIC */
+	uint64_t caller;   /* the address that it returns to */
+	uint32_t name;
+	uint32_t category; /* enum pmu_mpi_class */
+};
+
 /* Both sides map the records twice in a row, so that none is split by the ring's end. */
 struct pmui_ring_header {
 	/* The writer's */
@@ -55,7 +62,8 @@ struct pmui_ring_header {
 	int32_t tid;
 	uint32_t is_closed;  /* nothing follows @head; release */
 	uint32_t is_waiting; /* a futex: the collector clears it when there is room */
-	uint64_t writer_reserved[12];
+	struct pmui_call call; /* the MPI call in progress, unless its time is 0 */
+	uint64_t writer_reserved[9];
 
 	/* The collector's, on cache lines of its own */
 	uint64_t tail; /* bytes read; release */
@@ -70,6 +78,12 @@ enum pmui_record_kind {
 	PMUI_RECORD_BEGIN,    /* pmui_point_record */
 	PMUI_RECORD_END,      /* likewise; also for a region that is not open */
 	PMUI_RECORD_MARK,     /* likewise */
+
+	PMUI_RECORD_RANK,	  /* pmui_rank_record */
+	PMUI_RECORD_CLOCK,	  /* pmui_clock_record */
+	PMUI_RECORD_COMMUNICATOR, /* pmui_communicator_record: defines @id anew for this ring */
+	PMUI_RECORD_TRANSFER,	  /* pmui_transfer_record: of the next call, unless it is unseen */
+	PMUI_RECORD_MPI_CALL,	  /* pmui_mpi_record */
 };
 
 struct pmui_record {
@@ -105,6 +119,64 @@ struct pmui_point_record {
 	uint64_t time_ns;	   /* CLOCK_MONOTONIC */
 	int64_t value;		   /* of a mark */
 	struct pmui_ring_count counts[];
+};
+
+/* The fields of the following are as in <pmu/record.h>. */
+
+struct pmui_rank_record {
+	struct pmui_record record;
+	uint32_t rank;
+	uint32_t nr_ranks;
+	uint64_t job;
+	char text[]; /* the MPI library's version */
+};
+
+struct pmui_clock_record {
+	struct pmui_record record;
+	uint64_t time_ns;
+	int64_t offset_ns;
+	uint64_t error_ns;
+};
+
+/* A ring's ids for communicators are from 1 to this.  0 is none. */
+#define PMUI_MAX_COMMUNICATORS 255
+#define PMUI_MAX_RUNS	       1024
+
+struct pmui_run {
+	int32_t first;
+	int32_t length;
+	int32_t stride;
+};
+
+struct pmui_communicator_record {
+	struct pmui_record record;
+	uint64_t key;
+	uint32_t nr_local;
+	uint32_t nr_runs;
+	char name[128];
+	struct pmui_run runs[];
+};
+
+/* One end of one message. */
+struct pmui_transfer_record {
+	struct pmui_record record; /* @id is a communicator */
+	uint64_t order;
+	uint64_t bytes;
+	uint32_t role;
+	uint32_t peer;
+	uint32_t tag;
+	uint32_t reserved;
+};
+
+struct pmui_mpi_record {
+	struct pmui_record record; /* @id is a communicator */
+	struct pmui_call call;
+	uint64_t end_ns; /* 0 if it never returned */
+	uint64_t sent;
+	uint64_t received;
+	uint32_t root;
+	uint32_t reserved;
+	struct pmui_ring_count counts[]; /* of the call alone */
 };
 
 #endif
