@@ -131,6 +131,24 @@ static void define_track(struct part *part, const struct pmu_record *record)
 	g_ptr_array_add(part->tracks, track);
 }
 
+static void define_communicator(struct part *part, const struct pmu_record *record)
+{
+	g_ptr_array_add(part->communicators, communicator_define(part->pool, part->job, record));
+}
+
+/* The first that makes sense stands. */
+static void learn_rank(struct part *part, const struct pmu_record *record)
+{
+	const uint64_t *fields = record->fields;
+
+	if (part->nr_ranks || fields[PMU_RANK_NR_RANKS] > MAX_RANKS ||
+	    fields[PMU_RANK_NUMBER] >= fields[PMU_RANK_NR_RANKS])
+		return;
+	part->rank = (int)fields[PMU_RANK_NUMBER];
+	part->nr_ranks = (guint)fields[PMU_RANK_NR_RANKS];
+	part->job = fields[PMU_RANK_JOB];
+}
+
 static void learn_command(struct part *part, const struct pmu_record *record)
 {
 	g_autoptr(GString) command = g_string_new(NULL);
@@ -202,6 +220,7 @@ static void (*const learners[])(struct part *part, const struct pmu_record *reco
 	[PMU_RECORD_TRACK] = define_track,	 [PMU_RECORD_MODULE] = define_module,
 	[PMU_RECORD_FUNCTION] = define_function, [PMU_RECORD_LOCATION] = define_location,
 	[PMU_RECORD_STACK] = define_stack,	 [PMU_RECORD_NAME] = define_name,
+	[PMU_RECORD_RANK] = learn_rank,		 [PMU_RECORD_COMMUNICATOR] = define_communicator,
 };
 
 int part_learn(struct part *part, const struct pmu_record *record)
@@ -232,6 +251,8 @@ struct part *part_new(struct pool *pool, const char *path, const struct pmu_reco
 		.nr_cpus = host->fields[PMU_HOST_NR_CPUS],
 		.backend = (enum pmu_backend)host->fields[PMU_HOST_BACKEND],
 		.start_ns = host->time_ns,
+		.rank = NO_RANK,
+		.message.state = MESSAGE_NONE,
 		.command = "",
 		.core_types = g_array_new(false, false, sizeof(struct core_type)),
 		.events = g_ptr_array_new(),
@@ -264,6 +285,7 @@ void part_begin(struct part *part)
 	define_location(part, &blank);
 	define_stack(part, &blank);
 	define_track(part, &blank);
+	g_ptr_array_add(part->communicators, communicator_define(part->pool, 0, &blank));
 }
 
 void part_end(struct part *part)

@@ -3,7 +3,7 @@
 #ifndef PFMON_MODEL_PART_H
 #define PFMON_MODEL_PART_H
 
-#include "model/objects.h"
+#include "model/message.h"
 
 /* From best to worst. */
 enum integrity {
@@ -43,6 +43,9 @@ struct part {
 	uint64_t nr_cpus;
 	enum pmu_backend backend;
 	uint64_t start_ns; /* by its own clock */
+	int rank;	   /* in MPI_COMM_WORLD, or NO_RANK.  A pipe's is known as it is read */
+	guint nr_ranks;	   /* in its job; 0 if it logged no MPI */
+	uint64_t job;
 
 	/* Known as it is read. */
 	const char *command; /* quoted for a shell; "" if there was none */
@@ -56,14 +59,16 @@ struct part {
 	int exit_status;
 	int signal;
 	enum integrity integrity;
+	struct message message; /* that of the PMU_RECORD_MESSAGE being heard */
 
 	/* The model's own. */
 	struct pool *pool;
 	union {
 		struct {
 			GPtrArray *names, *modules, *functions, *locations, *stacks, *tracks;
+			GPtrArray *communicators;
 		};
-		GPtrArray *by_id[6];
+		GPtrArray *by_id[7];
 	};
 };
 
@@ -110,6 +115,11 @@ static inline const struct stack *part_stack(const struct part *part, uint64_t i
 static inline const struct track *part_track(const struct part *part, uint64_t id)
 {
 	return part_look_up(part->tracks, id);
+}
+
+static inline const struct communicator *part_communicator(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->communicators, id);
 }
 
 /* The rest is for recording.c. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "model/communicator.h"
 #include "model/hash.h"
 #include "model/pool.h"
 
@@ -22,6 +23,7 @@ DEFINE_KEY(function, module)
 DEFINE_KEY(location, module)
 DEFINE_KEY(stack, is_cut)
 DEFINE_KEY(thread, part)
+DEFINE_KEY(communicator, job)
 
 static const struct {
 	size_t size;
@@ -35,6 +37,8 @@ static const struct {
 	[POOL_LOCATIONS] = { sizeof(struct location), hash_location, same_location },
 	[POOL_STACKS] = { sizeof(struct stack), hash_stack, same_stack },
 	[POOL_THREADS] = { sizeof(struct thread), hash_thread, same_thread },
+	[POOL_COMMUNICATORS] = { sizeof(struct communicator), hash_communicator,
+				 same_communicator },
 };
 
 struct pool {
@@ -42,6 +46,7 @@ struct pool {
 	GHashTable *sets[NR_POOL_KINDS];
 	GPtrArray *objects[NR_POOL_KINDS];
 	GPtrArray *tracks;
+	GPtrArray *copies;
 };
 
 struct pool *pool_new(void)
@@ -50,6 +55,7 @@ struct pool *pool_new(void)
 
 	pool->texts = g_string_chunk_new(4096);
 	pool->tracks = g_ptr_array_new_with_free_func(g_free);
+	pool->copies = g_ptr_array_new_with_free_func(g_free);
 	for (int kind = 0; kind < NR_POOL_KINDS; kind++) {
 		pool->sets[kind] = g_hash_table_new(kinds[kind].hash, kinds[kind].same);
 		pool->objects[kind] = g_ptr_array_new_with_free_func(g_free);
@@ -64,6 +70,7 @@ void pool_free(struct pool *pool)
 		g_ptr_array_unref(pool->objects[kind]);
 	}
 	g_ptr_array_unref(pool->tracks);
+	g_ptr_array_unref(pool->copies);
 	g_string_chunk_free(pool->texts);
 	g_free(pool);
 }
@@ -71,6 +78,14 @@ void pool_free(struct pool *pool)
 const char *pool_text(struct pool *pool, const char *text)
 {
 	return g_string_chunk_insert_const(pool->texts, text);
+}
+
+void *pool_copy(struct pool *pool, const void *data, size_t size)
+{
+	void *copy = g_memdup2(data, size);
+
+	g_ptr_array_add(pool->copies, copy);
+	return copy;
 }
 
 void *pool_intern(struct pool *pool, enum pool_kind kind, const void *object)

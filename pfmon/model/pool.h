@@ -13,6 +13,7 @@ enum pool_kind {
 	POOL_LOCATIONS,
 	POOL_STACKS,
 	POOL_THREADS,
+	POOL_COMMUNICATORS,
 	NR_POOL_KINDS
 };
 
@@ -21,6 +22,9 @@ void pool_free(struct pool *pool);
 
 /* Equal texts get the same address. */
 const char *pool_text(struct pool *pool, const char *text);
+
+/* A copy that lasts as long as the pool. */
+void *pool_copy(struct pool *pool, const void *data, size_t size);
 
 /* The one object that is like @object, whose texts must be the pool's. */
 void *pool_intern(struct pool *pool, enum pool_kind kind, const void *object);

@@ -51,6 +51,7 @@ int recording_open(struct recording **recording, const char *const *paths, size_
 		.events = pool_objects(pool, POOL_EVENTS),
 		.threads = pool_objects(pool, POOL_THREADS),
 		.stacks = pool_objects(pool, POOL_STACKS),
+		.communicators = pool_objects(pool, POOL_COMMUNICATORS),
 		.pool = pool,
 		.inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_free),
 	};

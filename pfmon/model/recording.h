@@ -29,6 +29,8 @@ static inline bool filter_is_set(const struct filter *filter)
  * Hears each record of the threads that pass the filter, file by file, with its
  * time in ns since the recording began.  The filter's times hold back samples and
  * marks only: what has a beginning and an end is for the listener to judge.
+ * The times of ranks, and the durations of their calls, are on one corrected clock.
+ * With a PMU_RECORD_MESSAGE, track->thread->part->message has both of its ends.
  * Every track gets one PMU_RECORD_TRACK_END, which is its last record.
  */
 struct listener {
@@ -38,12 +40,14 @@ struct listener {
 
 struct recording {
 	struct filter filter; /* to be set before reading */
-	GPtrArray *parts;     /* of struct part */
+	GPtrArray *parts;     /* of struct part; a job's are in the order of their ranks */
+	guint nr_ranks;	      /* in MPI_COMM_WORLD, with those that have no file; or 0 */
 
 	/* These grow as it is read.  Each is in the order of its objects' indices. */
 	const GPtrArray *events;
 	const GPtrArray *threads;
 	const GPtrArray *stacks;
+	const GPtrArray *communicators;
 
 	/* Known once it has been read, for every format to show. */
 	enum integrity integrity;

@@ -12,8 +12,8 @@
  *	frames=A;B;C	defines a sample's stack, outermost first, in the latest module.
  *			A first frame "..." says that it is cut
  *
- * The text of a begin, an end or a mark defines its name.  A line "flush" ends a
- * chunk, and "die" ends the file as if its writer were killed.
+ * The text of a begin, an end, a mark or a call defines its name.  A line "flush"
+ * ends a chunk, and "die" ends the file as if its writer were killed.
  */
 #include <err.h>
 #include <stdbool.h>
@@ -54,6 +54,14 @@ static const struct {
 	[PMU_RECORD_BEGIN] = { "begin", { "name" } },
 	[PMU_RECORD_END] = { "end", { "name" } },
 	[PMU_RECORD_MARK] = { "mark", { "name", "value" } },
+	[PMU_RECORD_RANK] = { "rank", { "number", "ranks", "job" } },
+	[PMU_RECORD_CLOCK] = { "clock", { "offset", "error" } },
+	[PMU_RECORD_COMMUNICATOR] = { "communicator", { "key", "local" } },
+	[PMU_RECORD_MPI_CALL] = { "call",
+				  { "name", "duration", "location", "class", "sent", "received",
+				    "communicator", "root", "unfinished" } },
+	[PMU_RECORD_MESSAGE] = { "message",
+				 { "role", "communicator", "peer", "tag", "bytes", "order" } },
 	[255] = { "future" },
 };
 
@@ -175,16 +183,18 @@ static uint32_t find_kind(const char *name)
 /* The rest of its words come from strtok(). */
 static void write_line(uint32_t kind)
 {
-	bool is_point = kind >= PMU_RECORD_BEGIN && kind <= PMU_RECORD_MARK;
+	bool is_named = (kind >= PMU_RECORD_BEGIN && kind <= PMU_RECORD_MARK) ||
+			kind == PMU_RECORD_MPI_CALL;
 	struct line line = { .record.kind = kind, .repeat = 1 };
 	struct pmu_record *record = &line.record;
 
 	for (char *word; (word = strtok(NULL, BLANKS));)
 		parse_word(&line, word);
-	if (is_point && record->nr_texts)
+	if (is_named && record->nr_texts)
 		line.fields[PMU_POINT_NAME] = define(PMU_RECORD_NAME,
 						     line.texts[--record->nr_texts], 0, 0, 0);
-	if (is_point || kind == PMU_RECORD_SAMPLE || kind == PMU_RECORD_TRACK_END)
+	if (is_named || kind == PMU_RECORD_MESSAGE || kind == PMU_RECORD_SAMPLE ||
+	    kind == PMU_RECORD_TRACK_END)
 		record->track = (uint32_t)track;
 	while (kinds[kind].fields[record->nr_fields])
 		record->nr_fields++;
