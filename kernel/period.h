@@ -21,7 +21,7 @@ void perfmon_periods_set_up(struct perfmon_periods *periods, struct perfmon_samp
  * @counts is the array that the bindings' counts are in.
  */
 void perfmon_periods_arm(struct perfmon_periods *periods, const struct perfmon_bank *bank,
-			 const struct perfmon_binding *first, const struct perfmon_binding *end,
+			 const struct perfmon_binding *binding, const struct perfmon_binding *end,
 			 const struct perfmon_count *counts);
 void perfmon_periods_disarm(struct perfmon_periods *periods);
 void perfmon_periods_settle(struct perfmon_periods *periods);
