@@ -11,12 +11,12 @@
 
 #define SEPARATORS " :"
 
-/* What the user has put there stays in front, and so keeps its say. */
-static int append(const char *variable, const char *item)
+/* What is there already stays.  A runtime passes calls on to it, and a later option wins. */
+static int prepend(const char *variable, const char *item)
 {
 	const char *old = getenv(variable) ?: "";
 	g_auto(GStrv) items = g_strsplit_set(old, SEPARATORS, -1);
-	g_autofree char *new = g_strconcat(old, *old ? ":" : "", item, NULL);
+	g_autofree char *new = g_strconcat(item, *old ? ":" : "", old, NULL);
 
 	if (g_strv_contains((const char *const *)items, item))
 		return 0;
@@ -24,7 +24,7 @@ static int append(const char *variable, const char *item)
 }
 
 /* LD_PRELOAD has no quoting, so such a path is spelled through a descriptor that stays open. */
-static int append_by_descriptor(const char *path, const char *name)
+static int prepend_by_descriptor(const char *path, const char *name)
 {
 	g_autofree char *directory = g_path_get_dirname(path), *alias = NULL;
 	int fd = open(directory, O_PATH | O_CLOEXEC);
@@ -32,7 +32,7 @@ static int append_by_descriptor(const char *path, const char *name)
 	if (fd < 0)
 		return fail_errno("cannot open the directory of pfmon's runtimes");
 	alias = g_strdup_printf("/proc/%d/fd/%d/%s", getpid(), fd, name);
-	return append("LD_PRELOAD", alias);
+	return prepend("LD_PRELOAD", alias);
 }
 
 int preload_add(const char *name)
@@ -42,8 +42,8 @@ int preload_add(const char *name)
 
 	if (!path)
 		return -ENOENT;
-	err = strpbrk(path, SEPARATORS "$") ? append_by_descriptor(path, name) :
-					      append("LD_PRELOAD", path);
+	err = strpbrk(path, SEPARATORS "$") ? prepend_by_descriptor(path, name) :
+					      prepend("LD_PRELOAD", path);
 	/* AddressSanitizer otherwise refuses to start behind another library. */
-	return err ?: append("ASAN_OPTIONS", "verify_asan_link_order=0");
+	return err ?: prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }

@@ -7,8 +7,8 @@ RUNTIME_CFLAGS := -Ipfmon -I. -Ilibpmu -fPIC -fno-semantic-interposition
 RUNTIME_BASE := $(call objects,$(call sources_under,pfmon/runtime/base)) $(O)/libpmu.a \
 		pfmon/runtime/runtime.map
 
-# $(call link_runtime,FLAGS): runtime.map hides its libpmu from the program's.
-link_runtime = $(call link,-shared -Xlinker --version-script=pfmon/runtime/runtime.map \
+# $(call link_runtime,FLAGS): the map among the prerequisites hides its libpmu from the program's.
+link_runtime = $(call link,-shared -Xlinker --version-script=$(filter %.map,$^) \
 			   -Xlinker -znodelete $(1))
 
 $(O)/obj/pfmon/runtime/%: DIR_CFLAGS := $(RUNTIME_CFLAGS)
@@ -22,7 +22,9 @@ MPI_WRAPPERS := $(MPI_ABIS:%=$(RUNTIME)/mpi-%.so)
 # It may add files in $(O)/obj to MPI_GENERATED: sources, and headers for them to include.
 -include pfmon/runtime/mpi/build.mk
 
-mpi_cflags = $(RUNTIME_CFLAGS) -fexceptions -I$(O)/obj/pfmon $(call package_cflags,$(1))
+# The shim tells a wrapper's call by its return address, so none may be a tail call.
+mpi_cflags = $(RUNTIME_CFLAGS) -fexceptions -fno-optimize-sibling-calls \
+	     -I$(O)/obj/pfmon $(call package_cflags,$(1))
 mpi_objects = $(patsubst %.c,$(O)/obj/$(1)/%.o,$(MPI_SOURCES) \
 			 $(patsubst $(O)/obj/%,%,$(filter %.c,$(MPI_GENERATED))))
 
@@ -38,9 +40,36 @@ $(RUNTIME)/mpi-$(1).so: $(call mpi_objects,$(1)) $(RUNTIME_BASE)
 -include $(patsubst %.o,%.d,$(call mpi_objects,$(1)))
 endef
 
-ifneq ($(and $(MPI_ABIS),$(filter recording,$(FEATURES))),)
+# The shim is what is preloaded. It has an entry for each spelling of what the wrappers define.
+
+NM ?= $(CROSS_COMPILE)nm
+SHIM_ENTRIES := $(O)/obj/pfmon/runtime/shim/entries
+
+$(O)/obj/pfmon/runtime/shim/%: private DIR_CFLAGS := $(RUNTIME_CFLAGS) -fvisibility=hidden \
+						     -ftls-model=initial-exec -fno-lto
+
+$(SHIM_ENTRIES).c: pfmon/runtime/shim/entries.awk $(MPI_WRAPPERS)
+	$(call say,GEN,$@)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(NM) -D --defined-only $(MPI_WRAPPERS) >$(@:.c=.txt)
+	$(Q)awk -f $< $(@:.c=.txt) >$@
+
+$(SHIM_ENTRIES).o: $(SHIM_ENTRIES).c pfmon/runtime/shim/entry.h $(O)/flags
+	$(compile)
+
+$(RUNTIME)/mpi.so: $(call objects,$(call sources_under,pfmon/runtime/shim)) $(SHIM_ENTRIES).o \
+		   pfmon/runtime/shim/shim.map
+	$(call link_runtime,-ldl)
+
+# It only tells the collector that no wrappers fit.
+$(RUNTIME)/mpi-none.so: $(RUNTIME_BASE)
+	$(call link_runtime,$(LIBPMU_LIBS))
+
+SHIM_MACHINE := $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine))
+
+ifneq ($(and $(MPI_ABIS),$(SHIM_MACHINE),$(filter recording,$(FEATURES))),)
 FEATURES += mpi $(MPI_ABIS)
-all: $(MPI_WRAPPERS)
+all: $(RUNTIME)/mpi.so $(RUNTIME)/mpi-none.so $(MPI_WRAPPERS)
 
 $(foreach abi,$(MPI_ABIS),$(eval $(call mpi_rules,$(abi))))
 
