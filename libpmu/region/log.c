@@ -49,9 +49,9 @@ int pmui_log_define_name(struct pmui_log *log, const char *text, uint32_t *id)
 	return write_text(log, PMUI_RECORD_NAME, *id, text);
 }
 
-int pmui_log_problem(struct pmui_log *log, const char *text)
+int pmui_log_problem(struct pmui_log *log, enum pmui_problem_kind kind, const char *text)
 {
-	return write_text(log, PMUI_RECORD_PROBLEM, 0, text);
+	return write_text(log, PMUI_RECORD_PROBLEM, kind, text);
 }
 
 static int write_event(struct pmui_log *log, uint32_t id, const struct pmu_event *event,
@@ -150,7 +150,7 @@ int pmui_log_open(struct pmui_log *log, const struct pmui_setup *setup)
 	if (!setup->events || !add_counts(log))
 		return 0;
 	drop_counts(log);
-	return pmui_log_problem(log, pmu_error_message());
+	return pmui_log_problem(log, PMUI_PROBLEM_NO_COUNTS, pmu_error_message());
 }
 
 void pmui_log_close(struct pmui_log *log)

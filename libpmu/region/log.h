@@ -45,7 +45,7 @@ void pmui_log_read_counts(struct pmui_log *log, struct pmui_ring_count *out);
 
 /* These fail with -EPIPE once the collector has died. */
 int pmui_log_define_name(struct pmui_log *log, const char *text, uint32_t *id);
-int pmui_log_problem(struct pmui_log *log, const char *text);
+int pmui_log_problem(struct pmui_log *log, enum pmui_problem_kind kind, const char *text);
 int pmui_log_point(struct pmui_log *log, enum pmui_record_kind kind, uint32_t id, int64_t value);
 
 #endif

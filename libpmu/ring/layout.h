@@ -74,7 +74,7 @@ struct pmui_ring_header {
 enum pmui_record_kind {
 	PMUI_RECORD_NAME = 1, /* pmui_text_record: defines @id for this ring, counting from 0 */
 	PMUI_RECORD_EVENT,    /* pmui_event_record: likewise, before any counts */
-	PMUI_RECORD_PROBLEM,  /* pmui_text_record: something to tell the user */
+	PMUI_RECORD_PROBLEM,  /* pmui_text_record: something to tell the user; @id is its kind */
 	PMUI_RECORD_BEGIN,    /* pmui_point_record */
 	PMUI_RECORD_END,      /* likewise; also for a region that is not open */
 	PMUI_RECORD_MARK,     /* likewise */
@@ -84,6 +84,11 @@ enum pmui_record_kind {
 	PMUI_RECORD_COMMUNICATOR, /* pmui_communicator_record: defines @id anew for this ring */
 	PMUI_RECORD_TRANSFER,	  /* pmui_transfer_record: of the next call, unless it is unseen */
 	PMUI_RECORD_MPI_CALL,	  /* pmui_mpi_record */
+};
+
+enum pmui_problem_kind {
+	PMUI_PROBLEM_NO_COUNTS, /* why the thread's events are not counted */
+	PMUI_PROBLEM_RUNTIME,	/* a whole sentence, from one of pfmon's runtimes */
 };
 
 struct pmui_record {

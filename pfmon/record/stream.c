@@ -66,8 +66,9 @@ static int read_problem(struct stream *stream, struct pmui_record header, const 
 
 	if (record_read_text(text, header, record))
 		return -EBADMSG;
-	warning = g_strconcat("a thread's regions have times but no counts: ", text, NULL);
-	journal_warn(stream->capture->journal, warning);
+	if (header.id == PMUI_PROBLEM_NO_COUNTS)
+		warning = g_strconcat("a thread's regions have times but no counts: ", text, NULL);
+	journal_warn(stream->capture->journal, warning ?: text);
 	return 0;
 }
 

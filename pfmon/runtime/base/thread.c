@@ -82,7 +82,7 @@ void runtime_problem(struct runtime_thread *thread, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	if (pmui_log_is_ours(&thread->log) && pmui_log_problem(&thread->log, text))
+	if (pmui_log_is_ours(&thread->log) && pmui_log_problem(&thread->log, PMUI_PROBLEM_RUNTIME, text))
 		thread->is_off = true;
 	errno = saved_errno;
 }
