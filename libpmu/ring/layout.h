@@ -60,8 +60,8 @@ struct pmui_ring_header {
 	uint64_t dropped; /* calls that could not be recorded */
 	int32_t pid;	  /* as the program sees them */
 	int32_t tid;
-	uint32_t is_closed;  /* nothing follows @head; release */
-	uint32_t is_waiting; /* a futex: the collector clears it when there is room */
+	uint32_t is_closed;    /* nothing follows @head; release */
+	uint32_t is_waiting;   /* a futex: the collector clears it when there is room */
 	struct pmui_call call; /* the MPI call in progress, unless its time is 0 */
 	uint64_t writer_reserved[9];
 

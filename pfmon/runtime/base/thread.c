@@ -2,6 +2,9 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
+
+#include <libpmu/base/error.h>
 
 #include "runtime/base/thread.h"
 
@@ -32,22 +35,35 @@ static int open_log(struct runtime_thread *thread)
 	int err = pmui_setup_get(&setup);
 
 	if (!setup)
-		return err ?: -ENOENT;
+		return err ?: -EPIPE;
 	pthread_once(&key_once, create_key);
 	err = key_error ?: pthread_setspecific(exit_key, thread);
 	if (err)
-		return -err;
+		return pmui_fail_system(-err, "watch for this thread's exit");
 	pmui_log_close(&thread->log); /* the parent's, after a fork */
 	return pmui_log_open(&thread->log, setup);
+}
+
+/* With no ring, the collector cannot be told.  A collector that has ended is no news. */
+static void explain(int err)
+{
+	static bool has_explained;
+
+	if (err != -EPIPE && !__atomic_exchange_n(&has_explained, true, __ATOMIC_RELAXED))
+		dprintf(STDERR_FILENO, "pfmon: thread %d is not recorded: %s\n", gettid(),
+			pmu_error_message());
 }
 
 /* The call that is being recorded may be no cancellation point. */
 bool runtime_open(struct runtime_thread *thread)
 {
-	int saved_errno = errno, state;
+	int saved_errno = errno, state, err;
 
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
-	thread->is_off = open_log(thread);
+	err = open_log(thread);
+	if (err)
+		explain(err);
+	thread->is_off = err;
 	pthread_setcancelstate(state, NULL);
 	errno = saved_errno;
 	return !thread->is_off;
@@ -82,7 +98,8 @@ void runtime_problem(struct runtime_thread *thread, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	if (pmui_log_is_ours(&thread->log) && pmui_log_problem(&thread->log, PMUI_PROBLEM_RUNTIME, text))
+	if (pmui_log_is_ours(&thread->log) &&
+	    pmui_log_problem(&thread->log, PMUI_PROBLEM_RUNTIME, text))
 		thread->is_off = true;
 	errno = saved_errno;
 }
