@@ -94,6 +94,7 @@ enum pmu_host_field {
 	PMU_HOST_NR_CPUS,
 	PMU_HOST_PAGE_SIZE,
 	PMU_HOST_BACKEND, /* enum pmu_backend */
+	PMU_HOST_JOB,	  /* the same in all files of one MPI job, an outer pfmon's too; or 0 */
 };
 
 enum pmu_host_text {

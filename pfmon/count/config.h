@@ -49,6 +49,7 @@ struct count_config {
 	bool pin_command; /* to the CPUs of a system-wide count */
 	bool silence_command;
 	char *const *command; /* its arguments; NULL if there is none */
+	const char *program;  /* the file to execute; NULL if the first argument names it */
 	unsigned int nr_repeats;
 	unsigned int nr_warm_ups;
 

@@ -246,8 +246,8 @@ static int prepare(struct count *count, unsigned int pass, const struct inherita
 	int err = control_open(&count->control, config->control);
 
 	if (!err && config->command)
-		err = launch_hold(&count->launch, config->command, inherited,
-				  config->silence_command);
+		err = launch_hold(&count->launch, config->program ?: config->command[0],
+				  config->command, inherited, config->silence_command);
 	return err ?: meter_open(&count->meter, config, &count->launch, pass);
 }
 

@@ -57,9 +57,49 @@ int output_expand_name(char **expanded, const char *pattern)
 	return fclose(name) ? fail_no_memory() : err;
 }
 
+static bool has_field(const char *pattern, char letter)
+{
+	for (const char *c = pattern; (c = strchr(c, '%')) && c[1]; c += 2)
+		if (c[1] == letter)
+			return true;
+	return false;
+}
+
+bool output_names_rank(const char *pattern)
+{
+	return has_field(pattern, 'r');
+}
+
+/* Pipes and devices can be shared, and so can /dev/stderr, wherever it leads. */
+static bool would_be_clobbered(const char *name)
+{
+	struct stat file;
+
+	if (!strcmp(name, "-") || !strncmp(name, "/dev/std", 8) || !strncmp(name, "/dev/fd/", 8))
+		return false;
+	return stat(name, &file) || S_ISREG(file.st_mode);
+}
+
+int output_expand_own_name(char **expanded, const char *pattern)
+{
+	int err = output_expand_name(expanded, pattern);
+	struct identity identity;
+	char *own;
+
+	identity_get(&identity);
+	if (err || !identity_has_peers(&identity) || has_field(pattern, 'r') ||
+	    has_field(pattern, 'p') || !would_be_clobbered(*expanded))
+		return err;
+	if (asprintf(&own, "%s" RANK_SUFFIX "%d", *expanded, identity.rank) < 0)
+		return fail_no_memory();
+	free(*expanded);
+	*expanded = own;
+	return 0;
+}
+
 static int open_file(struct output *output, const char *pattern, const char *mode)
 {
-	int err = output_expand_name(&output->name, pattern);
+	int err = output_expand_own_name(&output->name, pattern);
 
 	if (err)
 		return err;

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* FILE.rankN is one rank's share of FILE. */
+#define RANK_SUFFIX ".rank"
+
 struct output {
 	FILE *stream; /* buffered, and hidden from the command */
 	char *name;
@@ -15,6 +18,7 @@ struct output {
 /*
  * @pattern is a file name in which %p, %h, %r and %% are the pid, the host, the
  * MPI rank and '%'.  "-" is standard output, and NULL is @standard_fd.
+ * A file that the ranks of a job would share gets RANK_SUFFIX and the rank.
  */
 int output_open(struct output *output, const char *pattern, int standard_fd);
 
@@ -22,7 +26,13 @@ int output_open(struct output *output, const char *pattern, int standard_fd);
 int output_open_to_append(struct output *output, const char *pattern, int standard_fd);
 
 /* The file name that @pattern stands for.  Free @expanded whatever the result. */
+int output_expand_own_name(char **expanded, const char *pattern);
+
+/* The same, but never with a suffix. */
 int output_expand_name(char **expanded, const char *pattern);
+
+/* Whether @pattern has %r. */
+bool output_names_rank(const char *pattern);
 
 /* Whether it is a file with something in it. */
 bool output_has_content(const struct output *output);

@@ -14,14 +14,14 @@
  * One byte through the gate means "go", so that the end-of-file left by a dead
  * pfmon does not.  The answer is exec's errno, or end-of-file if it succeeded.
  */
-static _Noreturn void run_child(int gate, char *const *argv)
+static _Noreturn void run_child(int gate, const char *file, char *const *argv)
 {
 	int error;
 	char go;
 
 	if (read(gate, &go, 1) != 1)
 		_exit(STATUS_FAILED);
-	execvp(argv[0], argv);
+	execvp(file, argv);
 	error = errno;
 	send(gate, &error, sizeof(error), MSG_NOSIGNAL);
 	_exit(STATUS_CANNOT_RUN);
@@ -34,8 +34,8 @@ static bool silence(void)
 	return null >= 0 && dup2(null, STDOUT_FILENO) >= 0 && dup2(null, STDERR_FILENO) >= 0;
 }
 
-int launch_hold(struct launch *launch, char *const *argv, const struct inheritance *inherited,
-		bool silent)
+int launch_hold(struct launch *launch, const char *file, char *const *argv,
+		const struct inheritance *inherited, bool silent)
 {
 	int gate[2];
 	pid_t pid;
@@ -48,9 +48,9 @@ int launch_hold(struct launch *launch, char *const *argv, const struct inheritan
 		close(gate[0]);
 		if (inheritance_restore(inherited) || (silent && !silence()))
 			_exit(STATUS_FAILED);
-		run_child(gate[1], argv);
+		run_child(gate[1], file, argv);
 	}
-	*launch = (struct launch){ .name = argv[0], .pid = pid < 0 ? 0 : pid, .gate = gate[0] };
+	*launch = (struct launch){ .name = file, .pid = pid < 0 ? 0 : pid, .gate = gate[0] };
 	close(gate[1]);
 	return pid < 0 ? fail_errno("cannot create a process for the command") : 0;
 }

@@ -20,9 +20,9 @@ struct launch {
 	void *tracer; /* NULL unless it is traced */
 };
 
-/* Forks a child that runs @argv when released, and never if pfmon dies first. */
-int launch_hold(struct launch *launch, char *const *argv, const struct inheritance *inherited,
-		bool silent);
+/* Forks a child that runs @file when released, and never if pfmon dies first. */
+int launch_hold(struct launch *launch, const char *file, char *const *argv,
+		const struct inheritance *inherited, bool silent);
 
 /*
  * From now on, only the tracer waits for the command, and reports its end.  @tend

@@ -67,6 +67,14 @@ bool signals_is_request_to_stop(int signal)
 	return sigismember(&requests, signal) == 1;
 }
 
+bool signals_is_passed_on(int signal)
+{
+	sigset_t diverted;
+
+	fill_diverted(&diverted, true);
+	return signal != SIGCHLD && sigismember(&diverted, signal) == 1;
+}
+
 bool signals_stop_is_pending(void)
 {
 	sigset_t requests, pending;

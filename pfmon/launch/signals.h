@@ -28,6 +28,9 @@ void signals_survive_failed_writes(void);
 
 bool signals_is_request_to_stop(int signal);
 
+/* Whether pfmon would send it on to its command. */
+bool signals_is_passed_on(int signal);
+
 /* Whether such a request has come while nobody was reading the signalfd. */
 bool signals_stop_is_pending(void);
 

@@ -9,6 +9,7 @@ struct pmu_period;
 
 enum source_id {
 	SOURCE_SAMPLE,
+	SOURCE_MPI,
 	SOURCE_REGIONS,
 	NR_SOURCES
 };
@@ -30,8 +31,10 @@ struct record_config {
 	unsigned int sources; /* SOURCE_BIT()s; with none, samples.  Regions are always recorded */
 	struct sample_config sample;
 	bool stacks;
-	const char *outfile; /* as for output_open(); NULL for pfmon.data */
-	int fd;		     /* instead of @outfile; it stays the caller's */
+	uint64_t job;	       /* as PMU_HOST_JOB */
+	const char *outfile;   /* as for output_open(); NULL for pfmon.data */
+	bool is_named_in_full; /* @outfile is this rank's already */
+	int fd;		       /* instead of @outfile; it stays the caller's */
 };
 
 #endif /* PFMON_RECORD_CONFIG_H */

@@ -46,9 +46,10 @@ static int take_standard_output(struct destination *destination)
 	return 0;
 }
 
-int destination_choose(struct destination *destination, const char *pattern)
+int destination_choose(struct destination *destination, const char *pattern, bool is_named_in_full)
 {
-	int err = output_expand_name(&destination->name, pattern);
+	int err = is_named_in_full ? output_expand_name(&destination->name, pattern) :
+				     output_expand_own_name(&destination->name, pattern);
 
 	if (err)
 		return err;

@@ -17,7 +17,7 @@ struct destination {
  * @pattern is as for output_open().  Call it before the command is forked: if the
  * recording takes standard output, the command gets standard error in its place.
  */
-int destination_choose(struct destination *destination, const char *pattern);
+int destination_choose(struct destination *destination, const char *pattern, bool is_named_in_full);
 
 /* Works on a copy of @fd. */
 int destination_adopt(struct destination *destination, int fd);

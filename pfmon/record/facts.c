@@ -22,7 +22,8 @@ static void record_host(struct capture *capture)
 			FIELDS([PMU_HOST_DATE_NS] = date_ns,
 			       [PMU_HOST_NR_CPUS] = sysconf(_SC_NPROCESSORS_ONLN),
 			       [PMU_HOST_PAGE_SIZE] = sysconf(_SC_PAGESIZE),
-			       [PMU_HOST_BACKEND] = pmu_session_backend(capture->session)),
+			       [PMU_HOST_BACKEND] = pmu_session_backend(capture->session),
+			       [PMU_HOST_JOB] = capture->config->job),
 			TEXTS([PMU_HOST_NAME] = system.nodename, [PMU_HOST_KERNEL] = system.release,
 			      [PMU_HOST_ARCHITECTURE] = system.machine,
 			      [PMU_HOST_CPU_MODEL] = model, [PMU_HOST_WRITER] = writer) });

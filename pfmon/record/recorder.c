@@ -13,8 +13,6 @@
 #include "record/recorder.h"
 #include "record/source.h"
 
-#define DEFAULT_FILE "pfmon.data"
-
 /* So much is lost, at most, if pfmon is killed. */
 #define FLUSH_NS RINGS_DRAIN_NS
 
@@ -49,6 +47,14 @@ static int find_counters(uint64_t *counters, const struct count_config *config)
 	return err;
 }
 
+/* Without samples, the counters are for the program's calls, which count only on request. */
+static void spare_counters(struct count_config *own, struct count_config *program)
+{
+	own->regions = program->regions;
+	own->default_events = "task-clock";
+	program->default_events = "";
+}
+
 static int open_rings(struct recorder *recorder)
 {
 	const struct ring_reader reader = stream_reader(&recorder->capture);
@@ -60,6 +66,8 @@ static int open_rings(struct recorder *recorder)
 	    find_counters(&config.unavailable, &recorder->capture.count))
 		return -EINVAL;
 	config.regions = recorder->capture.config->count->regions ?: "thread";
+	if (!config.sampling)
+		spare_counters(&recorder->capture.count, &config);
 	return regions_turn_on(&recorder->rings, &reader, &config);
 }
 
@@ -67,7 +75,8 @@ static int choose_destination(struct destination *destination, const struct reco
 {
 	if (config->fd)
 		return destination_adopt(destination, config->fd);
-	return destination_choose(destination, config->outfile ?: DEFAULT_FILE);
+	return destination_choose(destination, config->outfile ?: RECORDER_DEFAULT_FILE,
+				  config->is_named_in_full);
 }
 
 static int prepare(struct recorder *recorder)
@@ -209,6 +218,22 @@ int recorder_run(struct recorder *recorder, struct result *result)
 	else if (status && recorder->destination.fd)
 		journal_flush(recorder->capture.journal);
 	return status;
+}
+
+const struct capture *recorder_capture(const struct recorder *recorder)
+{
+	return &recorder->capture;
+}
+
+const char *recorder_file(const struct recorder *recorder)
+{
+	return recorder->destination.name;
+}
+
+void recorder_print_notes(const struct result *result)
+{
+	for (char *rest = result->note; rest;)
+		message("%s", strsep(&rest, "\n"));
 }
 
 static void list_amounts(const struct recorder *recorder, GString *line)

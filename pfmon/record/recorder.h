@@ -4,7 +4,9 @@
 #define PFMON_RECORD_RECORDER_H
 
 #include "count/result.h"
-#include "record/config.h"
+#include "record/capture.h"
+
+#define RECORDER_DEFAULT_FILE "pfmon.data"
 
 struct recorder;
 
@@ -17,6 +19,12 @@ int recorder_open(struct recorder **recorder, const struct record_config *config
  * Its notes are in the recording too, and have not been shown.
  */
 int recorder_run(struct recorder *recorder, struct result *result);
+
+const struct capture *recorder_capture(const struct recorder *recorder);
+const char *recorder_file(const struct recorder *recorder);
+
+/* Takes the notes of @result apart. */
+void recorder_print_notes(const struct result *result);
 
 /* After a run: one line on what was written, and where. */
 void recorder_print_summary(const struct recorder *recorder);

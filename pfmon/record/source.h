@@ -28,7 +28,7 @@ struct record_source {
 	int (*read)(struct stream *stream, struct pmui_record header, const void *record);
 };
 
-extern const struct record_source sample_source, regions_source;
+extern const struct record_source sample_source, mpi_source, regions_source;
 
 /* NULL if @config leaves that one out. */
 const struct record_source *source_get(const struct record_config *config, enum source_id id);

@@ -73,6 +73,15 @@ all: $(RUNTIME)/mpi.so $(RUNTIME)/mpi-none.so $(MPI_WRAPPERS)
 
 $(foreach abi,$(MPI_ABIS),$(eval $(call mpi_rules,$(abi))))
 
+all: $(RUNTIME)/enlist.so
+
+$(O)/obj/enlist/%: DIR_CFLAGS := $(RUNTIME_CFLAGS) -fvisibility=hidden
+$(O)/obj/enlist/%.o: %.c $(O)/flags
+	$(compile)
+$(RUNTIME)/enlist.so: $(O)/obj/enlist/pfmon/runtime/enlist.o $(O)/obj/enlist/pfmon/base/identity.o
+	$(call link,-shared -Xlinker -zinitfirst)
+-include $(wildcard $(O)/obj/enlist/pfmon/*/*.d)
+
 # For scripts/lint
 $(O)/obj/pfmon/runtime/mpi/%: DIR_CFLAGS := $(call mpi_cflags,$(firstword $(MPI_ABIS)))
 endif

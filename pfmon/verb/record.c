@@ -5,23 +5,27 @@
 
 #include <pmu/sample.h>
 
+#include "base/enlist.h"
 #include "base/message.h"
 #include "base/status.h"
 #include "cmd/count_checks.h"
 #include "cmd/count_options.h"
 #include "cmd/values.h"
+#include "record/job.h"
 #include "record/recorder.h"
 #include "verb/record.h"
 
 #define USAGE                                                      \
 	"Usage: pfmon record [OPTIONS] [--] COMMAND [ARGUMENTS]\n" \
 	"       pfmon record [OPTIONS] -p PID | --system-wide\n"   \
-	"Record samples, and the program's regions and marks, for pfmon report.\n"
+	"Record samples or MPI calls, and the program's regions and marks, for pfmon report.\n"
 
-#define EXAMPLES                            \
-	"\nExamples:\n"                     \
-	"  pfmon record -g -- xz -k file\n" \
-	"  pfmon record -e instructions,cycles -c 100000 -o xz.data -- xz -kf file\n"
+#define EXAMPLES                                                                      \
+	"\nExamples:\n"                                                               \
+	"  pfmon record -g -- xz -k file\n"                                           \
+	"  pfmon record -e instructions,cycles -c 100000 -o xz.data -- xz -kf file\n" \
+	"  pfmon record --mpi -- mpiexec -n 4 ./app\n"                                \
+	"  srun -n 4 pfmon record --mpi -- ./app\n"
 
 struct record_request {
 	struct request common;
@@ -37,6 +41,12 @@ static struct record_request *whole(struct request *common)
 static int choose_samples(struct request *request, const char *value)
 {
 	whole(request)->config.sources |= SOURCE_BIT(SOURCE_SAMPLE);
+	return 0;
+}
+
+static int choose_mpi(struct request *request, const char *value)
+{
+	whole(request)->config.sources |= SOURCE_BIT(SOURCE_MPI);
 	return 0;
 }
 
@@ -78,6 +88,7 @@ static int set_ring_size(struct request *request, const char *value)
 /* A row with no function does what the counting option of that name does. */
 static struct option_spec record_options[] = {
 	{ "sample", "", "", IN_FULL, choose_samples, "take samples; the default" },
+	{ "mpi", "", "", IN_FULL, choose_mpi, "log MPI calls, to FILE.rankN for each rank" },
 	{ "events", "e", "=EVENT,...", IN_FULL, NULL, "sample the first, and read the others too" },
 	{ "period", "c", "=N,...", IN_FULL, add_periods, "events between samples, for each event" },
 	{ "stacks", "g", "", IN_FULL, set_stacks, "record the callers too" },
@@ -109,6 +120,11 @@ static void borrow_counting_options(void)
 				own->apply = other->apply;
 }
 
+static bool is_for_mpi(const struct record_config *config)
+{
+	return config->sources & SOURCE_BIT(SOURCE_MPI);
+}
+
 static int check(const struct record_request *request)
 {
 	const struct count_config *count = &request->common.config;
@@ -118,6 +134,9 @@ static int check(const struct record_request *request)
 	if (!count->command && count_config_counts_command(count))
 		return fail(-EINVAL, "nothing to record: give a command, -p or --system-wide; "
 				     "see pfmon record --help");
+	if (is_for_mpi(&request->config) && (!count_config_counts_command(count) || count->control))
+		return fail(-EINVAL, "--mpi logs a command from its start, so it does not go with "
+				     "-p, --system-wide or --control");
 	for (size_t i = 0; i < sample->nr_periods; i++)
 		any_period |= sample->periods[i].events;
 	if (!any_period)
@@ -141,6 +160,9 @@ static int parse(struct record_request *request, int argc, char **argv)
 	config->outfile = request->common.outfile;
 	config->sample.periods = (const struct pmu_period *)request->periods->data;
 	config->sample.nr_periods = request->periods->len;
+	/* These mean nothing to MPI calls. */
+	if (config->sources == SOURCE_BIT(SOURCE_MPI) && (config->stacks || request->periods->len))
+		config->sources |= SOURCE_BIT(SOURCE_SAMPLE);
 	return check(request);
 }
 
@@ -165,8 +187,7 @@ static int record(const struct record_config *config)
 	if (recorder_open(&recorder, config))
 		return STATUS_FAILED;
 	status = recorder_run(recorder, &result);
-	for (char *rest = result.note; rest;)
-		message("%s", strsep(&rest, "\n"));
+	recorder_print_notes(&result);
 	if (!status) {
 		recorder_print_summary(recorder);
 		status = result.exit_status;
@@ -176,16 +197,52 @@ static int record(const struct record_config *config)
 	return status;
 }
 
-int verb_record(int argc, char **argv)
+static int record_job(const struct record_config *config, char **argv)
+{
+	size_t nr = config->count->command - (argv + 1);
+	g_autofree char **options = g_new0(char *, nr + 1);
+
+	if (config->count->program)
+		return job_record(config, NULL);
+	memcpy(options, argv + 1, (nr - !strcmp(argv[nr], "--")) * sizeof(*options));
+	return job_record(config, options);
+}
+
+/* @program is NULL unless this is a rank that a pfmon outside its launcher has enlisted. */
+static int run(int argc, char **argv, const char *program)
 {
 	g_autoptr(GArray) periods = g_array_new(false, false, sizeof(struct pmu_period));
-	struct record_request request = { .periods = periods };
+	struct record_request request = { .common.config.program = program, .periods = periods };
 	int status;
 
 	if (parse(&request, argc, argv))
 		status = STATUS_FAILED;
+	else if (request.common.query)
+		status = print_help();
+	else if (is_for_mpi(&request.config))
+		status = record_job(&request.config, argv);
 	else
-		status = request.common.query ? print_help() : record(&request.config);
+		status = record(&request.config);
 	count_config_free(&request.common.config);
 	return status;
+}
+
+int verb_record(int argc, char **argv)
+{
+	return run(argc, argv, NULL);
+}
+
+int verb_record_rank(int argc, char **argv)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_auto(GStrv) options = NULL, words = NULL;
+
+	if (argc < 3 || !g_shell_parse_argv(getenv(ENLIST_OPTIONS) ?: "", NULL, &options, NULL))
+		return fail(STATUS_FAILED, "%s is for ranks; see pfmon record --mpi", argv[0]);
+	g_strv_builder_add(builder, "record");
+	g_strv_builder_addv(builder, (const char **)options);
+	g_strv_builder_add(builder, "--");
+	g_strv_builder_addv(builder, (const char **)argv + 2);
+	words = g_strv_builder_end(builder);
+	return run((int)g_strv_length(words), words, argv[1]);
 }

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* How a pfmon outside the launcher asks each rank to put itself under a recorder. */
+#ifndef PFMON_BASE_ENLIST_H
+#define PFMON_BASE_ENLIST_H
+
+/* A rank executes "$ENLIST_RECORDER ENLIST_VERB FILE ARGV...", which runs FILE again. */
+#define ENLIST_VERB	"--record-rank"
+#define ENLIST_RECORDER "PFMON_RECORDER"
+#define ENLIST_OPTIONS	"PFMON_OPTIONS" /* of pfmon record, quoted as for a shell */
+#define ENLIST_JOB	"PFMON_JOB"	/* hexadecimal */
+#define ENLIST_DONE	"PFMON_RANK"	/* the label of the identity that has its recorder */
+
+#endif /* PFMON_BASE_ENLIST_H */
