@@ -58,10 +58,10 @@ void journal_add_to_track(struct journal *journal, struct journal_track *track,
 void journal_close_track(struct journal *journal, struct journal_track *track);
 
 /* Gives it an id of its own, even if another is like it. */
-uint32_t journal_define_event(struct journal *journal, const struct journal_event *event);
+uint32_t journal_define_event(struct journal *journal, const struct journal_event *definition);
 
 /* These return an id, and define only what is new. */
-uint32_t journal_event(struct journal *journal, const struct journal_event *event);
+uint32_t journal_event(struct journal *journal, const struct journal_event *definition);
 uint32_t journal_name(struct journal *journal, const char *text);
 
 /* For whoever reads a report.  What has been said is not repeated. */

@@ -210,13 +210,14 @@ static void assert_matches(const char *text, const char *pattern)
 
 static void test_every_instruction_leads_to_the_start(void **state)
 {
-	g_autoptr(GString) all = g_string_new("");
+	g_autoptr(GString) all = NULL;
 	int nr_excused = 0;
 	pid_t child;
 
 #if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
 	skip_because("the sanitizers put frames of their own between these");
 #endif
+	all = g_string_new("");
 	child = start_child();
 	while (step(child)) {
 		g_autofree char *stack = describe_stack(child, 65536, 64);
