@@ -126,7 +126,7 @@ struct pmu_entry {
 	pid_t pid;
 	pid_t tid;
 	uint64_t time_ns; /* CLOCK_MONOTONIC */
-	union {
+	__extension__ union {
 		struct pmu_sample sample;
 		struct pmu_loss loss;
 		struct pmu_mapping mapping;
