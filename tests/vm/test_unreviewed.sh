@@ -13,6 +13,7 @@ compat=$(realpath "$(dirname "$0")/../../kernel/compat.h")
 # preprocess MAJOR MINOR [OPTION]...
 preprocess() {
 	mkdir -p linux
+	grep -oE 'linux/[a-z_]+\.h' "$compat" | xargs touch
 	printf '#define KERNEL_VERSION(a, b, c) ((a) << 16 | (b) << 8 | (c))\n' >linux/version.h
 	printf '#define LINUX_VERSION_CODE KERNEL_VERSION(%s, %s, 9)\n' "$1" "$2" >>linux/version.h
 	shift 2
