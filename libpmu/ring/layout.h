@@ -84,6 +84,7 @@ enum pmui_record_kind {
 	PMUI_RECORD_COMMUNICATOR, /* pmui_communicator_record: defines @id anew for this ring */
 	PMUI_RECORD_TRANSFER,	  /* pmui_transfer_record: of the next call, unless it is unseen */
 	PMUI_RECORD_MPI_CALL,	  /* pmui_mpi_record */
+	PMUI_RECORD_READING,	  /* pmui_reading_record: two give the next call's counts */
 };
 
 enum pmui_problem_kind {
@@ -132,7 +133,6 @@ struct pmui_rank_record {
 	struct pmui_record record;
 	uint32_t rank;
 	uint32_t nr_ranks;
-	uint64_t job;
 	char text[]; /* the MPI library's version */
 };
 
@@ -145,7 +145,9 @@ struct pmui_clock_record {
 
 /* A ring's ids for communicators are from 1 to this.  0 is none. */
 #define PMUI_MAX_COMMUNICATORS 255
-#define PMUI_MAX_RUNS	       1024
+#define PMUI_MAX_RUNS	       2048
+
+#define PMUI_COMMUNICATOR_NAME_SIZE 128
 
 struct pmui_run {
 	int32_t first;
@@ -158,7 +160,7 @@ struct pmui_communicator_record {
 	uint64_t key;
 	uint32_t nr_local;
 	uint32_t nr_runs;
-	char name[128];
+	char name[PMUI_COMMUNICATOR_NAME_SIZE];
 	struct pmui_run runs[];
 };
 
@@ -181,7 +183,11 @@ struct pmui_mpi_record {
 	uint64_t received;
 	uint32_t root;
 	uint32_t reserved;
-	struct pmui_ring_count counts[]; /* of the call alone */
+};
+
+struct pmui_reading_record {
+	struct pmui_record record;
+	struct pmui_ring_count counts[];
 };
 
 #endif

@@ -83,3 +83,15 @@ int ring_drain(struct ring *ring, const struct ring_reader *reader)
 	ring->is_damaged |= err == -EBADMSG;
 	return err == -EBADMSG ? 0 : err;
 }
+
+int ring_read_last_call(struct ring *ring, const struct ring_reader *reader)
+{
+	const struct pmui_mpi_record last = { { PMUI_RECORD_MPI_CALL, sizeof(last) / 8, 0 },
+					      .call = ring->header->call };
+	int err;
+
+	if (!last.call.begin_ns || ring->is_damaged)
+		return 0;
+	err = reader->read(ring->stream, last.record, &last);
+	return err == -EBADMSG ? 0 : err;
+}

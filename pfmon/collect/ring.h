@@ -24,4 +24,7 @@ bool ring_is_finished(const struct ring *ring, bool check_owner);
 
 int ring_drain(struct ring *ring, const struct ring_reader *reader);
 
+/* After the last drain: reads the call that the thread never returned from, if there is one. */
+int ring_read_last_call(struct ring *ring, const struct ring_reader *reader);
+
 #endif /* PFMON_COLLECT_RING_H */

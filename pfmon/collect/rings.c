@@ -198,6 +198,8 @@ static int drain_all(struct rings *rings, bool is_last_time)
 
 		err = ring_drain(*link, &rings->reader);
 		if (!err && is_finished)
+			err = ring_read_last_call(*link, &rings->reader);
+		if (!err && is_finished)
 			err = remove_ring(rings, link);
 		else
 			link = &(*link)->next;

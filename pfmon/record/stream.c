@@ -19,14 +19,17 @@ uint32_t stream_name(const struct stream *stream, uint32_t id)
 	return id < stream->name_ids->len ? g_array_index(stream->name_ids, uint32_t, id) : 0;
 }
 
+void stream_open_track(struct stream *stream)
+{
+	if (!stream->track.id)
+		journal_open_track(stream->capture->journal, &stream->track, stream->pid,
+				   stream->tid, stream->event_ids);
+}
+
 void stream_add(struct stream *stream, struct pmu_record record)
 {
-	struct journal *journal = stream->capture->journal;
-
-	if (!stream->track.id)
-		journal_open_track(journal, &stream->track, stream->pid, stream->tid,
-				   stream->event_ids);
-	journal_add_to_track(journal, &stream->track, record);
+	stream_open_track(stream);
+	journal_add_to_track(stream->capture->journal, &stream->track, record);
 }
 
 static int read_name(struct stream *stream, struct pmui_record header, const void *record)
@@ -102,6 +105,12 @@ static int close_stream(void *data, uint64_t dropped)
 	struct stream *stream = data;
 	struct journal *journal = stream->capture->journal;
 
+	for (int id = 0; id < NR_SOURCES; id++) {
+		const struct record_source *source = source_get(stream->capture->config, id);
+
+		if (source && source->close)
+			source->close(stream);
+	}
 	if (dropped)
 		journal_add(journal, (struct pmu_record){ .kind = PMU_RECORD_LOSS,
 							  FIELDS([PMU_LOSS_RECORDS] = dropped) });

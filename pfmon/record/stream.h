@@ -13,12 +13,16 @@ struct stream {
 	GArray *name_ids;  /* from the ring's ids to the recording's, as uint32_t */
 	GArray *event_ids; /* likewise, as uint64_t */
 	struct journal_track track;
+	void *states[NR_SOURCES]; /* each source's own */
 };
 
 struct ring_reader stream_reader(struct capture *capture);
 
 /* The recording's id for one of the ring's names; 0 if there is none. */
 uint32_t stream_name(const struct stream *stream, uint32_t id);
+
+/* Gives the thread a track, unless it has one. */
+void stream_open_track(struct stream *stream);
 
 /* Adds @record to the thread's track. */
 void stream_add(struct stream *stream, struct pmu_record record);

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
+#include "runtime/mpi/message.h"
+#include "runtime/mpi/request.h"
+
+struct request {
+	struct handle handle;
+	enum operation operation;
+	bool is_persistent;
+	bool is_active;
+	struct communicator *comm;
+	int peer; /* as posted, so these may be wildcards */
+	int tag;
+	struct order order;
+	uint64_t sent; /* by each start */
+	uint64_t received;
+};
+
+static struct handles requests = HANDLES_INIT;
+
+uint64_t requests_moment(void)
+{
+	return handles_moment(&requests);
+}
+
+static void destroy(struct request *request)
+{
+	if (request)
+		communicator_put(request->comm);
+	free(request);
+}
+
+static void keep(struct request *request, MPI_Request handle)
+{
+	if (!handles_add(&requests, &request->handle, HANDLE(handle)))
+		destroy(request);
+}
+
+static void add(struct call *call, MPI_Request handle, struct request model)
+{
+	struct request *request = malloc(sizeof(*request));
+
+	if (!request)
+		return;
+	*request = model;
+	request->is_active = !model.is_persistent;
+	request->comm = communicator_hold(call->comm);
+	if (model.peer == MPI_PROC_NULL)
+		*request = (struct request){ .is_persistent = model.is_persistent,
+					     .comm = request->comm };
+	keep(request, handle);
+}
+
+void request_track(struct call *call, MPI_Request handle, enum operation operation)
+{
+	add(call, handle, (struct request){ .operation = operation });
+}
+
+void request_send(struct call *call, MPI_Request handle, uint64_t bytes, int dest, int tag)
+{
+	message_send(call, bytes, dest, tag);
+	add(call, handle,
+	    (struct request){
+		    .operation = OPERATION_SEND, .peer = dest, .tag = tag, .order = call->order });
+}
+
+void request_receive(struct call *call, MPI_Request handle, int source, int tag)
+{
+	add(call, handle,
+	    (struct request){ .operation = OPERATION_RECEIVE,
+			      .peer = source,
+			      .tag = tag,
+			      .order = call->order });
+}
+
+void request_prepare(struct call *call, MPI_Request handle)
+{
+	add(call, handle,
+	    (struct request){
+		    .is_persistent = true, .sent = call->sent, .received = call->received });
+	call->sent = call->received = 0;
+}
+
+void request_prepare_send(struct call *call, MPI_Request handle, uint64_t bytes, int dest, int tag)
+{
+	add(call, handle,
+	    (struct request){ .operation = OPERATION_SEND,
+			      .is_persistent = true,
+			      .peer = dest,
+			      .tag = tag,
+			      .sent = bytes });
+}
+
+void request_prepare_receive(struct call *call, MPI_Request handle, int source, int tag)
+{
+	add(call, handle,
+	    (struct request){ .operation = OPERATION_RECEIVE,
+			      .is_persistent = true,
+			      .peer = source,
+			      .tag = tag });
+}
+
+static void add_transfer(struct call *call, const struct request *request,
+			 enum pmu_message_role role)
+{
+	call_add_transfer(call, &(struct transfer){ role, request->comm, request->peer,
+						    request->tag, request->sent, request->order });
+}
+
+static void start(struct call *call, MPI_Request handle)
+{
+	struct request *request = handles_take(&requests, HANDLE(handle), HANDLES_NOW);
+
+	if (!request)
+		return;
+	request->is_active = true;
+	request->order = call_next_order(call);
+	call->sent += request->sent;
+	call->received += request->received;
+	if (request->operation == OPERATION_SEND)
+		add_transfer(call, request, PMU_MESSAGE_SEND);
+	keep(request, handle);
+}
+
+void requests_start(struct call *call, int count, const MPI_Request *handles)
+{
+	for (int i = 0; i < count; i++)
+		start(call, handles[i]);
+}
+
+static bool was_cancelled(const MPI_Status *status)
+{
+	int flag;
+
+	return !PMPI_Test_cancelled(status, &flag) && flag;
+}
+
+static void receive(struct call *call, const struct request *request, const MPI_Status *status,
+		    int error)
+{
+	const struct transfer transfer = {
+		PMU_MESSAGE_RECEIVE,
+		request->comm,
+		request->peer == MPI_ANY_SOURCE ? status->MPI_SOURCE : request->peer,
+		request->tag == MPI_ANY_TAG ? status->MPI_TAG : request->tag,
+		error ? 0 : bytes_in(status),
+		request->order,
+	};
+
+	call->received += transfer.bytes;
+	call_add_transfer(call, &transfer);
+}
+
+static void settle(struct call *call, const struct request *request, const MPI_Status *status,
+		   int error)
+{
+	if (!request->is_active || !message_was_taken(error))
+		return;
+	if (request->operation == OPERATION_SEND && was_cancelled(status))
+		add_transfer(call, request, PMU_MESSAGE_SEND_CANCELLED);
+	else if (request->operation == OPERATION_RECEIVE && !was_cancelled(status))
+		receive(call, request, status, error);
+	else if (request->operation == OPERATION_READ && !error)
+		call->received += bytes_in(status);
+	else if (request->operation == OPERATION_WRITE && !error)
+		call->sent += bytes_in(status);
+}
+
+void request_complete(struct call *call, MPI_Request handle, uint64_t moment,
+		      const MPI_Status *status, int error)
+{
+	struct request *request = handles_take(&requests, HANDLE(handle), moment);
+
+	if (!request)
+		return;
+	settle(call, request, status, error);
+	request->is_active = false;
+	if (request->is_persistent)
+		keep(request, handle);
+	else
+		destroy(request);
+}
+
+void request_forget(MPI_Request handle, uint64_t moment)
+{
+	destroy(handles_take(&requests, HANDLE(handle), moment));
+}
+
+/* Nobody will see it complete, but it takes a message, which later receives then cannot. */
+static void abandon_receive(struct call *call, const struct request *request, MPI_Request handle)
+{
+	MPI_Status status = { 0 };
+	int is_complete;
+
+	if (!PMPI_Request_get_status(handle, &is_complete, &status) && is_complete)
+		settle(call, request, &status, MPI_SUCCESS);
+	else if (request->tag != MPI_ANY_TAG)
+		add_transfer(call, request, PMU_MESSAGE_RECEIVE_UNSEEN);
+}
+
+void request_free(struct call *call, const MPI_Request *handle)
+{
+	struct request *request = handle ? handles_take(&requests, HANDLE(*handle), HANDLES_NOW) :
+					   NULL;
+
+	if (request && request->is_active && request->operation == OPERATION_RECEIVE)
+		abandon_receive(call, request, *handle);
+	destroy(request);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What each request stands for.  Those with nothing to tell are followed too, or a wait for
+ * one might be taken for that of another thread's request, which had the handle before.
+ */
+#ifndef PFMON_RUNTIME_MPI_REQUEST_H
+#define PFMON_RUNTIME_MPI_REQUEST_H
+
+#include "runtime/mpi/call.h"
+
+enum operation {
+	OPERATION_OTHER,
+	OPERATION_SEND,
+	OPERATION_RECEIVE,
+	OPERATION_READ,
+	OPERATION_WRITE,
+};
+
+/* @call has started these. */
+void request_track(struct call *call, MPI_Request handle, enum operation operation);
+void request_send(struct call *call, MPI_Request handle, uint64_t bytes, int dest, int tag);
+void request_receive(struct call *call, MPI_Request handle, int source, int tag);
+
+/* These are persistent.  The first takes @call's bytes away, to count them at each start. */
+void request_prepare(struct call *call, MPI_Request handle);
+void request_prepare_send(struct call *call, MPI_Request handle, uint64_t bytes, int dest, int tag);
+void request_prepare_receive(struct call *call, MPI_Request handle, int source, int tag);
+
+void requests_start(struct call *call, int count, const MPI_Request *handles);
+
+/* Taken before a call that may free requests, it tells them from later ones with their handles. */
+uint64_t requests_moment(void);
+
+/* @call has found it complete.  With an @error that took no message, @status is not read. */
+void request_complete(struct call *call, MPI_Request handle, uint64_t moment,
+		      const MPI_Status *status, int error);
+
+/* MPI has freed it after a failure. */
+void request_forget(MPI_Request handle, uint64_t moment);
+
+/* @call is about to free it, complete or not. */
+void request_free(struct call *call, const MPI_Request *handle);
+
+#endif /* PFMON_RUNTIME_MPI_REQUEST_H */
