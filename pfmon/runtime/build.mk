@@ -15,7 +15,7 @@ $(O)/obj/pfmon/runtime/%: DIR_CFLAGS := $(RUNTIME_CFLAGS)
 
 # MPI's wrappers are built once for each ABI, which is named as pkg-config names it.
 
-MPI_ABIS := $(foreach abi,mpich ompi,$(if $(call have,$(abi)),$(abi)))
+MPI_ABIS := $(strip $(foreach abi,mpich ompi,$(if $(call have,$(abi)),$(abi))))
 MPI_SOURCES := $(call sources_under,pfmon/runtime/mpi)
 MPI_WRAPPERS := $(MPI_ABIS:%=$(RUNTIME)/mpi-%.so)
 
