@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <glib.h>
 
-#include "base/message.h"
 #include "model/input.h"
 
 static bool is_standard(const struct input *input)
@@ -36,17 +36,16 @@ static int open_file(struct input *input, const char **problem)
 	return err;
 }
 
-int input_open(struct input **input, const char *path)
+int input_open(struct input **input, const char *path, const char **problem)
 {
-	const char *problem;
 	int err;
 
 	*input = g_new0(struct input, 1);
 	(*input)->path = g_strdup(path);
-	err = open_file(*input, &problem);
+	err = open_file(*input, problem);
 	if (err) {
 		g_clear_pointer(input, input_free);
-		return fail(err, "cannot read '%s': %s", path, problem);
+		return err;
 	}
 	/* A reader repeats its failure, so this one is met again in its turn. */
 	pmu_reader_next((*input)->reader, &(*input)->first);
@@ -60,9 +59,14 @@ void input_free(struct input *input)
 	g_free(input);
 }
 
+bool input_can_rest(const struct input *input)
+{
+	return S_ISREG(input->file.st_mode) && !is_standard(input);
+}
+
 void input_rest(struct input *input)
 {
-	if (S_ISREG(input->file.st_mode) && !is_standard(input))
+	if (input_can_rest(input))
 		close_file(input);
 }
 

@@ -16,14 +16,17 @@ struct input {
 	const struct pmu_record *first; /* NULL if there is none, or it has been taken */
 };
 
-/* "-" is standard input. */
-int input_open(struct input **input, const char *path);
+/* "-" is standard input.  @problem is the reason for a failure, here and below. */
+int input_open(struct input **input, const char *path, const char **problem);
 void input_free(struct input *input);
 
-/* Does nothing to a file that cannot be read again. */
+/* Whether it can be read again. */
+bool input_can_rest(const struct input *input);
+
+/* If it can.  It then starts over. */
 void input_rest(struct input *input);
 
-/* As pmu_reader_next(), from the first record on.  @problem is the reason for a failure. */
+/* As pmu_reader_next(), from the first record on. */
 int input_next(struct input *input, const struct pmu_record **record, const char **problem);
 
 /* In bytes; 0 for a pipe. */

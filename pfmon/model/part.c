@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/part.h"
+#include "model/endpoint.h"
+#include "model/input.h"
 #include "model/pool.h"
 #include "model/reading.h"
 
@@ -105,7 +106,7 @@ static void define_stack(struct part *part, const struct pmu_record *record)
 	define(part, part->stacks, POOL_STACKS, &stack);
 }
 
-static struct thread *thread_of(struct part *part, const struct pmu_record *record)
+struct thread *part_thread(struct part *part, const struct pmu_record *record)
 {
 	struct thread thread = { .name = "",
 				 .part = part,
@@ -118,12 +119,12 @@ static struct thread *thread_of(struct part *part, const struct pmu_record *reco
 static void name_thread(struct part *part, const struct pmu_record *record)
 {
 	if (*record->texts[0])
-		thread_of(part, record)->name = pool_text(part->pool, record->texts[0]);
+		part_thread(part, record)->name = pool_text(part->pool, record->texts[0]);
 }
 
 static void define_track(struct part *part, const struct pmu_record *record)
 {
-	struct track *track = pool_new_track(part->pool, thread_of(part, record),
+	struct track *track = pool_new_track(part->pool, part_thread(part, record),
 					     MIN(record->nr_values, MAX_EVENTS));
 
 	for (guint i = 0; i < track->nr_events; i++)
@@ -146,7 +147,7 @@ static void learn_rank(struct part *part, const struct pmu_record *record)
 		return;
 	part->rank = (int)fields[PMU_RANK_NUMBER];
 	part->nr_ranks = (guint)fields[PMU_RANK_NR_RANKS];
-	part->job = fields[PMU_RANK_JOB];
+	part->job = part->job ?: fields[PMU_RANK_JOB];
 }
 
 static void learn_command(struct part *part, const struct pmu_record *record)
@@ -240,18 +241,21 @@ static const struct pmu_record blank = {
 	.texts = (const char *const[PMU_RECORD_MIN_TEXTS]){ [0 ... PMU_RECORD_MIN_TEXTS - 1] = "" },
 };
 
-struct part *part_new(struct pool *pool, const char *path, const struct pmu_record *host)
+struct part *part_new(struct pool *pool, struct input *input)
 {
+	const struct pmu_record *host = input->first;
 	struct part *part = g_new(struct part, 1);
 
-	host = host ?: &blank;
+	if (!host || host->kind != PMU_RECORD_HOST)
+		host = &blank;
 	*part = (struct part){
-		.path = pool_text(pool, path),
+		.path = pool_text(pool, input->path),
 		.date_ns = host->fields[PMU_HOST_DATE_NS],
 		.nr_cpus = host->fields[PMU_HOST_NR_CPUS],
 		.backend = (enum pmu_backend)host->fields[PMU_HOST_BACKEND],
 		.start_ns = host->time_ns,
 		.rank = NO_RANK,
+		.job = host->fields[PMU_HOST_JOB],
 		.message.state = MESSAGE_NONE,
 		.command = "",
 		.core_types = g_array_new(false, false, sizeof(struct core_type)),
@@ -259,6 +263,9 @@ struct part *part_new(struct pool *pool, const char *path, const struct pmu_reco
 		.totals = g_array_new(false, false, sizeof(struct total)),
 		.notes = g_ptr_array_new(),
 		.pool = pool,
+		.input = input,
+		.endpoints = g_array_new(false, false, sizeof(struct endpoint)),
+		.unfinished = g_ptr_array_new(),
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(part->host); i++)
 		part->host[i] = pool_text(pool, host->texts[i]);
@@ -272,6 +279,10 @@ void part_free(struct part *part)
 	g_ptr_array_unref(part->events);
 	g_array_unref(part->totals);
 	g_ptr_array_unref(part->notes);
+	input_free(part->input);
+	timemap_clear(&part->timemap);
+	g_array_unref(part->endpoints);
+	g_ptr_array_unref(part->unfinished);
 	g_free(part);
 }
 

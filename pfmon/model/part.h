@@ -3,7 +3,10 @@
 #ifndef PFMON_MODEL_PART_H
 #define PFMON_MODEL_PART_H
 
+#include <errno.h>
+
 #include "model/message.h"
+#include "model/timemap.h"
 
 /* From best to worst. */
 enum integrity {
@@ -11,6 +14,12 @@ enum integrity {
 	INTEGRITY_INCOMPLETE,
 	INTEGRITY_DAMAGED
 };
+
+/* Of a file whose reading failed with @err. */
+static inline enum integrity integrity_after(int err)
+{
+	return err == -ENODATA ? INTEGRITY_INCOMPLETE : INTEGRITY_DAMAGED;
+}
 
 struct losses {
 	uint64_t samples;
@@ -63,6 +72,12 @@ struct part {
 
 	/* The model's own. */
 	struct pool *pool;
+	struct input *input;
+	struct timemap timemap;
+	GArray *endpoints;     /* of struct endpoint: one for each PMU_RECORD_MESSAGE */
+	GPtrArray *unfinished; /* the names of the calls that it ended in */
+	bool has_wild_clock;
+	bool is_launcher; /* of ranks that have their own files */
 	union {
 		struct {
 			GPtrArray *names, *modules, *functions, *locations, *stacks, *tracks;
@@ -122,15 +137,23 @@ static inline const struct communicator *part_communicator(const struct part *pa
 	return part_look_up(part->communicators, id);
 }
 
-/* The rest is for recording.c. */
+/* The rest is for the model. */
 
-/* @host is NULL if the file has none. */
-struct part *part_new(struct pool *pool, const char *path, const struct pmu_record *host);
+/* Takes over @input, which has just been opened. */
+struct part *part_new(struct pool *pool, struct input *input);
 void part_free(struct part *part);
 
 /* Between these two, part_learn() takes each record.  It fails, unreported, past MAX_EVENTS. */
 void part_begin(struct part *part);
 int part_learn(struct part *part, const struct pmu_record *record);
 void part_end(struct part *part);
+
+/* Of a PMU_RECORD_THREAD or a PMU_RECORD_TRACK. */
+struct thread *part_thread(struct part *part, const struct pmu_record *record);
+
+static inline uint64_t part_elapsed(const struct part *part, const struct pmu_record *record)
+{
+	return record->time_ns - MIN(record->time_ns, part->start_ns);
+}
 
 #endif /* PFMON_MODEL_PART_H */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A recording as views see it: one or more files, read as a stream.  Only definitions are kept. */
+/* A recording as views see it: one or more files, read as a stream. */
 #ifndef PFMON_MODEL_RECORDING_H
 #define PFMON_MODEL_RECORDING_H
 
@@ -57,14 +57,20 @@ struct recording {
 
 	/* The model's own. */
 	struct pool *pool;
-	GPtrArray *inputs;
+	GPtrArray *strangers; /* parts that have its name, and are of another run */
 };
 
-/* "-" is standard input.  Fails if any file is not a recording. */
+static inline void recording_count_ranks(struct recording *recording, const struct part *part)
+{
+	recording->nr_ranks = MAX(recording->nr_ranks,
+				  MAX(part->nr_ranks, (guint)(part->rank + 1)));
+}
+
+/* A path stands for its PATH.rankN too, and "-" is standard input.  Fails if any is no recording. */
 int recording_open(struct recording **recording, const char *const *paths, size_t nr_paths);
 void recording_close(struct recording *recording);
 
-/* The one pass, which feeds every listener.  Damage ends a file early, with a note. */
+/* Feeds every listener in one pass.  Damage ends a file early, with a note. */
 void recording_read(struct recording *recording, const struct listener *listeners, size_t nr);
 
 /* Whether writing to @file would destroy part of it. */

@@ -31,7 +31,7 @@ static const struct {
 	const char *name;
 	const char *fields[PMU_RECORD_MAX_FIELDS];
 } kinds[256] = {
-	[PMU_RECORD_HOST] = { "host", { "date", "cpus", "page_size", "backend" } },
+	[PMU_RECORD_HOST] = { "host", { "date", "cpus", "page_size", "backend", "job" } },
 	[PMU_RECORD_COMMAND] = { "command" },
 	[PMU_RECORD_CORE_TYPE] = { "core_type" },
 	[PMU_RECORD_EVENT] = { "event", { "levels", "scale", "period", "mask" } },
