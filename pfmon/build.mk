@@ -21,13 +21,20 @@ ifneq ($(call have,$(VERBS_PACKAGES)),)
 FEATURES += recording
 all: $(VERBS) $(O)/libpmu-record.so $(O)/libpmu-record.a
 
+ifneq ($(call have,otf2),)
+VERBS_PACKAGES += otf2
+VERBS_LEFT_OUT := pfmon/export/otf2/missing.c
+else
+VERBS_LEFT_OUT := $(filter-out %/missing.c,$(call sources_under,pfmon/export/otf2))
+endif
+
 VERBS_CFLAGS := $(call package_cflags,$(VERBS_PACKAGES))
 VERBS_LIBS := $(call package_libs,$(VERBS_PACKAGES)) $(LIBPMU_LIBS)
 VERBS_ARCHIVES := $(O)/obj/verbs.a $(O)/obj/pfmon.a $(O)/libpmu-record.a $(O)/libpmu.a
 
 $(foreach dir,$(VERBS_DIRECTORIES),$(O)/obj/pfmon/$(dir)/%): DIR_CFLAGS := -Ipfmon -I. $(VERBS_CFLAGS)
 
-$(O)/obj/verbs.a: $(call objects,$(filter-out pfmon/verb/main.c,$(VERBS_SOURCES)))
+$(O)/obj/verbs.a: $(call objects,$(filter-out pfmon/verb/main.c $(VERBS_LEFT_OUT),$(VERBS_SOURCES)))
 
 $(VERBS): $(call objects,pfmon/verb/main.c) $(VERBS_ARCHIVES)
 	$(call link,$(VERBS_LIBS))

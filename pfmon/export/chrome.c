@@ -6,6 +6,9 @@
 /* Above Linux's greatest pid, so that no two files' processes are taken for one. */
 #define IDS_PER_PART (INT64_C(1) << 22)
 
+/* A rank's pid is this plus its number. */
+#define FIRST_RANK_PID (INT64_C(1) << 30)
+
 #define CUT_FRAME "cut"
 
 struct trace {
@@ -30,11 +33,15 @@ static struct frame_id frame_id(const struct stack *stack)
 static void open_event(struct json *json, const char *phase, const char *name,
 		       const struct thread *thread)
 {
+	const struct part *part = thread->part;
+	int64_t first_id = part->index * IDS_PER_PART;
+
 	json_open(json, NULL, '{');
 	json_string(json, "ph", phase);
 	json_string(json, "name", name);
-	json_int(json, "pid", thread->part->index * IDS_PER_PART + thread->pid);
-	json_int(json, "tid", thread->part->index * IDS_PER_PART + thread->tid);
+	json_int(json, "pid",
+		 part->rank == NO_RANK ? first_id + thread->pid : FIRST_RANK_PID + part->rank);
+	json_int(json, "tid", part->rank == NO_RANK ? first_id + thread->tid : thread->tid);
 }
 
 static void put_time(struct json *json, const char *key, uint64_t ns)
@@ -58,11 +65,26 @@ static void put_count(struct json *json, const struct event *event, const struct
 	json_string(json, status_key, pmu_status_name(count->status));
 }
 
+static void put_call_arguments(struct json *json, const struct mpi_call *call)
+{
+	json_string(json, "caller", call->location->function->name);
+	if (call->sent)
+		json_uint(json, "sent_bytes", call->sent);
+	if (call->received)
+		json_uint(json, "received_bytes", call->received);
+	if (*call->communicator->name)
+		json_string(json, "communicator", call->communicator->name);
+	if (call->root != NO_RANK)
+		json_int(json, call->class == PMU_MPI_ONE_SIDED ? "target" : "root", call->root);
+}
+
 static void put_slice_arguments(struct json *json, const struct slice *slice)
 {
 	json_open(json, "args", '{');
 	if (slice->is_unfinished)
 		json_bool(json, "unfinished", true);
+	if (slice->call)
+		put_call_arguments(json, slice->call);
 	for (guint i = 0; slice->counts && i < slice->track->nr_events; i++)
 		put_count(json, slice->track->events[i], &slice->counts[i]);
 	json_close(json, '}');
@@ -119,24 +141,75 @@ static void put_instant(void *data, const struct instant *instant)
 	json_close(json, '}');
 }
 
-static void put_name(struct json *json, const char *kind, const struct thread *thread)
+/* Viewers tie a flow to the slice around its time, so an arrival stays inside its call. */
+static uint64_t time_of_flow(const struct flow *flow)
+{
+	const struct message *message = flow->message;
+
+	if (flow->is_send)
+		return message->send.begin_ns;
+	return MAX(message->receive.end_ns - !!message->receive.end_ns,
+		   MAX(message->receive.begin_ns, message->send.begin_ns));
+}
+
+static void put_flow(void *data, const struct flow *flow)
+{
+	struct json *json = &((struct trace *)data)->json;
+	const struct message *message = flow->message;
+
+	if (!flow->is_whole)
+		return;
+	open_event(json, flow->is_send ? "s" : "f", "message", flow->track->thread);
+	json_string(json, "cat", "mpi");
+	put_time(json, "ts", time_of_flow(flow));
+	json_uint(json, "id", message->id);
+	if (!flow->is_send)
+		json_string(json, "bp", "e");
+	json_open(json, "args", '{');
+	json_uint(json, "tag", message->tag);
+	json_uint(json, "bytes", message_bytes(message));
+	json_close(json, '}');
+	json_close(json, '}');
+}
+
+static void put_name(struct json *json, const char *kind, const struct thread *thread,
+		     const char *name)
 {
 	open_event(json, "M", kind, thread);
 	json_open(json, "args", '{');
-	json_string(json, "name", thread->name);
+	json_string(json, "name", name);
+	json_close(json, '}');
+	json_close(json, '}');
+}
+
+static void put_rank(struct json *json, const struct thread *thread)
+{
+	g_autofree char *name = g_strdup_printf("rank %d", thread->part->rank);
+
+	put_name(json, "process_name", thread, name);
+	open_event(json, "M", "process_sort_index", thread);
+	json_open(json, "args", '{');
+	json_int(json, "sort_index", thread->part->rank);
 	json_close(json, '}');
 	json_close(json, '}');
 }
 
 static void put_names(struct trace *trace, const GPtrArray *threads)
 {
+	g_autoptr(GHashTable) named_ranks = g_hash_table_new(NULL, NULL);
+
 	for (guint i = 0; i < threads->len; i++) {
 		const struct thread *thread = threads->pdata[i];
+		bool has_events = g_hash_table_contains(trace->threads, thread);
 
-		if (*thread->name && thread->pid == thread->tid)
-			put_name(&trace->json, "process_name", thread);
-		if (*thread->name && g_hash_table_contains(trace->threads, thread))
-			put_name(&trace->json, "thread_name", thread);
+		if (thread->part->rank == NO_RANK) {
+			if (*thread->name && thread->pid == thread->tid)
+				put_name(&trace->json, "process_name", thread, thread->name);
+		} else if (has_events && g_hash_table_add(named_ranks, (void *)thread->part)) {
+			put_rank(&trace->json, thread);
+		}
+		if (*thread->name && has_events)
+			put_name(&trace->json, "thread_name", thread, thread->name);
 	}
 }
 
@@ -163,11 +236,11 @@ static void put_frames(struct json *json, const GPtrArray *stacks)
 
 static void put_events(struct trace *trace, struct report *report)
 {
-	struct timeline_sink sink = { put_slice, put_instant, trace };
+	struct timeline_sink sink = { put_slice, put_instant, put_flow, trace };
 	struct timeline *timeline = timeline_new(report->recording, report->options, &sink);
 
 	json_open(&trace->json, "traceEvents", '[');
-	recording_read(report->recording, &(struct listener){ timeline_hear, timeline }, 1);
+	recording_read(report->recording, &(struct listener){ timeline_hear, .data = timeline }, 1);
 	put_names(trace, report->recording->threads);
 	json_close(&trace->json, ']');
 	timeline_free(timeline);
@@ -185,8 +258,9 @@ static void print_chrome(FILE *out, struct report *report)
 		put_frames(json, report->recording->stacks);
 	notes_add_all(&report->notes, &report->recording->notes);
 	if (!g_hash_table_size(threads))
-		notes_add(&report->notes, "the trace is empty; it shows the regions, marks and "
-					  "samples of pfmon record --sample that pass the filters");
+		notes_add(&report->notes,
+			  "the trace is empty; it shows the regions, marks, MPI calls "
+			  "and samples of pfmon record --sample that pass the filters");
 	json_string(json, "displayTimeUnit", "ns");
 	json_open(json, "otherData", '{');
 	json_put_caveats(json, report);

@@ -22,9 +22,12 @@ struct exporter {
 	bool reads_recording;	 /* itself, and takes no view */
 	bool omits_notes;	 /* it has no place for them */
 	void (*print)(FILE *out, struct report *report);
+	/* Instead, for a format of several files.  @path is NULL if none was given. */
+	int (*save)(const char *path, struct report *report);
 };
 
-extern const struct exporter export_text, export_csv, export_json, export_folded, export_chrome;
+extern const struct exporter export_text, export_csv, export_json, export_folded, export_chrome,
+	export_otf2;
 
 /* The row after the last of a section that is to be printed. */
 static inline guint report_section_end(const struct report *report, guint section)

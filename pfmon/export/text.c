@@ -145,6 +145,8 @@ static void print_section(FILE *out, const struct report *report, guint index)
 /* The notes come first, where head and a pager show them. */
 static void print_text(FILE *out, struct report *report)
 {
+	if (report->table->readable && !report->top)
+		report->table = report->table->readable;
 	for (size_t i = 0; i < report->notes.nr; i++)
 		print_comment(out, report->notes.texts[i]);
 	for (guint i = 0; i < report->table->sections->len; i++)

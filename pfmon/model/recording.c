@@ -78,30 +78,23 @@ bool recording_includes_file(const struct recording *recording, const struct sta
 	       (includes_file(recording->parts, file) || includes_file(recording->strangers, file));
 }
 
-static bool passes_thread(const struct filter *filter, const struct thread *thread)
-{
-	for (guint i = 0; filter->tids && i < filter->tids->len; i++)
-		if (g_array_index(filter->tids, unsigned int, i) == (unsigned int)thread->tid)
-			return true;
-	return !filter->tids;
-}
-
 static bool passes(const struct filter *filter, const struct track *track,
 		   const struct pmu_record *record)
 {
 	if (record->kind == PMU_RECORD_SAMPLE || record->kind == PMU_RECORD_MARK)
 		return filter_passes_time(filter, record->time_ns) &&
-		       passes_thread(filter, track->thread);
-	return !record->track || passes_thread(filter, track->thread);
+		       filter_passes_thread(filter, track->thread);
+	return !record->track || filter_passes_thread(filter, track->thread);
 }
 
 static void tell(const struct pass *pass, const struct track *track,
 		 const struct pmu_record *record)
 {
-	if (!passes(&pass->recording->filter, track, record))
-		return;
+	bool is_wanted = passes(&pass->recording->filter, track, record);
+
 	for (size_t i = 0; i < pass->nr_listeners; i++)
-		pass->listeners[i].hear(pass->listeners[i].data, track, record);
+		if (is_wanted || pass->listeners[i].hears_all)
+			pass->listeners[i].hear(pass->listeners[i].data, track, record);
 }
 
 /* From then on its id stands for the unknown track, which itself ends last. */

@@ -13,7 +13,26 @@ struct filter {
 	GArray *tids;	  /* of unsigned int, or NULL */
 	uint64_t from_ns; /* since the recording began */
 	uint64_t to_ns;	  /* the first time that is left out, or 0 */
+	GArray *ranks;	  /* like @tids */
 };
+
+static inline bool filter_allows(const GArray *numbers, int number)
+{
+	for (guint i = 0; numbers && number >= 0 && i < numbers->len; i++)
+		if (g_array_index(numbers, unsigned int, i) == (unsigned int)number)
+			return true;
+	return !numbers;
+}
+
+static inline bool filter_passes_part(const struct filter *filter, const struct part *part)
+{
+	return filter_allows(filter->ranks, part->rank);
+}
+
+static inline bool filter_passes_thread(const struct filter *filter, const struct thread *thread)
+{
+	return filter_allows(filter->tids, thread->tid) && filter_passes_part(filter, thread->part);
+}
 
 static inline bool filter_passes_time(const struct filter *filter, uint64_t time_ns)
 {
@@ -22,7 +41,7 @@ static inline bool filter_passes_time(const struct filter *filter, uint64_t time
 
 static inline bool filter_is_set(const struct filter *filter)
 {
-	return filter->tids || filter->from_ns || filter->to_ns;
+	return filter->tids || filter->ranks || filter->from_ns || filter->to_ns;
 }
 
 /*
@@ -36,6 +55,7 @@ static inline bool filter_is_set(const struct filter *filter)
 struct listener {
 	void (*hear)(void *data, const struct track *track, const struct pmu_record *record);
 	void *data;
+	bool hears_all; /* whatever the filter */
 };
 
 struct recording {

@@ -49,7 +49,7 @@ static void tell_notes(const struct report *report, const struct exporter *expor
 		message("%s", notes->texts[i]);
 }
 
-/* Keeps the first table that has rows, or else the first. */
+/* Keeps the preferred or the first table that has rows, or else the first. */
 static struct table *run_views(struct report *report, const GPtrArray *candidates)
 {
 	g_autofree struct table **tables = g_new(struct table *, candidates->len);
@@ -57,9 +57,13 @@ static struct table *run_views(struct report *report, const GPtrArray *candidate
 
 	views_run(report->recording, report->options, (const struct view *const *)candidates->pdata,
 		  tables, candidates->len);
-	for (guint i = candidates->len; i--;)
-		if (table_nr_rows(tables[i]))
+	for (guint i = 0; i < candidates->len; i++) {
+		const struct view *view = candidates->pdata[i];
+
+		if (table_nr_rows(tables[i]) &&
+		    (view->is_preferred || !table_nr_rows(tables[best])))
 			best = i;
+	}
 	for (guint i = 0; i < candidates->len; i++)
 		if (i != best)
 			table_free(tables[i]);
@@ -139,11 +143,24 @@ static int report_on(const struct report_request *request, struct recording *rec
 
 	if (err)
 		return STATUS_FAILED;
-	recording->filter = request->filter;
 	err = make_report(request, recording, &output);
 	if (output_close(&output) || err)
 		return STATUS_FAILED;
 	return exit_status(recording, request->is_strict);
+}
+
+static int save_report(const struct report_request *request, struct recording *recording)
+{
+	struct report report = { recording, &request->options, .top = 0 };
+	const char *pattern = request->common.outfile;
+	g_autofree char *path = NULL;
+	int err = pattern ? output_expand_name(&path, pattern) : 0;
+
+	if (!err)
+		err = request->exporter->save(path, &report);
+	tell_notes(&report, request->exporter, false);
+	notes_clear(&report.notes);
+	return err ? STATUS_FAILED : exit_status(recording, request->is_strict);
 }
 
 static int print_help(void)
@@ -166,7 +183,9 @@ static int serve(const struct report_request *request)
 	if (recording_open(&recording, (const char *const *)request->paths->pdata,
 			   request->paths->len))
 		return STATUS_FAILED;
-	status = report_on(request, recording);
+	recording->filter = request->filter;
+	status = request->exporter->save ? save_report(request, recording) :
+					   report_on(request, recording);
 	recording_close(recording);
 	return status;
 }

@@ -7,7 +7,7 @@
 #define DEFAULT_PATH "pfmon.data"
 
 static const struct exporter *const exporters[] = {
-	&export_text, &export_csv, &export_json, &export_folded, &export_chrome, NULL,
+	&export_text, &export_csv, &export_json, &export_folded, &export_chrome, &export_otf2, NULL,
 };
 
 static struct report_request *own(struct request *request)
@@ -82,16 +82,37 @@ static int add_thread(void *tids, const char *text)
 	return err;
 }
 
-static int add_threads(struct request *request, const char *value)
+static int add_rank(void *ranks, const char *text)
 {
-	struct filter *filter = &own(request)->filter;
+	unsigned int rank;
+	int err = value_parse_whole(text, "a rank", 0, &rank);
+
+	if (!err)
+		g_array_append_val(ranks, rank);
+	return err;
+}
+
+static int add_numbers(GArray **numbers, const char *list, int (*add)(void *, const char *),
+		       const char *complaint)
+{
 	int nr;
 
-	if (!filter->tids)
-		filter->tids = g_array_new(false, false, sizeof(unsigned int));
-	nr = value_parse_list(value, add_thread, filter->tids);
-	return nr ? MIN(nr, 0) :
-		    fail(-EINVAL, "--thread needs a thread id; --by=thread lists them");
+	if (!*numbers)
+		*numbers = g_array_new(false, false, sizeof(unsigned int));
+	nr = value_parse_list(list, add, *numbers);
+	return nr ? MIN(nr, 0) : fail(-EINVAL, "%s", complaint);
+}
+
+static int add_threads(struct request *request, const char *value)
+{
+	return add_numbers(&own(request)->filter.tids, value, add_thread,
+			   "--thread needs a thread id; --by=thread lists them");
+}
+
+static int add_ranks(struct request *request, const char *value)
+{
+	return add_numbers(&own(request)->filter.ranks, value, add_rank,
+			   "--rank needs a rank; --by=rank lists them");
 }
 
 static int set_from(struct request *request, const char *value)
@@ -133,10 +154,11 @@ static const struct option_spec table[] = {
 	{ "function", "", "=NAME", IN_FULL, set_function, "only its callers or callees" },
 	{ "event", "e", "=EVENT", IN_FULL, set_event, "only this event's samples" },
 	{ "thread", "", "=TID,...", IN_FULL, add_threads, "only these threads" },
+	{ "rank", "", "=RANK,...", IN_FULL, add_ranks, "only these MPI ranks" },
 	{ "from", "", "=SECS", IN_FULL, set_from, "only from so long after the start" },
 	{ "to", "", "=SECS", IN_FULL, set_to, "only until so long after the start" },
 	{ "top", "", "=N", IN_FULL, set_top, "only the first N rows of each table" },
-	{ "format", "", "=FORMAT", IN_FULL, set_format, "text, csv, json, folded or chrome" },
+	{ "format", "", "=FORMAT", IN_FULL, set_format, "text, csv, json, folded, chrome or otf2" },
 	{ "input", "i", "=FILE", IN_FULL, add_path, "the same as FILE; - is standard input" },
 	{ "outfile", "o", "=FILE", IN_FULL, set_outfile, "write the report there" },
 	{ "strict", "", "", IN_FULL, set_strict, "exit 123 if anything was lost" },
@@ -252,6 +274,7 @@ void report_request_release(struct report_request *request)
 	g_ptr_array_unref(request->paths);
 	g_ptr_array_unref(request->views);
 	g_clear_pointer(&request->filter.tids, g_array_unref);
+	g_clear_pointer(&request->filter.ranks, g_array_unref);
 }
 
 void report_options_print_help(FILE *out)
@@ -262,7 +285,7 @@ void report_options_print_help(FILE *out)
 	options_print_help(out, table);
 	fputs("\nViews:\n", out);
 	for (const struct view *const *view = views; *view; view++) {
-		fprintf(out, "  %-9s%s", (*view)->name, (*view)->help);
+		fprintf(out, "  %-13s%s", (*view)->name, (*view)->help);
 		for (int i = 0; (*view)->groupings && (*view)->groupings[i]; i++)
 			fprintf(out, "%s%s", i ? ", " : "; by ", (*view)->groupings[i]);
 		fputc('\n', out);
@@ -270,6 +293,7 @@ void report_options_print_help(FILE *out)
 	fputs("\nExamples:\n"
 	      "  pfmon report --by=line --top=20\n"
 	      "  pfmon report --view=callers --function=malloc\n"
+	      "  pfmon report --view=mpi --by=site --rank=0\n"
 	      "  pfmon report --format=chrome -o trace.json\n",
 	      out);
 }

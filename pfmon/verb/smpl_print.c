@@ -80,7 +80,7 @@ void smpl_print(FILE *out, const struct request *request, struct recording *reco
 	};
 
 	reading.state = reading.printer->open(out, request);
-	recording_read(recording, &(struct listener){ hear, &reading }, 1);
+	recording_read(recording, &(struct listener){ hear, .data = &reading }, 1);
 	reading.printer->finish(reading.state, recording->parts->pdata[0]);
 	g_hash_table_destroy(reading.biases);
 }

@@ -25,7 +25,8 @@ void *points_open(const struct recording *recording, const struct view_options *
 	struct points *points = g_new0(struct points, 1);
 
 	points->recording = recording;
-	points->table.by_thread = !g_strcmp0(options->by, "thread");
+	points->by_rank = !g_strcmp0(options->by, "rank");
+	points->table.by_thread = points->by_rank || !g_strcmp0(options->by, "thread");
 	points->events = g_ptr_array_new();
 	points->feeds = g_ptr_array_new();
 	return points;
@@ -49,6 +50,11 @@ static guint place_event(struct points *points, const struct event *event)
 	return place + 1;
 }
 
+static int owner_of(const struct points *points, const struct thread *thread)
+{
+	return points->by_rank ? thread->part->rank : (int)thread->index;
+}
+
 static struct feed *open_feed(struct points *points, const struct track *track)
 {
 	guint *places = g_new(guint, track->nr_events);
@@ -62,7 +68,7 @@ static struct feed *open_feed(struct points *points, const struct track *track)
 	/* This stands for the events that only other tracks have. */
 	for (guint i = 1; i <= points->events->len; i++)
 		tally_degrade(&feed->reading[i], PMU_STATUS_PARTIAL, PMU_REASON_LOST_THREADS);
-	check(region_thread_open(&feed->thread, track->thread->pid, track->thread->tid,
+	check(region_thread_open(&feed->thread, 0, owner_of(points, track->thread),
 				 points->events->len));
 	return feed;
 }

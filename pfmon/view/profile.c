@@ -65,6 +65,7 @@ static void put_thread(struct table *table, const struct key *key)
 {
 	const struct thread *thread = key->what;
 
+	table_put_rank(table, thread->part->rank);
 	table_put_id(table, thread->pid);
 	table_put_id(table, thread->tid);
 	table_put_text(table, thread->name);
@@ -76,9 +77,18 @@ static void put_cpu(struct table *table, const struct key *key)
 	table_put_id(table, (intptr_t)key->what);
 }
 
-static const char *const grouping_names[] = {
-	"function", "line", "library", "thread", "cpu", NULL
-};
+static struct key key_of_rank(void *unused, const void *thread)
+{
+	return (struct key){ .number = ((const struct thread *)thread)->part->rank };
+}
+
+static void put_rank(struct table *table, const struct key *key)
+{
+	table_put_rank(table, (int64_t)key->number);
+}
+
+static const char *const grouping_names[] = { "function", "line", "library", "thread",
+					      "cpu",	  "rank", NULL };
 
 /* In the order of their names. */
 static const struct grouping groupings[] = {
@@ -101,11 +111,13 @@ static const struct grouping groupings[] = {
 	{ SUBJECT_THREAD,
 	  key_of_subject,
 	  put_thread,
-	  { { "pid", "PID", COLUMN_ID },
+	  { { "rank", "Rank", COLUMN_ID },
+	    { "pid", "PID", COLUMN_ID },
 	    { "tid", "TID", COLUMN_ID },
 	    { "thread", "Thread", COLUMN_TEXT },
 	    { "host", NULL, COLUMN_TEXT } } },
 	{ SUBJECT_CPU, key_of_subject, put_cpu, { { "cpu", "CPU", COLUMN_ID } } },
+	{ SUBJECT_THREAD, key_of_rank, put_rank, { { "rank", "Rank", COLUMN_ID } } },
 };
 
 static const struct column weight_columns[] = {

@@ -5,7 +5,7 @@
 #include "view/counts.h"
 #include "view/points.h"
 
-static const char *const groupings[] = { "name", "thread", NULL };
+static const char *const groupings[] = { "name", "thread", "rank", NULL };
 
 static const struct column thread_columns[] = {
 	{ "pid", "PID", COLUMN_ID },
@@ -31,6 +31,8 @@ static struct table *begin_table(struct points *points, const char *key, const c
 	region_table_sort(&points->table);
 	table_add_column(table, key, heading, COLUMN_TEXT);
 	if (points->table.by_thread)
+		table_add_column(table, "rank", "Rank", COLUMN_ID);
+	if (points->table.by_thread && !points->by_rank)
 		table_add_columns(table, thread_columns, G_N_ELEMENTS(thread_columns));
 	table_add_section(table, "%ss, in the order of their first use", heading);
 	return table;
@@ -38,44 +40,32 @@ static struct table *begin_table(struct points *points, const char *key, const c
 
 static void put_name(struct table *table, const struct points *points, const struct region *region)
 {
+	const struct thread *thread;
+
 	table_put_text(table, region->name);
-	if (points->table.by_thread) {
-		table_put_id(table, region->pid);
-		table_put_id(table, region->tid);
+	if (points->by_rank) {
+		table_put_rank(table, region->tid);
+	} else if (points->table.by_thread) {
+		thread = points->recording->threads->pdata[region->tid];
+		table_put_rank(table, thread->part->rank);
+		table_put_id(table, thread->pid);
+		table_put_id(table, thread->tid);
 	}
 }
 
-/* People see a status only if some row's is not exact. */
 static void add_event_columns(struct table *table, const struct points *points, guint nth)
 {
 	const struct event *event = points->events->pdata[nth];
-	const char *status = NULL;
+	bool is_exact = true;
 
 	for (size_t i = 0; i < points->table.nr; i++) {
 		const struct region *region = points->table.regions[i];
 
-		if (region_count(region, region->total, nth).status != PMU_STATUS_EXACT)
-			status = "Status";
+		is_exact &= region_count(region, region->total, nth).status == PMU_STATUS_EXACT;
 	}
-	table_add_named_column(table, event->name, "", event->name, count_column_type(event));
-	table_add_named_column(table, event->name, "_status", status, COLUMN_TEXT);
-	table_add_named_column(table, event->name, "_reason", NULL, COLUMN_TEXT);
+	table_add_judged_columns(table, event, is_exact);
 	table_add_named_column(table, event->name, "_self", "Self", count_column_type(event));
 	table_add_named_column(table, event->name, "_self_status", NULL, COLUMN_TEXT);
-}
-
-static void put_count(struct table *table, const struct event *event, struct pmu_count count)
-{
-	const char *status = pmu_status_name(count.status);
-	const char *detail = tally_detail(count.reason) ?: event->detail;
-
-	if (count.status == PMU_STATUS_UNAVAILABLE)
-		table_put_null(table);
-	else
-		table_put_count(table, event, count.value);
-	table_put_text(table, status);
-	if (count.status != PMU_STATUS_EXACT && *detail)
-		notes_add(&table->notes, "where %s is %s, %s", event->name, status, detail);
 }
 
 static void note_misuse(struct notes *notes, const struct region *region)
@@ -104,9 +94,10 @@ static void put_region(struct table *table, const struct points *points,
 	for (guint i = 0; i < points->events->len; i++) {
 		struct pmu_count total = region_count(region, region->total, i);
 
-		put_count(table, points->events->pdata[i], total);
+		table_put_judged_count(table, points->events->pdata[i], total);
 		table_put_text(table, pmu_reason_name(total.reason));
-		put_count(table, points->events->pdata[i], region_count(region, region->self, i));
+		table_put_judged_count(table, points->events->pdata[i],
+				       region_count(region, region->self, i));
 	}
 	note_misuse(&table->notes, region);
 }

@@ -102,6 +102,10 @@ static void put_run(struct summary *summary, const struct part *part)
 	g_autofree char *text = part->date_ns ? g_date_time_format_iso8601(date) : NULL;
 
 	put_text(summary, "command", part->command);
+	if (part->rank != NO_RANK)
+		put_number(summary, "rank", NULL, part->rank);
+	if (part->nr_ranks)
+		put_number(summary, "ranks", NULL, part->nr_ranks);
 	put_text(summary, "date", text);
 	put_number(summary, "elapsed_ns", NULL, part->elapsed_ns);
 	if (part->has_exited)
@@ -176,9 +180,11 @@ static struct table *finish_summary(void *state)
 	summary->table = table_new();
 	table_add_columns(summary->table, columns, G_N_ELEMENTS(columns));
 	if (filter_is_set(&recording->filter))
-		notes_add(&summary->table->notes, "the filters apply to the samples only");
+		notes_add(&summary->table->notes, "the filters apply to the samples only%s",
+			  recording->filter.ranks ? ", but for --rank" : "");
 	for (guint i = 0; i < recording->parts->len; i++)
-		put_part(summary, recording->parts->pdata[i]);
+		if (filter_passes_part(&recording->filter, recording->parts->pdata[i]))
+			put_part(summary, recording->parts->pdata[i]);
 	g_free(summary->nr_samples);
 	return summary->table;
 }
@@ -186,6 +192,7 @@ static struct table *finish_summary(void *state)
 const struct view view_summary = {
 	.name = "summary",
 	.help = "the command, machine, events, totals and losses",
+	.advice = "no such rank",
 	.open = open_summary,
 	.hear = hear_summary,
 	.finish = finish_summary,

@@ -18,6 +18,7 @@ void table_free(struct table *table)
 	g_array_unref(table->cells);
 	g_array_unref(table->sections);
 	notes_clear(&table->notes);
+	g_clear_pointer(&table->readable, table_free);
 	g_string_chunk_free(table->texts);
 	g_free(table);
 }
@@ -112,6 +113,11 @@ void table_put_whole(struct table *table, uint64_t whole)
 void table_put_id(struct table *table, int64_t id)
 {
 	put(table, (struct cell){ true, .id = id });
+}
+
+void table_put_rank(struct table *table, int64_t rank)
+{
+	put(table, (struct cell){ rank >= 0, .id = rank });
 }
 
 void table_put_real(struct table *table, double real)

@@ -45,6 +45,7 @@ struct table {
 	GArray *sections;
 	struct notes notes;
 	GStringChunk *texts;
+	struct table *readable; /* the same in a shape that suits people better, or NULL */
 };
 
 /* A table copies every text that it is given. */
@@ -69,6 +70,9 @@ void table_put_text(struct table *table, const char *text);
 void table_put_whole(struct table *table, uint64_t whole);
 void table_put_id(struct table *table, int64_t id);
 void table_put_real(struct table *table, double real);
+
+/* Null if it is negative, as that of a file outside MPI is. */
+void table_put_rank(struct table *table, int64_t rank);
 
 /* Null if @whole is 0. */
 void table_put_percent(struct table *table, uint64_t part, uint64_t whole);

@@ -75,6 +75,11 @@ static void begin_slice(struct lane *lane, const struct track *track,
 	g_queue_push_head_link(&lane->openings, &opening->link);
 }
 
+static bool shows(const struct filter *filter, uint64_t begin_ns, uint64_t end_ns)
+{
+	return filter_passes_time(filter, CLAMP(filter->from_ns, begin_ns, end_ns));
+}
+
 /* @counts is NULL if the slice never ended. */
 static void close_slice(struct timeline *timeline, const struct track *track,
 			struct opening *opening, uint64_t end_ns, const struct pmu_count *counts)
@@ -90,12 +95,19 @@ static void close_slice(struct timeline *timeline, const struct track *track,
 			       .overlaps = lane->openings.head != &opening->link,
 			       .counts = counts };
 
-	if (filter_passes_time(timeline->filter,
-			       CLAMP(timeline->filter->from_ns, slice.begin_ns, slice.end_ns)))
+	if (shows(timeline->filter, slice.begin_ns, slice.end_ns))
 		timeline->sink.slice(timeline->sink.data, &slice);
 	g_hash_table_insert(lane->innermost, (void *)opening->name, opening->namesake);
 	g_queue_unlink(&lane->openings, &opening->link);
 	g_free(opening);
+}
+
+static struct pmu_count count_between(const struct tally *before, struct tally after)
+{
+	struct tally stretch = { 0 };
+
+	tally_add_stretch(&stretch, before, &after);
+	return tally_count(&stretch);
 }
 
 static void end_slice(struct timeline *timeline, const struct track *track,
@@ -107,12 +119,8 @@ static void end_slice(struct timeline *timeline, const struct track *track,
 
 	if (!opening)
 		return;
-	for (guint i = 0; i < track->nr_events; i++) {
-		struct tally reading = reading_of(record, i), stretch = { 0 };
-
-		tally_add_stretch(&stretch, &opening->reading[i], &reading);
-		counts[i] = tally_count(&stretch);
-	}
+	for (guint i = 0; i < track->nr_events; i++)
+		counts[i] = count_between(&opening->reading[i], reading_of(record, i));
 	close_slice(timeline, track, opening, record->time_ns, counts);
 }
 
@@ -152,6 +160,50 @@ static void put_sample(struct timeline *timeline, const struct track *track,
 		timeline->sink.instant(timeline->sink.data, &sample);
 }
 
+static void put_call(struct timeline *timeline, const struct track *track,
+		     const struct pmu_record *record)
+{
+	struct mpi_call call = mpi_call_of(track, record);
+	struct pmu_count counts[MAX_EVENTS];
+	struct slice slice = { .track = track,
+			       .category = "mpi",
+			       .name = call.name,
+			       .begin_ns = call.begin_ns,
+			       .end_ns = call.end_ns,
+			       .depth = lane_of(timeline, track)->openings.length,
+			       .is_unfinished = call.is_unfinished,
+			       .counts = call.is_unfinished ? NULL : counts,
+			       .call = &call };
+
+	for (guint i = 0; i < track->nr_events; i++)
+		counts[i] = count_between(&(struct tally){ 0 }, reading_of(record, i));
+	if (shows(timeline->filter, call.begin_ns, call.end_ns))
+		timeline->sink.slice(timeline->sink.data, &slice);
+}
+
+static bool shows_end(const struct filter *filter, const struct message_end *end)
+{
+	return end->thread && filter_passes_thread(filter, end->thread) &&
+	       shows(filter, end->begin_ns, end->end_ns);
+}
+
+static void put_flow(struct timeline *timeline, const struct track *track,
+		     const struct pmu_record *record)
+{
+	const struct message *message = &track->thread->part->message;
+	bool is_send = record->fields[PMU_MESSAGE_ROLE] == PMU_MESSAGE_SEND;
+	bool shows_send, shows_receive;
+
+	if (message->state == MESSAGE_NONE || message->state == MESSAGE_CANCELLED)
+		return;
+	shows_send = shows_end(timeline->filter, &message->send);
+	shows_receive = shows_end(timeline->filter, &message->receive);
+	if (is_send ? shows_send : shows_receive)
+		timeline->sink.flow(timeline->sink.data,
+				    &(struct flow){ track, message, is_send,
+						    shows_send && shows_receive });
+}
+
 void timeline_hear(void *timeline, const struct track *track, const struct pmu_record *record)
 {
 	switch (record->kind) {
@@ -169,6 +221,12 @@ void timeline_hear(void *timeline, const struct track *track, const struct pmu_r
 		break;
 	case PMU_RECORD_SAMPLE:
 		put_sample(timeline, track, record);
+		break;
+	case PMU_RECORD_MPI_CALL:
+		put_call(timeline, track, record);
+		break;
+	case PMU_RECORD_MESSAGE:
+		put_flow(timeline, track, record);
 		break;
 	default:
 		break;

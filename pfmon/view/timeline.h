@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Turns records into slices and instants, so that a format need not know the kinds of record. */
+/* Turns records into slices, instants and flows, so that a format need not know the kinds of record. */
 #ifndef PFMON_VIEW_TIMELINE_H
 #define PFMON_VIEW_TIMELINE_H
 
-#include "view/view.h"
+#include "view/mpi/call.h"
 
 struct slice {
 	const struct track *track;
@@ -15,6 +15,7 @@ struct slice {
 	bool is_unfinished;		/* it ends with its track */
 	bool overlaps;			/* it ends with another still open inside */
 	const struct pmu_count *counts; /* of the track's events; NULL if it is unfinished */
+	const struct mpi_call *call;	/* NULL in a region */
 };
 
 /* A mark, or else a sample. */
@@ -29,10 +30,22 @@ struct instant {
 	uint64_t cpu;
 };
 
-/* A slice comes when it ends, and whole, if any of it lies within the filter's times. */
+/* One end of a message. */
+struct flow {
+	const struct track *track;
+	const struct message *message;
+	bool is_send;
+	bool is_whole; /* the other end comes too, or has come */
+};
+
+/*
+ * A slice comes when it ends, and whole, if any of it lies within the filter's times.
+ * An MPI call's flows come before any other call of its track.
+ */
 struct timeline_sink {
 	void (*slice)(void *data, const struct slice *slice);
 	void (*instant)(void *data, const struct instant *instant);
+	void (*flow)(void *data, const struct flow *flow);
 	void *data;
 };
 

@@ -2,8 +2,9 @@
 #include "view/view.h"
 
 const struct view *const views[] = {
-	&view_profile, &view_callers, &view_callees, &view_stacks,
-	&view_regions, &view_marks,   &view_summary, NULL,
+	&view_profile,	 &view_callers, &view_callees,	&view_stacks, &view_regions,
+	&view_marks,	 &view_mpi,	&view_messages, &view_sizes,  &view_late_senders,
+	&view_imbalance, &view_summary, NULL,
 };
 
 int view_grouping(const struct view *view, const struct view_options *options)
@@ -30,7 +31,8 @@ void views_run(struct recording *recording, const struct view_options *options,
 
 	for (size_t i = 0; i < nr; i++)
 		listeners[i] = (struct listener){ chosen[i]->hear,
-						  chosen[i]->open(recording, options) };
+						  chosen[i]->open(recording, options),
+						  chosen[i]->hears_all };
 	recording_read(recording, listeners, nr);
 	for (size_t i = 0; i < nr; i++) {
 		tables[i] = chosen[i]->finish(listeners[i].data);

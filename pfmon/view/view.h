@@ -26,6 +26,8 @@ struct view {
 	bool takes_event;
 	bool takes_function;
 	bool may_be_default;
+	bool is_preferred; /* to the other defaults, if it has data */
+	bool hears_all;	   /* and itself applies the filter of ranks and threads */
 
 	/* @recording and @options outlive the state that this returns. */
 	void *(*open)(const struct recording *recording, const struct view_options *options);
@@ -35,7 +37,8 @@ struct view {
 };
 
 extern const struct view view_profile, view_callers, view_callees, view_stacks, view_regions,
-	view_marks, view_summary;
+	view_marks, view_mpi, view_messages, view_sizes, view_late_senders, view_imbalance,
+	view_summary;
 
 /* Ends with NULL.  The default is the first that may be, and has data. */
 extern const struct view *const views[];

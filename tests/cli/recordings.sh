@@ -46,7 +46,8 @@ expect_report_refused() {
 # in_every_way COMMAND...: runs it with the options of each view and format.
 in_every_way() {
 	for way in --by=function --by=line --by=library --by=thread --by=cpu --view=callers \
-		--view=callees --view=stacks --view=regions --view=marks --view=summary; do
+		--view=callees --view=stacks --view=regions --view=marks --view=summary \
+		--view=mpi --view=messages --view=sizes --view=late-senders --view=imbalance; do
 		for format in text csv json; do
 			"$@" "$way" --format=$format
 		done
