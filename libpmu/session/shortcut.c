@@ -8,7 +8,7 @@
 #include "session/guard.h"
 #include "session/shortcut.h"
 
-__thread uint32_t pmui_shortcut_self __attribute__((tls_model("initial-exec"))) = UINT32_MAX;
+__thread uint32_t pmui_shortcut_self PMUI_FAST_TLS = UINT32_MAX;
 
 /* The taps have loaded their baselines with acquire ordering, so this comes after them. */
 static __always_inline bool still_holds(const struct pmui_shortcut *shortcut, uint64_t key)

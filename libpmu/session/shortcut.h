@@ -27,8 +27,12 @@ struct pmui_shortcut {
 	bool is_on_heap;
 };
 
+#ifndef PMUI_FAST_TLS
+#define PMUI_FAST_TLS __attribute__((tls_model("initial-exec")))
+#endif
+
 /* The calling thread's id if it has ever owned a shortcut, and otherwise -1. */
-extern __thread uint32_t pmui_shortcut_self __attribute__((tls_model("initial-exec")));
+extern __thread uint32_t pmui_shortcut_self PMUI_FAST_TLS;
 
 /* read.c: pmu_session_read() for everyone else, and whenever the shortcut fails. */
 int pmui_session_read_in_full(struct pmu_session *session, struct pmu_count *counts,

@@ -4,8 +4,18 @@
 
 RUNTIME := $(O)/lib/pfmon
 RUNTIME_CFLAGS := -Ipfmon -I. -Ilibpmu -fPIC -fno-semantic-interposition
-RUNTIME_BASE := $(call objects,$(call sources_under,pfmon/runtime/base)) $(O)/libpmu.a \
-		pfmon/runtime/runtime.map
+
+# One initial-exec variable puts all of a library's TLS in the little room that the loader
+# keeps for dlopen(), and the program's own libpmu takes most of that. These replace libpmu.a's.
+DYNAMIC_TLS := $(addprefix $(O)/obj/dynamic-tls/libpmu/session/,read.o shortcut.o)
+
+$(DYNAMIC_TLS): DIR_CFLAGS := -Ilibpmu $(LIBRARY_CFLAGS) -DPMUI_FAST_TLS=
+$(DYNAMIC_TLS): $(O)/obj/dynamic-tls/%.o: %.c $(O)/flags
+	$(compile)
+-include $(DYNAMIC_TLS:.o=.d)
+
+RUNTIME_BASE := $(call objects,$(call sources_under,pfmon/runtime/base)) $(DYNAMIC_TLS) \
+		$(O)/libpmu.a pfmon/runtime/runtime.map
 
 # $(call link_runtime,FLAGS): the map among the prerequisites hides its libpmu from the program's.
 link_runtime = $(call link,-shared -Xlinker --version-script=$(filter %.map,$^) \
