@@ -107,12 +107,12 @@ void journal_open_track(struct journal *journal, struct journal_track *track, pi
 	*track = (struct journal_track){ .id = journal_add(journal, record) };
 }
 
-void journal_add_to_track(struct journal *journal, struct journal_track *track,
-			  struct pmu_record record)
+void journal_put_in_track(struct journal *journal, struct journal_track *track,
+			  struct pmu_record *record)
 {
-	record.track = track->id;
-	record.time_ns = track->time_ns = MAX(track->time_ns, record.time_ns);
-	put(journal, &record);
+	record->track = track->id;
+	record->time_ns = track->time_ns = MAX(track->time_ns, record->time_ns);
+	put(journal, record);
 }
 
 void journal_close_track(struct journal *journal, struct journal_track *track)

@@ -53,9 +53,18 @@ uint32_t journal_add(struct journal *journal, struct pmu_record record);
 
 void journal_open_track(struct journal *journal, struct journal_track *track, pid_t pid, pid_t tid,
 			const GArray *event_ids);
-void journal_add_to_track(struct journal *journal, struct journal_track *track,
-			  struct pmu_record record);
 void journal_close_track(struct journal *journal, struct journal_track *track);
+
+/* Sets @record's track, and moves its time up to the track's. */
+void journal_put_in_track(struct journal *journal, struct journal_track *track,
+			  struct pmu_record *record);
+
+/* Inline, since copying a record costs about as much as writing it. */
+static inline void journal_add_to_track(struct journal *journal, struct journal_track *track,
+					struct pmu_record record)
+{
+	journal_put_in_track(journal, track, &record);
+}
 
 /* Gives it an id of its own, even if another is like it. */
 uint32_t journal_define_event(struct journal *journal, const struct journal_event *definition);

@@ -15,6 +15,16 @@
 /* Past this, communicators are forgotten, and defined again as they come. */
 #define MAX_COMMUNICATORS 4096
 
+/* A site is looked up again after so long, as other code may have been mapped there. */
+#define SITE_LIFE_NS RINGS_DRAIN_NS
+#define NR_SITES     61
+
+struct site {
+	uint64_t caller;
+	uint64_t found_ns;
+	uint32_t location;
+};
+
 struct transfer {
 	uint64_t fields[PMU_MESSAGE_ORDER + 1];
 };
@@ -22,7 +32,9 @@ struct transfer {
 /* Of one ring. */
 struct mpi_stream {
 	uint32_t communicator_ids[PMUI_MAX_COMMUNICATORS + 1];
-	GArray *messages;   /* that wait for their call */
+	struct site sites[NR_SITES];
+	struct transfer *messages; /* that wait for their call */
+	size_t nr_messages, room;
 	GHashTable *unseen; /* a set of messages, whose bytes say how many */
 	struct tally *before, *after;
 };
@@ -71,7 +83,6 @@ static struct mpi_stream *state_of(struct stream *stream)
 	if (state)
 		return state;
 	state = stream->states[SOURCE_MPI] = g_new0(struct mpi_stream, 1);
-	state->messages = g_array_new(false, false, sizeof(struct transfer));
 	state->unseen = g_hash_table_new_full(hash_unseen, are_alike, g_free, NULL);
 	return state;
 }
@@ -207,18 +218,28 @@ static void count_unseen(struct stream *stream, struct mpi_stream *state, struct
 	g_hash_table_add(state->unseen, g_memdup2(message, sizeof(*message)));
 }
 
+static struct transfer *next_message(struct mpi_stream *state)
+{
+	if (state->nr_messages == state->room) {
+		state->room = 2 * state->room ?: 4;
+		state->messages = g_renew(struct transfer, state->messages, state->room);
+	}
+	return &state->messages[state->nr_messages];
+}
+
 static int read_transfer(struct stream *stream, struct pmui_record header, const void *record)
 {
 	const struct pmui_transfer_record *end = record;
 	struct mpi_stream *state = state_of(stream);
-	struct transfer message;
+	struct transfer *message;
 	uint32_t role;
 
 	if (header.nr_words * 8 < sizeof(*end) || header.id > PMUI_MAX_COMMUNICATORS ||
-	    state->messages->len == MAX_MESSAGES)
+	    state->nr_messages == MAX_MESSAGES)
 		return -EBADMSG;
 	role = end->role;
-	message = (struct transfer){ {
+	message = next_message(state);
+	*message = (struct transfer){ {
 		[PMU_MESSAGE_ROLE] = role,
 		[PMU_MESSAGE_COMMUNICATOR] = state->communicator_ids[header.id],
 		[PMU_MESSAGE_PEER] = end->peer,
@@ -227,9 +248,9 @@ static int read_transfer(struct stream *stream, struct pmui_record header, const
 		[PMU_MESSAGE_ORDER] = end->order,
 	} };
 	if (role == PMU_MESSAGE_SEND_UNSEEN || role == PMU_MESSAGE_RECEIVE_UNSEEN)
-		count_unseen(stream, state, &message);
+		count_unseen(stream, state, message);
 	else
-		g_array_append_val(state->messages, message);
+		state->nr_messages++;
 	return 0;
 }
 
@@ -273,11 +294,16 @@ static size_t put_counts(uint64_t *values, const struct mpi_stream *state, size_
 	return nr_events * PMU_READING_SIZE;
 }
 
-static uint32_t locate(struct stream *stream, uint64_t return_address)
+static uint32_t locate(struct stream *stream, uint64_t caller, uint64_t time_ns)
 {
+	struct site *site = &state_of(stream)->sites[caller % NR_SITES];
 	struct tasks *tasks = stream->capture->tasks;
 
-	return tasks_locate(tasks, tasks_process(tasks, stream->pid), return_address - 1);
+	if (site->caller != caller || time_ns - site->found_ns > SITE_LIFE_NS)
+		*site = (struct site){ caller, time_ns,
+				       tasks_locate(tasks, tasks_process(tasks, stream->pid),
+						    caller - 1) };
+	return site->location;
 }
 
 static void add_call(struct stream *stream, const struct pmui_mpi_record *mpi, uint32_t name,
@@ -285,7 +311,7 @@ static void add_call(struct stream *stream, const struct pmui_mpi_record *mpi, u
 {
 	uint64_t values[RECORD_MAX_EVENTS * PMU_READING_SIZE];
 	uint64_t begin_ns = mpi->call.begin_ns, end_ns = mpi->end_ns;
-	uint32_t location = locate(stream, mpi->call.caller);
+	uint32_t location = locate(stream, mpi->call.caller, begin_ns);
 
 	stream_add(
 		stream,
@@ -320,9 +346,9 @@ static int read_call(struct stream *stream, struct pmui_record header, const voi
 		return -EBADMSG;
 	flush_unseen(stream, state);
 	add_call(stream, mpi, name, state->communicator_ids[header.id]);
-	for (size_t i = 0; i < state->messages->len; i++)
-		add_message(stream, &g_array_index(state->messages, struct transfer, i));
-	g_array_set_size(state->messages, 0);
+	for (size_t i = 0; i < state->nr_messages; i++)
+		add_message(stream, &state->messages[i]);
+	state->nr_messages = 0;
 	if (!mpi->end_ns)
 		save(stream);
 	return 0;
@@ -353,7 +379,7 @@ static void close_stream(struct stream *stream)
 	if (!state)
 		return;
 	flush_unseen(stream, state);
-	g_array_unref(state->messages);
+	g_free(state->messages);
 	g_hash_table_unref(state->unseen);
 	g_free(state->before);
 	g_free(state->after);

@@ -26,12 +26,6 @@ void stream_open_track(struct stream *stream)
 				   stream->tid, stream->event_ids);
 }
 
-void stream_add(struct stream *stream, struct pmu_record record)
-{
-	stream_open_track(stream);
-	journal_add_to_track(stream->capture->journal, &stream->track, record);
-}
-
 static int read_name(struct stream *stream, struct pmui_record header, const void *record)
 {
 	char text[RECORD_TEXT_SIZE];

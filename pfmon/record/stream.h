@@ -25,6 +25,10 @@ uint32_t stream_name(const struct stream *stream, uint32_t id);
 void stream_open_track(struct stream *stream);
 
 /* Adds @record to the thread's track. */
-void stream_add(struct stream *stream, struct pmu_record record);
+static inline void stream_add(struct stream *stream, struct pmu_record record)
+{
+	stream_open_track(stream);
+	journal_put_in_track(stream->capture->journal, &stream->track, &record);
+}
 
 #endif /* PFMON_RECORD_STREAM_H */

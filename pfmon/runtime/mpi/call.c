@@ -6,6 +6,8 @@
 #include "runtime/base/site.h"
 #include "runtime/mpi/call.h"
 
+#define PREFETCH_BYTES 512
+
 /* What a thread's ring has been told. */
 struct definitions {
 	uint64_t generation;
@@ -19,7 +21,13 @@ static pthread_key_t exit_key;
 static bool has_exit_key;
 
 static bool is_paused;
+static bool is_serial;
 static uint64_t last_place;
+
+void call_expect_threads(bool are_concurrent)
+{
+	is_serial = !are_concurrent;
+}
 
 void call_switch_logging(bool is_on)
 {
@@ -31,6 +39,9 @@ struct order call_next_order(const struct call *call)
 {
 	if (!call->is_logged)
 		return (struct order){ __atomic_load_n(&last_place, __ATOMIC_RELAXED), false };
+	/* An atomic addition would wait for the last record to reach the ring. */
+	if (is_serial)
+		return (struct order){ ++last_place, true };
 	return (struct order){ __atomic_add_fetch(&last_place, 1, __ATOMIC_RELAXED), true };
 }
 
@@ -87,6 +98,7 @@ struct call *call_begin(struct call *call, unsigned int index, const char *name,
 {
 	uintptr_t site = pfmon_mpi_site;
 	struct runtime_thread *thread = runtime_enter();
+	uint32_t id;
 
 	if (!thread)
 		return NULL;
@@ -106,11 +118,11 @@ struct call *call_begin(struct call *call, unsigned int index, const char *name,
 	if (!call->is_logged)
 		return call;
 
-	call->head = (struct pmui_call){ 0, site, name_id(call, index, name), class };
+	id = name_id(call, index, name);
 	if (thread->log.nr_counts)
 		write_reading(thread);
-	call->head.begin_ns = runtime_now();
-	thread->log.ring.header->call = call->head;
+	call->head = (struct pmui_call){ runtime_now(), site, id, class };
+	thread->log.ring.header->call = (struct pmui_call){ call->head.begin_ns, site, id, class };
 	return call;
 }
 
@@ -210,6 +222,9 @@ static void write_call(struct call *call)
 	record->received = call->received;
 	record->root = call->root + 1;
 	call->thread->log.ring.header->call.begin_ns = 0;
+	/* The collector has had these lines since they were last written. */
+	__builtin_prefetch((char *)record + PREFETCH_BYTES, 1);
+	__builtin_prefetch((char *)record + PREFETCH_BYTES + 64, 1);
 	runtime_commit(call->thread, &record->record);
 }
 

@@ -50,6 +50,9 @@ void call_abandon(struct call *call);
 /* Waits until the collector has read all of the thread's records. */
 void call_flush(struct call *call);
 
+/* Whether two threads may be in MPI at once, as is assumed until then. */
+void call_expect_threads(bool are_concurrent);
+
 void call_switch_logging(bool is_on);
 
 struct order call_next_order(const struct call *call);

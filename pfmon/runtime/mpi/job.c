@@ -34,6 +34,9 @@ static void write_rank(struct runtime_thread *thread, const struct communicator 
 /* The collector must see where the program's code is while the process still exists. */
 void job_begin(struct call *call)
 {
+	int level;
+
+	call_expect_threads(PMPI_Query_thread(&level) || level == MPI_THREAD_MULTIPLE);
 	communicator_open_world();
 	if (!communicator_world)
 		return;
