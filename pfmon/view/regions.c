@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The regions and the marks that the program named. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "view/counts.h"
 #include "view/points.h"
@@ -24,17 +25,28 @@ static const struct column mark_columns[] = {
 	{ "last_value", "Last value", COLUMN_ID },
 };
 
+static int by_name_and_rank(const void *one, const void *other)
+{
+	const struct region *a = *(void *const *)one, *b = *(void *const *)other;
+
+	return strcmp(a->name, b->name) ?: a->tid - b->tid;
+}
+
 static struct table *begin_table(struct points *points, const char *key, const char *heading)
 {
 	struct table *table = table_new();
 
-	region_table_sort(&points->table);
+	if (points->by_rank && points->table.nr)
+		qsort(points->table.regions, points->table.nr, sizeof(void *), by_name_and_rank);
+	else
+		region_table_sort(&points->table);
 	table_add_column(table, key, heading, COLUMN_TEXT);
 	if (points->table.by_thread)
 		table_add_column(table, "rank", "Rank", COLUMN_ID);
 	if (points->table.by_thread && !points->by_rank)
 		table_add_columns(table, thread_columns, G_N_ELEMENTS(thread_columns));
-	table_add_section(table, "%ss, in the order of their first use", heading);
+	table_add_section(table, "%ss, %s", heading,
+			  points->by_rank ? "by name and rank" : "in the order of their first use");
 	return table;
 }
 

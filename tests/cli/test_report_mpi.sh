@@ -134,9 +134,9 @@ test_a_wait_in_a_probe_is_for_the_next_message() {
 test_imbalance_looks_at_the_ranks_that_are_filtered_out() {
 	describe_job
 	keys=.rank,.outside_ns,.mpi_ns,.collective_ns,.collective_wait_ns,.late_sender_ns
-	expect_rows $keys "0,12600,5400,5000,4000,0 1,16900,1100,1000,0,0 2,10500,7500,2000,1000,4400" \
+	expect_rows "$keys" "0,12600,5400,5000,4000,0 1,16900,1100,1000,0,0 2,10500,7500,2000,1000,4400" \
 		--view=imbalance
-	expect_rows $keys "0,12600,5400,5000,4000,0" --view=imbalance --rank=0
+	expect_rows "$keys" "0,12600,5400,5000,4000,0" --view=imbalance --rank=0
 }
 
 test_who_waits_in_a_rooted_collective() {
@@ -194,11 +194,14 @@ test_otf2_of_an_intercommunicator() {
 			call time=3000 duration=10 MPI_Sendrecv class=1
 			message role=$rank communicator=2 peer=$((1 - rank)) order=1
 			call time=4000 duration=10 MPI_Bcast class=3 communicator=2 root=1
+			call time=5000 duration=10 MPI_Reduce class=3 communicator=2
 		EOF
 	done
 	export_otf2
 	expect_match events '^MPI_SEND +0 .*Receiver: 0 \("app 7" <1>\)'
 	expect_match events '^MPI_RECV +1 .*Sender: 0 \("app 7" <0>\)'
+	expect_match events 'BCAST.*Root: SELF'
+	expect_match events 'REDUCE.*Root: THIS_GROUP'
 }
 
 test_a_killed_job_is_shown_and_exported() {
@@ -211,6 +214,8 @@ test_a_killed_job_is_shown_and_exported() {
 	EOF
 	expect_rows .from,.to,.messages,.unmatched "0,2,2,2 1,2,1,1" --view=messages
 	expect_rows .function,.unfinished,.faults_status "MPI_Init,0,exact MPI_Recv,1,unavailable" --rank=0
+	expect_json stdout '.notes | any(test("MPI_Recv has a call that never")) and
+		all(test("some threads") | not)'
 	export_otf2
 	expect_match stderr "one end is missing"
 	expect_match events '"MPI Rank 1"'

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "export/otf2/script.h"
+#include "view/mpi/collectives.h"
 #include "view/mpi/ledger.h"
 
 #define NONE G_MAXUINT
@@ -113,21 +114,22 @@ static void add_detail(struct script *script, guint scene_index, struct detail d
 	g_array_append_val(script->details, detail);
 }
 
-/* Fails unless the communicator lies within the job, which is all that the archive defines. */
-static bool refer_to(struct script *script, const struct communicator *communicator, uint32_t *ref)
+/* The archive defines no process outside the job. */
+static bool lies_within(const struct communicator *communicator, int64_t nr_ranks)
 {
-	int64_t nr_ranks = script->definitions->recording->nr_ranks;
-
-	for (guint i = 0;
-	     !g_hash_table_contains(script->definitions->communicators.ids, communicator) &&
-	     i < communicator->nr_runs;
-	     i++) {
+	for (guint i = 0; i < communicator->nr_runs; i++) {
 		struct rank_run run = communicator->runs[i];
 
 		if (MAX(run.first, run.first + (int64_t)run.stride * (run.length - 1)) >= nr_ranks)
 			return false;
 	}
-	if (communicator_place(communicator, script->thread->part->rank) == NO_RANK)
+	return true;
+}
+
+static bool refer_to(struct script *script, const struct communicator *communicator, uint32_t *ref)
+{
+	if (!lies_within(communicator, script->definitions->recording->nr_ranks) ||
+	    communicator_place(communicator, script->thread->part->rank) == NO_RANK)
 		return false;
 	*ref = roll_id(&script->definitions->communicators, communicator);
 	return true;
@@ -148,7 +150,12 @@ static uint32_t root_of(const struct mpi_call *call)
 {
 	const struct communicator *communicator = call->communicator;
 	int nr_local = (int)communicator->nr_local;
+	enum collective_shape shape = collective_shape(call);
 
+	/* The root's own side of an intercommunicator is not told which member it is. */
+	if (call->root == NO_RANK && nr_local &&
+	    (shape == COLLECTIVE_ONE_TO_ALL || shape == COLLECTIVE_ALL_TO_ONE))
+		return OTF2_COLLECTIVE_ROOT_THIS_GROUP;
 	if (call->root == NO_RANK)
 		return OTF2_COLLECTIVE_ROOT_NONE;
 	if (nr_local && (communicator_place(communicator, call->root) < nr_local) ==

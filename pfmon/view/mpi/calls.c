@@ -134,8 +134,10 @@ static struct pmu_count count_in(struct row *row, const struct event *event)
 {
 	struct counted counted = *counted_in(row, event);
 
-	if (counted.calls < row->calls)
+	if (counted.calls + row->unfinished < row->calls)
 		tally_degrade(&counted.tally, PMU_STATUS_PARTIAL, PMU_REASON_LOST_THREADS);
+	if (row->unfinished)
+		tally_degrade(&counted.tally, PMU_STATUS_PARTIAL, PMU_REASON_NONE);
 	return tally_count(&counted.tally);
 }
 
@@ -192,7 +194,10 @@ static void put_row(struct calls *calls, struct row *row)
 	if (calls->grouping->by_site)
 		table_put_site(table, row->key.site);
 	if (row->unfinished)
-		notes_add(&table->notes, "a call that never returned lasts until its rank ended");
+		notes_add(
+			&table->notes,
+			"%s has a call that never returned; it lasts until its rank ended, and has no counts",
+			row->key.function ?: "MPI");
 	g_clear_pointer(&row->counts, g_array_unref);
 }
 
