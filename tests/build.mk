@@ -49,7 +49,7 @@ $(CALL_BENCHMARKS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) $(O)/libpmu
 	$(call link,$(API_LDFLAGS) $(PEER_LIBS) -lm)
 
 $(O)/tests/bench/bench_record: $(O)/libpmu-record.a
-$(O)/tests/bench/bench_record: PEER_LIBS := -lzstd
+$(O)/tests/bench/bench_merge $(O)/tests/bench/bench_record: PEER_LIBS := -lzstd
 
 $(filter-out $(CALL_BENCHMARKS),$(BENCHMARKS)): $(O)/%: $(O)/obj/%.o $(call helpers,tests/bench) \
 						$(O)/libpmu.a $(O)/libpmu-record.a

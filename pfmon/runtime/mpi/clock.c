@@ -187,12 +187,11 @@ static int compare_at_end(MPI_Comm self, int key, void *value, void *state)
 	return MPI_SUCCESS;
 }
 
-uint64_t clock_synchronize(struct runtime_thread *thread)
+void clock_synchronize(struct runtime_thread *thread)
 {
 	int saved_errno = errno, key;
-	uint64_t job = 0;
 
-	loggers = roll_call(&job);
+	loggers = roll_call();
 	if (loggers != MPI_COMM_NULL) {
 		PMPI_Comm_set_errhandler(loggers, MPI_ERRORS_RETURN);
 		identify_clock();
@@ -202,5 +201,4 @@ uint64_t clock_synchronize(struct runtime_thread *thread)
 		PMPI_Comm_free_keyval(&key);
 	}
 	errno = saved_errno;
-	return job;
 }

@@ -7,8 +7,8 @@
 
 /*
  * To be called straight after MPI_Init.  Logs one comparison now and one from within
- * MPI_Finalize, or none if no other rank logs.  Returns the job's id, or 0.
+ * MPI_Finalize, or none if no other rank logs.
  */
-uint64_t clock_synchronize(struct runtime_thread *thread);
+void clock_synchronize(struct runtime_thread *thread);
 
 #endif /* PFMON_RUNTIME_MPI_CLOCK_H */

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "runtime/mpi/clock.h"
 #include "runtime/mpi/job.h"
 
 #define VERSION_SIZE 128
@@ -42,6 +43,7 @@ void job_begin(struct call *call)
 		return;
 	write_rank(call->thread, communicator_world);
 	call_flush(call);
+	clock_synchronize(call->thread);
 }
 
 void job_end(struct call *call)

@@ -35,7 +35,7 @@
 struct roll {
 	int rank, size;
 	int leader;
-	uint64_t job;
+	uint64_t job; /* chosen by the leader, for the names that follow */
 	int *members; /* the leader first; not filled in if they are the whole world */
 	int nr_members;
 };
@@ -213,7 +213,7 @@ static void restore_errors(MPI_Comm comm, MPI_Errhandler handler)
 	PMPI_Errhandler_free(&handler);
 }
 
-MPI_Comm roll_call(uint64_t *job)
+MPI_Comm roll_call(void)
 {
 	MPI_Errhandler of_world, of_self;
 	struct roll roll = { 0 };
@@ -237,6 +237,5 @@ MPI_Comm roll_call(uint64_t *job)
 	restore_errors(MPI_COMM_SELF, of_self);
 	restore_errors(MPI_COMM_WORLD, of_world);
 	free(roll.members);
-	*job = comm == MPI_COMM_NULL ? 0 : roll.job;
 	return comm;
 }

@@ -3,14 +3,12 @@
 #ifndef PFMON_RUNTIME_MPI_ROLL_CALL_H
 #define PFMON_RUNTIME_MPI_ROLL_CALL_H
 
-#include <stdint.h>
-
 #include <mpi.h>
 
 /*
- * To be called straight after MPI_Init.  Returns a private communicator of those ranks, and a
- * number that tells @job from others; or MPI_COMM_NULL if none answered in time.
+ * To be called straight after MPI_Init.  Returns a private communicator of those ranks,
+ * or MPI_COMM_NULL if none answered in time.
  */
-MPI_Comm roll_call(uint64_t *job);
+MPI_Comm roll_call(void);
 
 #endif /* PFMON_RUNTIME_MPI_ROLL_CALL_H */
