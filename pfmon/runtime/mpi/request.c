@@ -15,6 +15,7 @@ struct request {
 	struct order order;
 	uint64_t sent; /* by each start */
 	uint64_t received;
+	uint64_t room; /* of an exchange */
 };
 
 static struct handles requests = HANDLES_INIT;
@@ -65,13 +66,19 @@ void request_send(struct call *call, MPI_Request handle, uint64_t bytes, int des
 		    .operation = OPERATION_SEND, .peer = dest, .tag = tag, .order = call->order });
 }
 
-void request_receive(struct call *call, MPI_Request handle, int source, int tag)
+void request_exchange(struct call *call, MPI_Request handle, uint64_t room, int source, int tag)
 {
 	add(call, handle,
 	    (struct request){ .operation = OPERATION_RECEIVE,
 			      .peer = source,
 			      .tag = tag,
-			      .order = call->order });
+			      .order = call->order,
+			      .room = room });
+}
+
+void request_receive(struct call *call, MPI_Request handle, int source, int tag)
+{
+	request_exchange(call, handle, 0, source, tag);
 }
 
 void request_prepare(struct call *call, MPI_Request handle)
@@ -136,6 +143,22 @@ static bool was_cancelled(const MPI_Status *status)
 	return !PMPI_Test_cancelled(status, &flag) && flag;
 }
 
+/* MPICH leaves the status of MPI_Isendrecv() empty. */
+static void receive_unreported(struct call *call, const struct request *request)
+{
+	static bool has_told;
+
+	if (!__atomic_exchange_n(&has_told, true, __ATOMIC_RELAXED))
+		runtime_problem(call->thread,
+				"MPI did not say what MPI_Isendrecv received, so its buffer counts "
+				"as filled, and with a wildcard its message is not matched");
+	call->received += request->room;
+	if (request->tag != MPI_ANY_TAG)
+		call_add_transfer(call, &(struct transfer){ PMU_MESSAGE_RECEIVE, request->comm,
+							    request->peer, request->tag,
+							    request->room, request->order });
+}
+
 static void receive(struct call *call, const struct request *request, const MPI_Status *status,
 		    int error)
 {
@@ -148,6 +171,10 @@ static void receive(struct call *call, const struct request *request, const MPI_
 		request->order,
 	};
 
+	if (request->room && !error && !transfer.bytes) {
+		receive_unreported(call, request);
+		return;
+	}
 	call->received += transfer.bytes;
 	call_add_transfer(call, &transfer);
 }

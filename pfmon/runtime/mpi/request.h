@@ -20,6 +20,8 @@ enum operation {
 void request_track(struct call *call, MPI_Request handle, enum operation operation);
 void request_send(struct call *call, MPI_Request handle, uint64_t bytes, int dest, int tag);
 void request_receive(struct call *call, MPI_Request handle, int source, int tag);
+/* The receiving half of MPI_Isendrecv(), whose buffer has @room bytes. */
+void request_exchange(struct call *call, MPI_Request handle, uint64_t room, int source, int tag);
 
 /* These are persistent.  The first takes @call's bytes away, to count them at each start. */
 void request_prepare(struct call *call, MPI_Request handle);
