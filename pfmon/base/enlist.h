@@ -8,6 +8,6 @@
 #define ENLIST_RECORDER "PFMON_RECORDER"
 #define ENLIST_OPTIONS	"PFMON_OPTIONS" /* of pfmon record, quoted as for a shell */
 #define ENLIST_JOB	"PFMON_JOB"	/* hexadecimal */
-#define ENLIST_DONE	"PFMON_RANK"	/* the label of the identity that has its recorder */
+#define ENLIST_DONE	"PFMON_RANK" /* the label of whoever has a recorder; pmu.log_mpi() looks too */
 
 #endif /* PFMON_BASE_ENLIST_H */

@@ -7,7 +7,8 @@
 A call that libpmu refuses raises OSError, with the cause and the fix.
 """
 
+from ._mpi import log_mpi
 from ._region import mark, region
 from ._session import Count, Session
 
-__all__ = ["Count", "Session", "mark", "region"]
+__all__ = ["Count", "Session", "log_mpi", "mark", "region"]

@@ -9,8 +9,11 @@ _SONAME = "libpmu.so.1"
 # A build or an installation leaves a link here to the library that goes with it.
 _link = os.path.join(os.path.dirname(__file__), _SONAME)
 
+# The library's directory, unless the loader is left to find it.
+location = os.path.dirname(os.path.realpath(_link)) if os.path.exists(_link) else None
+
 # PyDLL keeps the interpreter's lock: the wait to get it back would be measured.
-lib = ctypes.PyDLL(_link if os.path.exists(_link) else _SONAME)
+lib = ctypes.PyDLL(_link if location else _SONAME)
 lib.pmu_error_message.restype = ctypes.c_char_p
 
 
