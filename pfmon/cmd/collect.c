@@ -11,7 +11,7 @@
 #include "cmd/values.h"
 #include "count/regions.h"
 #include "count/timer.h"
-#include "format/output.h"
+#include "format/ranked.h"
 
 struct collector {
 	struct count_config config;
@@ -91,8 +91,7 @@ static int report(struct collector *collector, const struct format *format, stru
 		for (char *rest = strdupa(result->note); rest;)
 			message("%s", strsep(&rest, "\n"));
 	result->config = &collector->config;
-	format->print(output->stream, result, &(struct style){ 0 });
-	return output_flush(output);
+	return ranked_print(output, format, result, (struct style){ 0 }) ?: output_flush(output);
 }
 
 static bool has_socket(void)

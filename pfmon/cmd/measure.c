@@ -11,6 +11,7 @@
 #include "count/series.h"
 #include "count/strict.h"
 #include "format/output.h"
+#include "format/ranked.h"
 #include "format/text_plan.h"
 
 #define PIPED_INPUT \
@@ -115,7 +116,8 @@ static int print(struct result *result, void *data)
 	result->plans = measurement->plans;
 	measurement->plans = NULL;
 	result->config = &request->config;
-	request->format->print(measurement->output.stream, result, &measurement->style);
+	if (ranked_print(&measurement->output, request->format, result, measurement->style))
+		return -ENOMEM;
 	measurement->style.continues = true;
 
 	/* Whoever reads intervals wants each at once, and with no reader counting is in vain. */

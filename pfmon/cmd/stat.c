@@ -8,6 +8,7 @@
 #include "cmd/cmd.h"
 #include "cmd/measure.h"
 #include "cmd/stat.h"
+#include "format/ranked.h"
 
 static void print_target(FILE *out, const struct stat_request *stat)
 {
@@ -71,11 +72,16 @@ static void print_result(FILE *out, const struct result *result, const struct st
 	stat_table_free(&table);
 }
 
-static const struct format for_people = { .name = "perf", .print = print_result };
+static const struct format for_people = {
+	.name = "perf",
+	.print = print_result,
+	.put_rank = ranked_put_as_comment,
+};
 static const struct format for_programs = {
 	.name = "perf",
 	.is_for_programs = true,
 	.print = print_result,
+	.put_rank = ranked_put_as_field,
 };
 
 static bool is_subcommand(const char *word)

@@ -11,6 +11,7 @@
 struct line {
 	FILE *out;
 	bool begun;
+	const struct style *style;
 };
 
 static void begin_cell(struct line *line)
@@ -18,12 +19,6 @@ static void begin_cell(struct line *line)
 	if (line->begun)
 		fputc(',', line->out);
 	line->begun = true;
-}
-
-static void end_line(struct line *line)
-{
-	fputc('\n', line->out);
-	line->begun = false;
 }
 
 static void put_name(void *data, struct field field)
@@ -47,6 +42,17 @@ static void put_value(void *data, struct field field)
 		fprintf(line->out, "%.15g", field.number.real);
 }
 
+static void end_line(struct line *line, field_visitor *visit)
+{
+	const struct style *style = line->style;
+
+	if (style->shows_rank)
+		visit(line,
+		      (struct field){ "rank", .number = { QUANTITY_WHOLE, .whole = style->rank } });
+	fputc('\n', line->out);
+	line->begun = false;
+}
+
 /* With --regions, every line has these columns too. */
 static void visit_extras(const struct result_region *region, const struct result_row *self,
 			 const char *mark, field_visitor *visit, struct line *line)
@@ -68,7 +74,7 @@ static void end_plain_line(const struct result *result, field_visitor *visit, st
 		visit(line, (struct field){ .name = "marks" });
 		visit(line, (struct field){ .name = "last_value" });
 	}
-	end_line(line);
+	end_line(line, visit);
 }
 
 /* Of a row's fields, a line with no count has only its thread's. */
@@ -97,7 +103,7 @@ static void print_region(struct line *line, const struct result *result,
 		visit_extras(region, region->nr_rows ? &region->selves[i] : &no_row, NULL,
 			     put_value, line);
 		fputs(",,", line->out);
-		end_line(line);
+		end_line(line, put_value);
 	}
 }
 
@@ -107,14 +113,14 @@ static void print_mark(struct line *line, const struct result *result,
 	put_no_count(line, result, mark);
 	visit_extras(NULL, &no_row, mark->name, put_value, line);
 	fprintf(line->out, ",%" PRIu64 ",%" PRId64, mark->marks, mark->last_mark);
-	end_line(line);
+	end_line(line, put_value);
 }
 
 static void print_result(FILE *out, const struct result *result, const struct style *style)
 {
 	/* Metrics that appear unasked would surprise whoever expects a line for each event. */
 	size_t nr_metrics = result->config && result->config->metrics ? result->nr_metrics : 0;
-	struct line line = { .out = out };
+	struct line line = { .out = out, .style = style };
 
 	if (!style->continues) {
 		fields_visit_row(result, &no_row, put_name, &line);

@@ -19,7 +19,9 @@ enum number_style {
 struct style {
 	bool header;
 	bool show_time;
-	bool continues; /* the output already holds earlier results */
+	bool continues;	 /* the output already holds earlier results */
+	bool shows_rank; /* other ranks write to the same place */
+	int rank;
 	enum number_style numbers;
 	const char *separator; /* of the fields, in perf's format for programs */
 };
@@ -30,6 +32,8 @@ struct format {
 	bool is_for_programs; /* nothing else may be written to its stream */
 	bool omits_note;      /* it has no place for one */
 	void (*print)(FILE *out, const struct result *result, const struct style *style);
+	/* Prints a line of @print's with the rank added.  NULL if @print shows that itself. */
+	void (*put_rank)(FILE *out, const char *line, const struct style *style);
 	void (*print_plan)(FILE *out, const struct plan *plan);
 };
 

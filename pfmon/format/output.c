@@ -11,6 +11,8 @@
 #include "base/strings.h"
 #include "format/output.h"
 
+#define SHARED_BUFFER_SIZE (64 << 10)
+
 static int expand_field(FILE *name, char letter, const char *pattern)
 {
 	struct identity identity;
@@ -136,12 +138,25 @@ static int open_standard(struct output *output, int fd)
 	return fail(-EBADF, "%s is not open for writing; use -o FILE", output->name);
 }
 
+/* A result goes out in one write, so that no other rank's gets inside it. */
+static void share_with_ranks(struct output *output)
+{
+	struct identity identity;
+
+	identity_get(&identity);
+	if (!identity_has_peers(&identity))
+		return;
+	output->rank = identity.rank;
+	output->buffer = malloc(SHARED_BUFFER_SIZE);
+	setvbuf(output->stream, output->buffer, _IOFBF, SHARED_BUFFER_SIZE);
+}
+
 static int open_in_mode(struct output *output, const char *pattern, int standard_fd,
 			const char *mode)
 {
 	int err;
 
-	*output = (struct output){ 0 };
+	*output = (struct output){ .rank = -1 };
 	if (!pattern)
 		err = open_standard(output, standard_fd);
 	else if (!strcmp(pattern, "-"))
@@ -150,6 +165,8 @@ static int open_in_mode(struct output *output, const char *pattern, int standard
 		err = open_file(output, pattern, mode);
 	if (err)
 		free(output->name);
+	else if (!pattern || !would_be_clobbered(pattern))
+		share_with_ranks(output);
 	return err;
 }
 
@@ -193,6 +210,7 @@ int output_close(struct output *output)
 		err = -errno;
 	if (err)
 		message("cannot write the results to %s: %s", output->name, strerror(-err));
+	free(output->buffer);
 	free(output->name);
 	return err;
 }

@@ -12,6 +12,8 @@
 struct output {
 	FILE *stream; /* buffered, and hidden from the command */
 	char *name;
+	int rank; /* -1 unless other ranks may write to the same place */
+	char *buffer;
 	int error; /* the errno of the first write that failed */
 };
 

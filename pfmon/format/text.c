@@ -8,6 +8,7 @@
 #include "format/fields.h"
 #include "format/format.h"
 #include "format/number.h"
+#include "format/ranked.h"
 #include "format/text_header.h"
 #include "format/text_plan.h"
 #include "format/text_regions.h"
@@ -214,5 +215,6 @@ static void print_result(FILE *out, const struct result *result, const struct st
 const struct format format_text = {
 	.name = "text",
 	.print = print_result,
+	.put_rank = ranked_put_as_comment,
 	.print_plan = text_plan_print,
 };
