@@ -39,7 +39,7 @@ mpi_build() {
 	[ -x "$program" ] && [ -z "$(find "$mpi_source" "$mpi_tests/programs" -newer "$program" \
 		\( -path "$mpi_source" -o -name '*.h' \))" ] && return
 	mkdir -p "${program%/*}"
-	"$mpi_compiler" -g -O0 -pthread -I"$mpi_tests/../../include" "$mpi_source" "$@" \
+	"$mpi_compiler" -g -O0 -w -pthread -I"$mpi_tests/../../include" "$mpi_source" "$@" \
 		-o "$program.$$" -Wl,--as-needed,-rpath,"$mpi_build_directory" \
 		-L"$mpi_build_directory" -lpmu || fail "cannot build $mpi_source"
 	mv "$program.$$" "$program"

@@ -2,7 +2,7 @@
 /*
  * Usage: ping-pong ROUND-TRIPS
  *
- * Two ranks pass 8 bytes to and fro.  Prints the one-way latency in nanoseconds: the mean
+ * Ranks 0 and 1 pass 8 bytes to and fro.  Prints the one-way latency in nanoseconds: the mean
  * of all of the trips, after a warm-up.
  */
 #include <mpi.h>
@@ -15,7 +15,7 @@ static void play(int rank, long trips)
 {
 	double ball = 0;
 
-	while (trips--) {
+	while (rank < 2 && trips--) {
 		if (rank == 0)
 			MPI_Send(&ball, 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
 		MPI_Recv(&ball, 1, MPI_DOUBLE, !rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
