@@ -33,6 +33,22 @@ furnish() {
 		cp "$(command -v example-program)" "$program"
 	done
 	echo 'faults-per-ms = 1e6 * page-faults / task-clock' >mine.metrics
+	! uses_mpi "$1" || furnish_mpi
+}
+
+uses_mpi() {
+	grep -Eq -e '--mpi|mpiexec' "$examples/$1.sh"
+}
+
+furnish_mpi() {
+	# shellcheck source=tests/mpi/launcher.sh
+	. "$top/tests/mpi/launcher.sh"
+	mpicc -g "$top/tests/mpi/programs/ping-pong.c" -o app
+	cp "$top/Documentation/examples/pi.py" .
+	PYTHONPATH=$(dirname "$(command -v pfmon)")/python
+	# Debian's mpi4py is for Debian's python3.
+	ln -s /usr/bin/python3 python3
+	export PYTHONPATH PATH="$PWD:$PATH"
 }
 
 # The reader's running process is 1234, or found by name. It ends by itself, and so do
@@ -87,6 +103,7 @@ expected_status() {
 # check_example NUMBER BLOCK PLACE
 check_example() {
 	stem=$examples/$1
+	! uses_mpi "$2" || command -v mpiexec >/dev/null || skip "there is no MPI here"
 	[ -e "$examples/$2.script" ] || run_block "$2"
 	echo "$3: $(cat "$stem.command")"
 	[ -s "$stem.status" ] || fail "its block never got past it"
