@@ -215,7 +215,7 @@ static void write_metric(struct writer *writer, const struct event *event, uint3
 static OTF2_GroupRef write_group(struct writer *writer, const struct communicator *communicator,
 				 guint first, guint end)
 {
-	g_autofree uint64_t *members = g_new(uint64_t, end - first);
+	uint64_t *members = g_new(uint64_t, end - first);
 
 	for (guint i = first; i < end; i++)
 		members[i - first] = communicator ? (uint64_t)communicator_member(communicator, i) :
@@ -225,6 +225,7 @@ static OTF2_GroupRef write_group(struct writer *writer, const struct communicato
 						       OTF2_GROUP_TYPE_COMM_LOCATIONS,
 					OTF2_PARADIGM_MPI, OTF2_GROUP_FLAG_NONE, end - first,
 					members);
+	g_free(members);
 	return writer->nr_groups++;
 }
 
