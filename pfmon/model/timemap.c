@@ -6,6 +6,9 @@
 /* A double holds every time up to this. */
 #define MAX_SPAN_NS (UINT64_C(1) << 53)
 
+/* How many times as large an error has to be, for a comparison to be rough beside another. */
+#define ROUGH 4
+
 /* A shift fades by 1 ns in so many, so no interval after it shrinks by more than 1%. */
 #define FADE 100
 
@@ -19,20 +22,31 @@ void timemap_clear(struct timemap *map)
 	g_clear_pointer(&map->shifts, g_array_unref);
 }
 
+/* Where a rough comparison allows for no drift at all, its error is the likelier cause. */
+static void refine(struct comparison *rough, const struct comparison *fine)
+{
+	uint64_t distance_ns = MIN(rough->offset_ns - fine->offset_ns,
+				   fine->offset_ns - rough->offset_ns);
+
+	if (rough->error_ns / ROUGH > fine->error_ns && distance_ns <= rough->error_ns)
+		rough->offset_ns = fine->offset_ns;
+}
+
 bool timemap_compare(struct timemap *map, const struct comparison *comparison)
 {
-	uint64_t span_ns;
+	struct comparison first = map->nr_comparisons ? map->first : *comparison,
+			  last = *comparison;
+	uint64_t span_ns = last.elapsed_ns - first.elapsed_ns;
 	double drift;
 
-	if (!map->nr_comparisons)
-		map->first = *comparison;
-	span_ns = comparison->elapsed_ns - map->first.elapsed_ns;
-	drift = (double)(int64_t)(comparison->offset_ns - map->first.offset_ns) /
-		(double)MAX(span_ns, 1);
+	refine(&first, &last);
+	refine(&last, &first);
+	drift = (double)(int64_t)(last.offset_ns - first.offset_ns) / (double)MAX(span_ns, 1);
 	if (span_ns > MAX_SPAN_NS || ABS(drift) > MAX_DRIFT)
 		return false;
 	map->nr_comparisons++;
-	map->last = *comparison;
+	map->first = first;
+	map->last = last;
 	map->drift = drift;
 	return true;
 }

@@ -52,6 +52,13 @@ test_offset_and_drift_are_corrected() {
 	expect_json stdout '.notes == []'
 }
 
+test_a_rough_measurement_makes_no_drift() {
+	rank 0 'clock time=0'
+	rank 1 'clock time=0 offset=900 error=1000' 'mark track=1 time=50 a' \
+		'clock time=100000 offset=20 error=5'
+	expect_marks a,70
+}
+
 test_a_rank_may_begin_before_the_first() {
 	start=900 rank 0 'clock time=1000' 'mark track=1 a'
 	rank 1 'clock time=10 offset=300 error=1' 'mark track=1 b'
