@@ -79,7 +79,19 @@ static uint64_t nr_messages_of(const struct endpoint *endpoint)
 	return endpoint->state == MESSAGE_UNMATCHED;
 }
 
-static void post(GArray *postings, struct endpoint *endpoint)
+/* Each sender's are sorted apart, which keeps the sorts small however many ranks there are. */
+static GArray *postings_of(GPtrArray *by_sender, int sender)
+{
+	guint slot = (guint)(sender - NO_RANK);
+
+	if (slot >= by_sender->len)
+		g_ptr_array_set_size(by_sender, (gint)slot + 1);
+	if (!by_sender->pdata[slot])
+		by_sender->pdata[slot] = g_array_new(false, false, sizeof(struct posting));
+	return by_sender->pdata[slot];
+}
+
+static void post(GPtrArray *by_sender, struct endpoint *endpoint)
 {
 	bool sends = endpoint_sends(endpoint);
 	struct posting posting = {
@@ -94,7 +106,7 @@ static void post(GArray *postings, struct endpoint *endpoint)
 	};
 
 	if (posting.nr_left)
-		g_array_append_val(postings, posting);
+		g_array_append_val(postings_of(by_sender, posting.sender), posting);
 }
 
 static void pair(struct matching *matching, struct endpoint *send, struct endpoint *receive)
@@ -174,24 +186,32 @@ static void note_totals(const struct matching *matching)
 			  matching->nr_half_seen);
 }
 
+static void match_sender(struct matching *matching, GArray *postings)
+{
+	struct posting *first = &g_array_index(postings, struct posting, 0);
+
+	g_array_sort(postings, compare_postings);
+	for (struct posting *next = first; next < first + postings->len;)
+		next = match_channel(matching, next, first + postings->len);
+}
+
 void job_match(const struct job *job, uint64_t *nr_messages)
 {
-	g_autoptr(GArray) postings = g_array_new(false, false, sizeof(struct posting));
+	g_autoptr(GPtrArray) by_sender = g_ptr_array_new();
 	struct matching matching = { .job = job, .nr_messages = nr_messages };
-	struct posting *first;
 
 	for (guint i = 0; i < job->nr_parts; i++) {
 		const struct part *part = job->parts[i];
 
 		cancel_sends(part);
 		for (guint nth = 0; nth < part->endpoints->len; nth++)
-			post(postings, part_endpoint(part, nth));
+			post(by_sender, part_endpoint(part, nth));
 	}
-	if (!postings->len)
-		return;
-	g_array_sort(postings, compare_postings);
-	first = &g_array_index(postings, struct posting, 0);
-	for (struct posting *next = first; next < first + postings->len;)
-		next = match_channel(&matching, next, first + postings->len);
+	for (guint i = 0; i < by_sender->len; i++) {
+		g_autoptr(GArray) postings = by_sender->pdata[i];
+
+		if (postings)
+			match_sender(&matching, postings);
+	}
 	note_totals(&matching);
 }

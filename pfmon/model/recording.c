@@ -12,6 +12,7 @@
 #include "model/recording.h"
 
 #define RECORDS_PER_UPDATE 16384
+#define LOOK_AHEAD	   4
 
 struct pass {
 	struct recording *recording;
@@ -139,6 +140,9 @@ static void relay_message(struct pass *pass, struct part *part, struct pmu_recor
 	const struct track *track = part_track(part, record.track);
 	uint64_t elapsed_ns = part_elapsed(part, &record);
 
+	/* The other ends are all over memory. */
+	if (pass->next_endpoint + LOOK_AHEAD < part->endpoints->len)
+		__builtin_prefetch(part_endpoint(part, pass->next_endpoint + LOOK_AHEAD)->partner);
 	if (pass->next_endpoint < part->endpoints->len) {
 		part->message = endpoint_message(part_endpoint(part, pass->next_endpoint++));
 	} else {

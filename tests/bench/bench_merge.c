@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <pmu/record.h>
@@ -90,6 +91,25 @@ static const char *file_of(int rank)
 	return name;
 }
 
+static double children_cpu_us(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_CHILDREN, &usage);
+	return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e6 +
+	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+static struct cost run_report(void)
+{
+	static const char *const argv[] = { "pfmon", "report", "--view=summary", "job", NULL };
+	double before_us = children_cpu_us();
+	struct cost cost = cost_of(argv);
+
+	cost.us = children_cpu_us() - before_us;
+	return cost;
+}
+
 static struct cost merge(int size)
 {
 	struct cost costs[NR_RUNS];
@@ -103,8 +123,7 @@ static struct cost merge(int size)
 		close(fd);
 	}
 	for (int run = 0; run < NR_RUNS; run++)
-		costs[run] = cost_of(
-			(const char *const[]){ "pfmon", "report", "--view=summary", "job", NULL });
+		costs[run] = run_report();
 	for (int rank = 0; rank < size; rank++)
 		unlink(file_of(rank));
 	return median(costs, NR_RUNS);
@@ -125,7 +144,7 @@ int main(void)
 	few = merge(FEW);
 	many = merge(MANY);
 	rmdir(directory);
-	report("Merging 1,000 ranks against 100, ms", many.us / 1e3, few.us / 1e3,
+	report("Merging 1,000 ranks against 100, CPU ms", many.us / 1e3, few.us / 1e3,
 	       n_log_n(MANY) / n_log_n(FEW), true);
 	report("The same: peak memory, MiB", many.kib / 1024, few.kib / 1024, 10, true);
 	return 0;
