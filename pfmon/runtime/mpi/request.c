@@ -4,6 +4,13 @@
 #include "runtime/mpi/message.h"
 #include "runtime/mpi/request.h"
 
+/* MPICH 4.0 gives MPI_Isendrecv() the status of some earlier request. */
+#ifdef MPICH
+#define EXCHANGE_OPERATION OPERATION_UNREPORTED_RECEIVE
+#else
+#define EXCHANGE_OPERATION OPERATION_RECEIVE
+#endif
+
 struct request {
 	struct handle handle;
 	enum operation operation;
@@ -66,19 +73,23 @@ void request_send(struct call *call, MPI_Request handle, uint64_t bytes, int des
 		    .operation = OPERATION_SEND, .peer = dest, .tag = tag, .order = call->order });
 }
 
-void request_exchange(struct call *call, MPI_Request handle, uint64_t room, int source, int tag)
+void request_receive(struct call *call, MPI_Request handle, int source, int tag)
 {
 	add(call, handle,
 	    (struct request){ .operation = OPERATION_RECEIVE,
 			      .peer = source,
 			      .tag = tag,
-			      .order = call->order,
-			      .room = room });
+			      .order = call->order });
 }
 
-void request_receive(struct call *call, MPI_Request handle, int source, int tag)
+void request_exchange(struct call *call, MPI_Request handle, uint64_t room, int source, int tag)
 {
-	request_exchange(call, handle, 0, source, tag);
+	add(call, handle,
+	    (struct request){ .operation = EXCHANGE_OPERATION,
+			      .peer = source,
+			      .tag = tag,
+			      .order = call->order,
+			      .room = room });
 }
 
 void request_prepare(struct call *call, MPI_Request handle)
@@ -143,7 +154,6 @@ static bool was_cancelled(const MPI_Status *status)
 	return !PMPI_Test_cancelled(status, &flag) && flag;
 }
 
-/* MPICH leaves the status of MPI_Isendrecv() empty. */
 static void receive_unreported(struct call *call, const struct request *request)
 {
 	static bool has_told;
@@ -171,10 +181,6 @@ static void receive(struct call *call, const struct request *request, const MPI_
 		request->order,
 	};
 
-	if (request->room && !error && !transfer.bytes) {
-		receive_unreported(call, request);
-		return;
-	}
 	call->received += transfer.bytes;
 	call_add_transfer(call, &transfer);
 }
@@ -188,6 +194,8 @@ static void settle(struct call *call, const struct request *request, const MPI_S
 		add_transfer(call, request, PMU_MESSAGE_SEND_CANCELLED);
 	else if (request->operation == OPERATION_RECEIVE && !was_cancelled(status))
 		receive(call, request, status, error);
+	else if (request->operation == OPERATION_UNREPORTED_RECEIVE && !error)
+		receive_unreported(call, request);
 	else if (request->operation == OPERATION_READ && !error)
 		call->received += bytes_in(status);
 	else if (request->operation == OPERATION_WRITE && !error)
