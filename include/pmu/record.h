@@ -85,6 +85,14 @@ enum pmu_record_kind {
 	PMU_RECORD_COMMUNICATOR, /* defines.  Text: its name.  Values: runs of its world ranks */
 	PMU_RECORD_MPI_CALL, /* at its beginning.  Values: a reading of the call alone, by event */
 	PMU_RECORD_MESSAGE,  /* one end of one, which belongs to the track's latest call */
+
+	PMU_RECORD_INSTANCE, /* defines an object that calls run on.  Text: its name */
+	PMU_RECORD_CALL,     /* a function has been entered */
+	PMU_RECORD_RETURN,   /* from the track's innermost.  Values: a reading of that call alone */
+	PMU_RECORD_ARGUMENT, /* of the next call, or the result of the next return.  Text: its value */
+	PMU_RECORD_LEFT_OUT,   /* a function that was wanted, and is not traced.  Text: why */
+	PMU_RECORD_ALLOCATION, /* defines a block on the heap */
+	PMU_RECORD_FREE,
 };
 
 /* The fields and the texts of each kind */
@@ -284,6 +292,45 @@ enum pmu_message_field {
 	PMU_MESSAGE_TAG,
 	PMU_MESSAGE_BYTES, /* for the unseen, how many messages */
 	PMU_MESSAGE_ORDER, /* grows with each send, and each receive, that the rank posts */
+};
+
+/* An object whose class or name changes is defined again, with the same serial number. */
+enum pmu_instance_field {
+	PMU_INSTANCE_SERIAL,
+	PMU_INSTANCE_CLASS,  /* a name: its dynamic type */
+	PMU_INSTANCE_NUMBER, /* within its class and process, from 1 */
+	PMU_INSTANCE_ADDRESS,
+	PMU_INSTANCE_BLOCK, /* the allocation that begins with it */
+};
+
+/* Of a call, and of a function that was left out. */
+enum pmu_call_field {
+	PMU_CALL_FUNCTION,
+	PMU_CALL_INSTANCE,
+};
+
+enum pmu_return_kind {
+	PMU_RETURN_NORMAL,
+	PMU_RETURN_UNWOUND, /* by an exception or longjmp(), at some time up to the record's */
+};
+
+enum pmu_return_field {
+	PMU_RETURN_KIND,
+};
+
+enum pmu_argument_field {
+	PMU_ARGUMENT_NAME,
+	PMU_ARGUMENT_ADDRESS, /* of a pointer, whose text leaves it out */
+};
+
+/* A process's allocations, frees and calls are in the order of their causes, across its tracks. */
+enum pmu_allocation_field {
+	PMU_ALLOCATION_SIZE,
+	PMU_ALLOCATION_STACK,
+};
+
+enum pmu_free_field {
+	PMU_FREE_ALLOCATION,
 };
 
 /* The cause of the calling thread's latest failure in this library. */
