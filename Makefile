@@ -8,6 +8,7 @@
 #   make test      every test, on this machine and on the stock kernels
 #   make stress    the module's and the library's tests on the debug kernel
 #   make bench     costs, beside perf_event's
+#   make fuzz      spoiled recordings, for FUZZ_SECONDS on each fuzzer
 #   make lint      the static checks; "make format" applies the coding style
 #   make clean
 #
@@ -111,7 +112,7 @@ install uninstall:
 
 # Commands that set up whatever they need
 
-.PHONY: deb demo test stress bench lint format clean
+.PHONY: deb demo test stress bench fuzz lint format clean
 deb:
 	$(Q)scripts/setup build deb
 	$(Q)scripts/packaging/deb $(VERSION)
@@ -131,6 +132,10 @@ bench:
 	$(Q)scripts/setup build test guest bench
 	$(Q)tests/bench/run
 
+fuzz:
+	$(Q)scripts/setup build fuzz
+	$(Q)tests/fuzz/run
+
 lint:
 	$(Q)scripts/setup build test guest guest-x86_64 lint bench
 	$(Q)scripts/lint
@@ -140,7 +145,7 @@ format:
 	$(Q)scripts/lint --format
 
 clean:
-	$(Q)$(RM) -r $(addprefix $(O)/,flags obj host-* module guest deb demo lint tests python pfmon \
+	$(Q)$(RM) -r $(addprefix $(O)/,flags obj host-* module guest deb demo fuzz lint tests python pfmon \
 		lib libpmu.* libpmu-* *.ko)
 
 # Rules for every directory

@@ -7,7 +7,7 @@ TEST_SOURCES := $(filter-out tests/module/kmod/%,$(call sources_under,tests))
 programs = $(patsubst %.c,$(O)/%,$(wildcard $(1)))
 
 # $(call helpers,DIRECTORY): the objects that every program in it is linked with.
-helpers = $(call objects,$(filter-out $(1)/test_% $(1)/bench_%, \
+helpers = $(call objects,$(filter-out $(1)/test_% $(1)/bench_% $(1)/fuzz_%, \
 				      $(wildcard $(1)/*.c tests/support/*.c)))
 
 UNIT_TESTS := $(call programs,tests/unit/test_*.c)
@@ -15,6 +15,7 @@ API_TESTS := $(call programs,tests/api/test_*.c)
 MODULE_TESTS := $(call programs,tests/module/test_*.c)
 WORKLOADS := $(call programs,tests/workloads/*.c)
 BENCHMARKS := $(call programs,tests/bench/bench_*.c)
+FUZZERS := $(call programs,tests/fuzz/fuzz_*.c)
 
 API_LDFLAGS := -Wl,-rpath,'$$ORIGIN/../..'
 
@@ -22,10 +23,13 @@ $(O)/obj/tests/%: DIR_CFLAGS := -Itests
 $(O)/obj/tests/bench/%: DIR_CFLAGS := -Itests -Ilibpmu
 # For scripts/lint alone: the tests build these with each MPI's own compilers.
 $(O)/obj/tests/mpi/%: DIR_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags mpich))
-$(O)/obj/tests/unit/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon -I. $(VERBS_CFLAGS)
+$(O)/obj/tests/unit/% $(O)/obj/tests/fuzz/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon -I. $(VERBS_CFLAGS)
 
 $(UNIT_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(VERBS_ARCHIVES)
 	$(call link,-lcmocka $(VERBS_LIBS))
+
+$(FUZZERS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/fuzz) $(VERBS_ARCHIVES)
+	$(call link,-fsanitize=fuzzer $(VERBS_LIBS))
 
 $(API_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/api) $(O)/libpmu.so
 	$(call link,$(API_LDFLAGS) -lcmocka -lm)

@@ -6,7 +6,7 @@
 
 #define DEFAULT_PATH "pfmon.data"
 
-static const struct exporter *const exporters[] = {
+const struct exporter *const exporters[] = {
 	&export_text, &export_csv, &export_json, &export_folded, &export_chrome, &export_otf2, NULL,
 };
 

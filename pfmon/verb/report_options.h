@@ -17,6 +17,9 @@ struct report_request {
 	bool is_strict;
 };
 
+/* Ends with NULL. */
+extern const struct exporter *const exporters[];
+
 /* @request is to be released even after a failure. */
 int report_options_parse(struct report_request *request, int argc, char **argv);
 void report_request_release(struct report_request *request);

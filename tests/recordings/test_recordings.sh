@@ -1,0 +1,53 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+#
+# Recordings of each version of the format stay readable. Never make one again: add another.
+# version-1.data comes from the arm64 guest, through perf_event:
+#
+#	pfmon record -g -e page-faults:u,instructions -c 10,0 -- named-work \
+#		+setup faults=100 -setup threads=2 times=3 \
+#		+solve loop=7000000 +step faults=50 loop=3000000 -step '!residual=-5' -solve
+#
+# Machines: host
+
+# shellcheck source=tests/tap.sh
+. "$(dirname "$0")/../tap.sh"
+
+recordings=$(cd "$(dirname "$0")" && pwd)
+
+# view OPTION...
+view() {
+	run pfmon report "$recordings/version-1.data" --strict --format=json "$@"
+	expect_status 0
+	expect_json stdout '.integrity == "complete"'
+}
+
+test_it_says_where_it_was_made() {
+	view --view=summary
+	expect_json stdout '.rows | INDEX(.item) | .architecture.value == "aarch64" and
+		.backend.value == "perf_event" and .samples.number == 48'
+	expect_json stdout '[.rows[] | select(.item == "total") | .number] == [494, 60480755]'
+}
+
+test_its_samples_have_names_without_the_binaries() {
+	view --view=profile
+	expect_json stdout '.rows[0] | .function == "take_steps" and .samples == 40'
+	view --by=thread
+	expect_json stdout '[.rows[].samples] == [16, 16, 16]'
+}
+
+test_its_samples_have_stacks() {
+	view --view=stacks
+	expect_json stdout '[.rows[] | select(.stack | endswith(";main;take_steps")).samples] == [10]'
+	expect_json stdout '[.rows[] | select(.stack | startswith("[cut]")).samples] == [2]'
+}
+
+test_its_regions_and_marks_have_their_counts() {
+	view --view=regions
+	expect_json stdout '[.rows[] | [.region, .calls, .["page-faults:u"], .instructions]] | sort ==
+		[["setup", 1, 101, 4022], ["solve", 6, 300, 60033664], ["step", 6, 300, 18012780]]'
+	view --view=marks
+	expect_json stdout '[.rows[] | [.mark, .calls, .last_value]] == [["residual", 6, -5]]'
+}
+
+run_tests "$@"
