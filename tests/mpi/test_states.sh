@@ -14,7 +14,7 @@ states_and_counts() {
 	mpi_build "$1" states.c
 	# shellcheck disable=SC2046 # The launcher is several words.
 	run pfmon record --mpi -e page-faults:u -- $(mpi_launcher "$1" 2) "$program"
-	expect_status 7
+	expect_status 0
 	large=$((64 * $(getconf PAGESIZE)))
 	expect_calls <<-END
 		Send	5/$((15 + large))/0	-

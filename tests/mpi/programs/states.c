@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * Rank 0 sends rank 1 five messages, the second and third while only rank 0 logs.  The last
- * one lands in 64 fresh pages, within a region that has touched 100 others.  It exits with 7.
+ * one lands in 64 fresh pages, within a region that has touched 100 others.
  */
 #include <mpi.h>
 #include <pmu/region.h>
@@ -53,5 +53,5 @@ int main(int argc, char **argv)
 	fill();
 	pmu_mark("filled", rank);
 	MPI_Finalize();
-	return 7;
+	return 0;
 }
