@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <endian.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
@@ -11,8 +12,9 @@
 /* A chunk ends with the record that takes it past this: small enough to stay in the cache. */
 #define CHUNK_SIZE (256 << 10)
 
-/* The collector must keep up with the program. */
-#define COMPRESSION_LEVEL 1
+/* The collector must keep up with the program, and a chunk that fills says that it is busy. */
+#define USUAL_LEVEL 1
+#define HASTY_LEVEL (-5)
 
 struct pmu_writer {
 	int fd;
@@ -25,7 +27,7 @@ struct pmu_writer {
 	uint8_t packed[PMUI_CHUNK_MAX];
 };
 
-static int check(const struct pmu_writer *writer)
+static inline int check(const struct pmu_writer *writer)
 {
 	if (!writer)
 		return pmui_record_fail_null();
@@ -50,7 +52,6 @@ static int begin_file(struct pmu_writer *writer)
 	writer->zstd = ZSTD_createCCtx();
 	if (!writer->zstd)
 		return pmui_record_fail_memory();
-	ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
 	ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_checksumFlag, 1);
 	return write_all(writer, &header, sizeof(header));
 }
@@ -80,6 +81,11 @@ void pmu_writer_close(struct pmu_writer *writer)
 	free(writer);
 }
 
+static bool is_full(const struct pmu_writer *writer)
+{
+	return writer->end >= writer->chunk + CHUNK_SIZE;
+}
+
 int pmu_writer_flush(struct pmu_writer *writer)
 {
 	uint32_t prefix;
@@ -88,6 +94,8 @@ int pmu_writer_flush(struct pmu_writer *writer)
 
 	if (err || writer->end == writer->chunk)
 		return err;
+	ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel,
+			       is_full(writer) ? HASTY_LEVEL : USUAL_LEVEL);
 	size = ZSTD_compress2(writer->zstd, writer->packed + sizeof(prefix),
 			      sizeof(writer->packed) - sizeof(prefix), writer->chunk,
 			      writer->end - writer->chunk);
@@ -188,5 +196,5 @@ int pmu_writer_add(struct pmu_writer *writer, const struct pmu_record *record)
 	if (err)
 		return err;
 	writer->end = put_record(writer->end, &writer->previous, record);
-	return writer->end < writer->chunk + CHUNK_SIZE ? 0 : pmu_writer_flush(writer);
+	return is_full(writer) ? pmu_writer_flush(writer) : 0;
 }
