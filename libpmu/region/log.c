@@ -6,9 +6,6 @@
 #include "base/error.h"
 #include "region/log.h"
 
-/* Some hundreds of records with the usual events, and eight with as many as there can be. */
-#define RING_SIZE (256 << 10)
-
 static int fail_collector(void)
 {
 	pmui_regions_turn_off();
@@ -136,12 +133,12 @@ static int add_counts(struct pmui_log *log)
 	return log->counts ? write_events(log) : pmui_fail_memory();
 }
 
-int pmui_log_open(struct pmui_log *log, const struct pmui_setup *setup)
+int pmui_log_open(struct pmui_log *log, const struct pmui_setup *setup, size_t ring_size)
 {
 	int err;
 
 	*log = (struct pmui_log){ .setup = setup };
-	err = pmui_ring_open(&log->ring, &setup->link, RING_SIZE);
+	err = pmui_ring_open(&log->ring, &setup->link, ring_size);
 	if (err == -EPIPE)
 		pmui_regions_turn_off();
 	if (err)

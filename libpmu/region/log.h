@@ -19,7 +19,7 @@ struct pmui_log {
 };
 
 /* If the events cannot be counted, the log opens without them and tells the collector why. */
-int pmui_log_open(struct pmui_log *log, const struct pmui_setup *setup);
+int pmui_log_open(struct pmui_log *log, const struct pmui_setup *setup, size_t ring_size);
 
 /* A child may close the log that it inherited. */
 void pmui_log_close(struct pmui_log *log);

@@ -9,6 +9,9 @@
 #include "region/log.h"
 #include "region/names.h"
 
+/* Some hundreds of records with the usual events, and eight with as many as there can be. */
+#define RING_SIZE (256 << 10)
+
 struct thread {
 	struct pmui_log log;
 	struct pmui_names names;
@@ -66,7 +69,7 @@ static int prepare_thread(struct thread *thread)
 		return pmui_fail_system(-err, "watch for this thread's exit");
 	disown_regions(thread);
 	pmui_log_close(&thread->log);
-	return pmui_log_open(&thread->log, setup);
+	return pmui_log_open(&thread->log, setup, RING_SIZE);
 }
 
 /* The program may rely on there being no cancellation point where regions are idle. */

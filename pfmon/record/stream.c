@@ -2,6 +2,17 @@
 #include "record/source.h"
 #include "record/stream.h"
 
+static void find_readers(struct stream *stream)
+{
+	for (int id = 0; id < NR_SOURCES; id++) {
+		const struct record_source *source = source_get(stream->capture->config, id);
+
+		for (int kind = 0; source && kind < NR_RING_KINDS; kind++)
+			if (source->ring_kinds & RING_KIND(kind))
+				stream->readers[kind] = source;
+	}
+}
+
 static int open_stream(void **result, void *data, pid_t pid, pid_t tid)
 {
 	struct stream *stream = *result = g_new(struct stream, 1);
@@ -10,6 +21,7 @@ static int open_stream(void **result, void *data, pid_t pid, pid_t tid)
 	*stream = (struct stream){ capture, pid, tid,
 				   .name_ids = g_array_new(false, false, sizeof(uint32_t)),
 				   .event_ids = g_array_new(false, false, sizeof(uint64_t)) };
+	find_readers(stream);
 	tasks_thread(capture->tasks, pid, tid);
 	return 0;
 }
@@ -71,13 +83,11 @@ static int read_problem(struct stream *stream, struct pmui_record header, const 
 
 static int pass_to_source(struct stream *stream, struct pmui_record header, const void *record)
 {
-	for (int id = 0; id < NR_SOURCES && header.kind < 64; id++) {
-		const struct record_source *source = source_get(stream->capture->config, id);
+	const struct record_source *source = header.kind < NR_RING_KINDS ?
+						     stream->readers[header.kind] :
+						     NULL;
 
-		if (source && source->ring_kinds & RING_KIND(header.kind))
-			return source->read(stream, header, record);
-	}
-	return 0;
+	return source ? source->read(stream, header, record) : 0;
 }
 
 static int read_record(void *stream, struct pmui_record header, const void *record)

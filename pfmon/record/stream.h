@@ -6,6 +6,8 @@
 #include "collect/records.h"
 #include "record/capture.h"
 
+#define NR_RING_KINDS 64
+
 struct stream {
 	struct capture *capture;
 	pid_t pid;
@@ -14,6 +16,7 @@ struct stream {
 	GArray *event_ids; /* likewise, as uint64_t */
 	struct journal_track track;
 	void *states[NR_SOURCES]; /* each source's own */
+	const struct record_source *readers[NR_RING_KINDS];
 };
 
 struct ring_reader stream_reader(struct capture *capture);

@@ -8,6 +8,9 @@
 
 #include "runtime/base/thread.h"
 
+/* Waking the collector costs as much as some thousands of records. */
+#define RING_SIZE (1 << 20)
+
 __thread struct runtime_thread runtime_self;
 
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
@@ -41,7 +44,7 @@ static int open_log(struct runtime_thread *thread)
 	if (err)
 		return pmui_fail_system(-err, "watch for this thread's exit");
 	pmui_log_close(&thread->log); /* the parent's, after a fork */
-	return pmui_log_open(&thread->log, setup);
+	return pmui_log_open(&thread->log, setup, RING_SIZE);
 }
 
 /* With no ring, the collector cannot be told.  A collector that has ended is no news. */
