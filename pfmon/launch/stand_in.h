@@ -14,6 +14,6 @@ int stand_in_leave_behind(void);
 void stand_in_detach(void);
 
 /* Dies of @signal, without a core dump to replace the command's. */
-_Noreturn void stand_in_die_of(int signal);
+_Noreturn void stand_in_die_of(int number);
 
 #endif /* PFMON_LAUNCH_STAND_IN_H */

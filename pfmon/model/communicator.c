@@ -50,7 +50,7 @@ struct communicator *communicator_define(struct pool *pool, uint64_t job,
 					 const struct pmu_record *record)
 {
 	guint nr_runs = record->nr_values / PMU_RUN_SIZE;
-	g_autofree struct rank_run *runs = g_new(struct rank_run, nr_runs);
+	struct rank_run *runs = g_new(struct rank_run, nr_runs);
 	struct communicator *kept, new = { .name = "",
 					   .job = job,
 					   .key = record->fields[PMU_COMMUNICATOR_KEY],
@@ -72,6 +72,7 @@ struct communicator *communicator_define(struct pool *pool, uint64_t job,
 	kept = pool_intern(pool, POOL_COMMUNICATORS, &new);
 	if (!kept->runs)
 		kept->runs = pool_copy(pool, runs, kept->nr_runs * sizeof(*runs));
+	g_free(runs);
 	if (!*kept->name)
 		kept->name = pool_text(pool, record->texts[0]);
 	return kept;

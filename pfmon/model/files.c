@@ -143,6 +143,7 @@ static void take_ranks(struct recording *recording, GPtrArray *ranks, const stru
 			part->job = job;
 			g_ptr_array_add(recording->parts, part);
 		} else {
+			/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no part is NULL */
 			rank_list_add(&strangers, rank_in_name(part->path));
 			g_ptr_array_add(recording->strangers, part);
 		}

@@ -93,5 +93,6 @@ $(RUNTIME)/enlist.so: $(O)/obj/enlist/pfmon/runtime/enlist.o $(O)/obj/enlist/pfm
 -include $(wildcard $(O)/obj/enlist/pfmon/*/*.d)
 
 # For scripts/lint
+$(O)/obj/pfmon/runtime/mpi/wrappers.cflags: $(MPI_GENERATED)
 $(O)/obj/pfmon/runtime/mpi/%: DIR_CFLAGS := $(call mpi_cflags,$(firstword $(MPI_ABIS)))
 endif

@@ -200,10 +200,11 @@ static int record(const struct record_config *config)
 static int record_job(const struct record_config *config, char **argv)
 {
 	size_t nr = config->count->command - (argv + 1);
-	g_autofree char **options = g_new0(char *, nr + 1);
+	char *options[nr + 1];
 
 	if (config->count->program)
 		return job_record(config, NULL);
+	memset(options, 0, sizeof(options));
 	memcpy(options, argv + 1, (nr - !strcmp(argv[nr], "--")) * sizeof(*options));
 	return job_record(config, options);
 }

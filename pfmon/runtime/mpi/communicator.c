@@ -200,7 +200,7 @@ struct communicator *communicator_adopt(MPI_Comm handle)
 		return NULL;
 	communicator_rename(comm, PMPI_Comm_get_name(handle, name, &length) ? "" : name);
 	communicator_bind(&communicators, HANDLE(handle), comm);
-	return comm;
+	return comm; /* NOLINT(clang-analyzer-unix.Malloc): it keeps its first reference */
 }
 
 /* Takes over the reference to @comm. */
@@ -211,7 +211,7 @@ static void enrol(struct communicator *comm, MPI_Comm handle, uint64_t origin)
 	comm->key = mix(origin, comm->key);
 	communicator_rename(comm, "");
 	communicator_bind(&communicators, HANDLE(handle), comm);
-	communicator_put(comm);
+	communicator_put(comm); /* NOLINT(clang-analyzer-unix.Malloc): likewise */
 }
 
 /* MPI has all members make a communicator's collective calls in one order, one at a time. */
