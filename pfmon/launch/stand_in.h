@@ -13,7 +13,7 @@ int stand_in_leave_behind(void);
 /* Call it once the command has been forked. */
 void stand_in_detach(void);
 
-/* Dies of @signal, without a core dump to replace the command's. */
+/* Dies of that signal, without a core dump to replace the command's. */
 _Noreturn void stand_in_die_of(int number);
 
 #endif /* PFMON_LAUNCH_STAND_IN_H */
