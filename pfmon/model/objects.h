@@ -72,6 +72,15 @@ struct stack {
 	const struct stack *caller; /* NULL in the outermost frame */
 };
 
+/* An object that calls ran on, as it was then.  It lasts only until its part's next record. */
+struct instance {
+	const char *class; /* NULL in the unknown one */
+	const char *name;  /* "" if it has none */
+	uint64_t serial;   /* the same in every definition of one object */
+	uint64_t number;
+	uint64_t address;
+};
+
 struct thread {
 	guint index;
 	const char *name; /* the latest so far, or "" */

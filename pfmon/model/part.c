@@ -137,6 +137,24 @@ static void define_communicator(struct part *part, const struct pmu_record *reco
 	g_ptr_array_add(part->communicators, communicator_define(part->pool, part->job, record));
 }
 
+static void define_instance(struct part *part, const struct pmu_record *record)
+{
+	struct instance instance = {
+		.class = part_name(part, record->fields[PMU_INSTANCE_CLASS])->text,
+		.name = pool_text(part->pool, record->texts[0]),
+		.serial = record->fields[PMU_INSTANCE_SERIAL],
+		.number = record->fields[PMU_INSTANCE_NUMBER],
+		.address = record->fields[PMU_INSTANCE_ADDRESS],
+	};
+
+	g_array_append_val(part->instances, instance);
+}
+
+static void define_allocation(struct part *part, const struct pmu_record *record)
+{
+	part->nr_allocations++;
+}
+
 /* The first that makes sense stands. */
 static void learn_rank(struct part *part, const struct pmu_record *record)
 {
@@ -222,6 +240,7 @@ static void (*const learners[])(struct part *part, const struct pmu_record *reco
 	[PMU_RECORD_FUNCTION] = define_function, [PMU_RECORD_LOCATION] = define_location,
 	[PMU_RECORD_STACK] = define_stack,	 [PMU_RECORD_NAME] = define_name,
 	[PMU_RECORD_RANK] = learn_rank,		 [PMU_RECORD_COMMUNICATOR] = define_communicator,
+	[PMU_RECORD_INSTANCE] = define_instance, [PMU_RECORD_ALLOCATION] = define_allocation,
 };
 
 int part_learn(struct part *part, const struct pmu_record *record)
@@ -297,10 +316,14 @@ void part_begin(struct part *part)
 	define_stack(part, &blank);
 	define_track(part, &blank);
 	g_ptr_array_add(part->communicators, communicator_define(part->pool, 0, &blank));
+	part->instances = g_array_new(false, false, sizeof(struct instance));
+	g_array_append_val(part->instances, (struct instance){ .name = "" });
+	part->nr_allocations = 0;
 }
 
 void part_end(struct part *part)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(part->by_id); i++)
 		g_clear_pointer(&part->by_id[i], g_ptr_array_unref);
+	g_clear_pointer(&part->instances, g_array_unref);
 }

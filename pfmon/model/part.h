@@ -68,7 +68,8 @@ struct part {
 	int exit_status;
 	int signal;
 	enum integrity integrity;
-	struct message message; /* that of the PMU_RECORD_MESSAGE being heard */
+	struct message message;	 /* that of the PMU_RECORD_MESSAGE being heard */
+	uint64_t nr_allocations; /* which is the id of the PMU_RECORD_ALLOCATION being heard */
 
 	/* The model's own. */
 	struct pool *pool;
@@ -76,6 +77,7 @@ struct part {
 	struct timemap timemap;
 	GArray *endpoints;     /* of struct endpoint: one for each PMU_RECORD_MESSAGE */
 	GPtrArray *unfinished; /* the names of the calls that it ended in */
+	GArray *instances;     /* by id; there may be too many to pool */
 	bool has_wild_clock;
 	bool is_launcher; /* of ranks that have their own files */
 	union {
@@ -135,6 +137,11 @@ static inline const struct track *part_track(const struct part *part, uint64_t i
 static inline const struct communicator *part_communicator(const struct part *part, uint64_t id)
 {
 	return part_look_up(part->communicators, id);
+}
+
+static inline const struct instance *part_instance(const struct part *part, uint64_t id)
+{
+	return &g_array_index(part->instances, struct instance, id < part->instances->len ? id : 0);
 }
 
 /* The rest is for the model. */
