@@ -113,6 +113,11 @@ static uint32_t function_id(struct code *code, uint32_t module, const struct sym
 				    [PMU_FUNCTION_SYMBOL] = name ? symbol->name : NULL) });
 }
 
+uint32_t code_function(struct code *code, const struct binary *binary, const struct symbol *symbol)
+{
+	return function_id(code, code_module(code, binary), symbol);
+}
+
 /* The function is part of the key, since a JIT puts new ones at old addresses. */
 uint32_t code_location(struct code *code, struct binary *binary, uint64_t address)
 {

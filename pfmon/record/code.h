@@ -12,6 +12,7 @@ struct code *code_new(struct journal *journal);
 void code_free(struct code *code);
 
 uint32_t code_module(struct code *code, const struct binary *binary);
+uint32_t code_function(struct code *code, const struct binary *binary, const struct symbol *symbol);
 
 /* @address is the binary's own.  With no @binary, it is the process's, and nothing is known. */
 uint32_t code_location(struct code *code, struct binary *binary, uint64_t address);

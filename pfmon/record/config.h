@@ -10,6 +10,8 @@ struct pmu_period;
 enum source_id {
 	SOURCE_SAMPLE,
 	SOURCE_MPI,
+	SOURCE_CALLS,
+	SOURCE_HEAP,
 	SOURCE_REGIONS,
 	NR_SOURCES
 };
@@ -25,11 +27,24 @@ struct sample_config {
 	bool blocks;	      /* a thread that finds its ring full waits for room */
 };
 
+/* The lists end with NULL, and may be NULL. */
+struct calls_config {
+	const char *const *groups;
+	const char *const *patterns;
+	const char *group_file;
+	const char *const *filters; /* each is CLASS:EXPR */
+	unsigned int max_depth;
+	bool arguments;
+	bool results;
+	bool no_instances;
+};
+
 struct record_config {
 	/* The events, the target and the times.  It makes one run, with no intervals. */
 	const struct count_config *count;
 	unsigned int sources; /* SOURCE_BIT()s; with none, samples.  Regions are always recorded */
 	struct sample_config sample;
+	struct calls_config calls;
 	bool stacks;
 	uint64_t job;	       /* as PMU_HOST_JOB */
 	const char *outfile;   /* as for output_open(); NULL for pfmon.data */

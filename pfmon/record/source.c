@@ -11,5 +11,7 @@ const struct record_source *source_get(const struct record_config *config, enum 
 {
 	unsigned int chosen = config->sources ?: SOURCE_BIT(SOURCE_SAMPLE);
 
+	if (!sources[id])
+		return NULL;
 	return sources[id]->is_always_on || chosen & SOURCE_BIT(id) ? sources[id] : NULL;
 }
