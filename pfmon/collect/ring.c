@@ -40,48 +40,60 @@ bool ring_is_finished(const struct ring *ring, bool check_owner)
 	return check_owner && ring->owner > 0 && kill(ring->owner, 0) && errno == ESRCH;
 }
 
-static void give_room(struct ring *ring, uint64_t tail)
+/* A damaged ring is still emptied, so that its thread does not wait for ever. */
+void ring_look(struct ring *ring)
+{
+	ring->head = __atomic_load_n(&ring->header->head, __ATOMIC_ACQUIRE);
+	if (ring->head - ring->tail > ring->size || ring->head % 8)
+		ring->is_damaged = true;
+	if (ring->is_damaged)
+		ring->tail = ring->head;
+}
+
+void ring_give_room(struct ring *ring)
 {
 	uint32_t *is_waiting = &ring->header->is_waiting;
 
-	ring->tail = tail;
-	__atomic_store_n(&ring->header->tail, tail, __ATOMIC_SEQ_CST);
+	if (__atomic_load_n(&ring->header->tail, __ATOMIC_RELAXED) == ring->tail)
+		return;
+	__atomic_store_n(&ring->header->tail, ring->tail, __ATOMIC_SEQ_CST);
 	if (__atomic_exchange_n(is_waiting, 0, __ATOMIC_SEQ_CST))
 		syscall(SYS_futex, is_waiting, FUTEX_WAKE, 1);
 }
 
-static int read_records(struct ring *ring, const struct ring_reader *reader, uint64_t head)
+static int read_records(struct ring *ring, const struct ring_reader *reader, uint64_t end,
+			uint64_t latest)
 {
 	const char *data = pmui_ring_data(ring->header);
-	uint64_t tail = ring->tail;
 	int err = 0;
 
-	if (head - tail > ring->size || head % 8)
-		return -EBADMSG;
-	while (!err && tail != head) {
-		const struct pmui_record *record = (const void *)(data + (tail & (ring->size - 1)));
+	while (!err && ring->tail < end) {
+		const struct pmui_record *record =
+			(const void *)(data + (ring->tail & (ring->size - 1)));
 		struct pmui_record header = *(const volatile struct pmui_record *)record;
 
-		if (!header.nr_words || header.nr_words > (head - tail) / 8)
+		if (!header.nr_words || header.nr_words > (ring->head - ring->tail) / 8)
 			return -EBADMSG;
+		if (latest != UINT64_MAX) {
+			ring->stamp = reader->stamp(ring->stream, header, record);
+			if (ring->stamp > latest)
+				break;
+		}
 		err = reader->read(ring->stream, header, record);
-		tail += header.nr_words * 8;
+		ring->tail += header.nr_words * 8;
 	}
 	return err;
 }
 
-/* A damaged ring is still emptied, so that its thread does not wait for ever. */
-int ring_drain(struct ring *ring, const struct ring_reader *reader)
+int ring_read(struct ring *ring, const struct ring_reader *reader, uint64_t end, uint64_t latest)
 {
-	uint64_t head = __atomic_load_n(&ring->header->head, __ATOMIC_ACQUIRE);
-	int err;
+	int err = read_records(ring, reader, end, latest);
 
-	if (head == ring->tail)
-		return 0;
-	err = ring->is_damaged ? 0 : read_records(ring, reader, head);
-	give_room(ring, head);
-	ring->is_damaged |= err == -EBADMSG;
-	return err == -EBADMSG ? 0 : err;
+	if (err != -EBADMSG)
+		return err;
+	ring->is_damaged = true;
+	ring->tail = ring->head;
+	return 0;
 }
 
 int ring_read_last_call(struct ring *ring, const struct ring_reader *reader)

@@ -6,10 +6,14 @@
 #include <libpmu/ring/mapping.h>
 #include "base/clock.h"
 #include "base/message.h"
-#include "collect/ring.h"
+#include "collect/order.h"
 
 /* So many messages at a time, so that a storm of new threads cannot starve the old ones. */
 #define BATCH 64
+
+/* More than the socket holds, by net.unix.max_dgram_qlen. */
+#define MAX_QUEUED 4096
+#define MAX_LOOKS  8
 
 struct rings {
 	struct ring_reader reader;
@@ -188,22 +192,60 @@ static bool is_roll_call_due(struct rings *rings)
 	return true;
 }
 
-static int drain_all(struct rings *rings, bool is_last_time)
+static void find_what_is_due(struct rings *rings, bool is_last_time)
 {
 	bool check_owners = is_roll_call_due(rings);
+
+	for (struct ring *ring = rings->first; ring; ring = ring->next) {
+		ring->is_finished |= is_last_time || ring_is_finished(ring, check_owners);
+		ring_look(ring);
+		ring->due = ring->head;
+	}
+}
+
+static int read_in_turn(struct rings *rings)
+{
 	int err = 0;
 
-	for (struct ring **link = &rings->first; !err && *link;) {
-		bool is_finished = is_last_time || ring_is_finished(*link, check_owners);
+	for (struct ring *ring = rings->first; !err && ring; ring = ring->next) {
+		err = ring_read(ring, &rings->reader, ring->due, UINT64_MAX);
+		ring_give_room(ring);
+	}
+	return err;
+}
 
-		err = ring_drain(*link, &rings->reader);
-		if (!err && is_finished)
-			err = ring_read_last_call(*link, &rings->reader);
-		if (!err && is_finished)
-			err = remove_ring(rings, link);
+static bool has_letters(const struct rings *rings)
+{
+	return recv(rings->socket_fd, NULL, 0, MSG_PEEK) >= 0;
+}
+
+/*
+ * What is due may have its cause in a ring that is still in the post.  And a letter
+ * that wakes the collector must not be read after the last look at its ring.
+ */
+static int read_in_order(struct rings *rings, bool is_last_time)
+{
+	int err = 0;
+
+	for (int i = 0; !err && i < MAX_LOOKS && has_letters(rings); i++) {
+		err = read_letters(rings, MAX_QUEUED);
+		find_what_is_due(rings, is_last_time);
+	}
+	return err ?: order_read(rings->first, &rings->reader);
+}
+
+static int drain_all(struct rings *rings, bool is_last_time)
+{
+	int err;
+
+	find_what_is_due(rings, is_last_time);
+	err = rings->reader.stamp ? read_in_order(rings, is_last_time) : read_in_turn(rings);
+	for (struct ring **link = &rings->first; !err && *link;)
+		if ((*link)->is_finished)
+			err = ring_read_last_call(*link, &rings->reader) ?:
+									   remove_ring(rings, link);
 		else
 			link = &(*link)->next;
-	}
 	return err;
 }
 

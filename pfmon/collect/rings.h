@@ -21,6 +21,11 @@ struct ring_reader {
 	/* @dropped calls went unrecorded. */
 	int (*close)(void *stream, uint64_t dropped);
 	void *data;
+	/*
+	 * With this, records are read in the order of their stamps across all rings, so that
+	 * none comes before its cause.  0 for one that has no stamp, which is read at once.
+	 */
+	uint64_t (*stamp)(void *stream, struct pmui_record header, const void *record);
 };
 
 struct rings;

@@ -26,6 +26,8 @@ struct record_source {
 	/* The RING_KIND()s that it reads, as a struct ring_reader does. */
 	uint64_t ring_kinds;
 	int (*read)(struct stream *stream, struct pmui_record header, const void *record);
+	/* As in struct ring_reader.  Every source's stamps are of one clock. */
+	uint64_t (*stamp)(struct pmui_record header, const void *record);
 	/* The ring has ended. */
 	void (*close)(struct stream *stream);
 };

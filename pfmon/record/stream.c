@@ -81,13 +81,23 @@ static int read_problem(struct stream *stream, struct pmui_record header, const 
 	return 0;
 }
 
+static const struct record_source *source_of(const struct stream *stream, struct pmui_record header)
+{
+	return header.kind < NR_RING_KINDS ? stream->readers[header.kind] : NULL;
+}
+
 static int pass_to_source(struct stream *stream, struct pmui_record header, const void *record)
 {
-	const struct record_source *source = header.kind < NR_RING_KINDS ?
-						     stream->readers[header.kind] :
-						     NULL;
+	const struct record_source *source = source_of(stream, header);
 
 	return source ? source->read(stream, header, record) : 0;
+}
+
+static uint64_t stamp_record(void *stream, struct pmui_record header, const void *record)
+{
+	const struct record_source *source = source_of(stream, header);
+
+	return source && source->stamp ? source->stamp(header, record) : 0;
 }
 
 static int read_record(void *stream, struct pmui_record header, const void *record)
@@ -127,5 +137,13 @@ static int close_stream(void *data, uint64_t dropped)
 
 struct ring_reader stream_reader(struct capture *capture)
 {
-	return (struct ring_reader){ open_stream, read_record, close_stream, capture };
+	struct ring_reader reader = { open_stream, read_record, close_stream, .data = capture };
+
+	for (int id = 0; id < NR_SOURCES; id++) {
+		const struct record_source *source = source_get(capture->config, id);
+
+		if (source && source->stamp)
+			reader.stamp = stamp_record;
+	}
+	return reader;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -17,11 +18,17 @@ static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static int key_error;
 
-/* A ring that a later destructor opened might never be closed, so there is none. */
+/*
+ * It waits for the last round of destructors, so that the program's own are recorded.
+ * A ring that was opened after that would never be closed, so there is none.
+ */
 static void close_log(void *data)
 {
 	struct runtime_thread *thread = data;
 
+	if (++thread->nr_exit_rounds < PTHREAD_DESTRUCTOR_ITERATIONS &&
+	    !pthread_setspecific(exit_key, thread))
+		return;
 	thread->is_off = true;
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	pmui_log_close(&thread->log);

@@ -13,6 +13,7 @@ struct runtime_thread {
 	struct pmui_log log; /* its generation changes with the ring, and ids start over then */
 	bool is_busy;
 	bool is_off; /* for good: it is exiting, or has nobody to write to */
+	uint8_t nr_exit_rounds;
 };
 
 /* Only inline code names it, so each runtime chooses its own -ftls-model. */
