@@ -3,7 +3,7 @@
 # pfmon counts. It executes a second program for the verbs that record and report,
 # so that counting never waits for their libraries to load.
 
-VERBS_DIRECTORIES := verb record export view model debuginfo select
+VERBS_DIRECTORIES := verb record export view model debuginfo select patch
 VERBS_SOURCES := $(foreach dir,$(VERBS_DIRECTORIES),$(call sources_under,pfmon/$(dir)))
 PFMON_SOURCES := $(filter-out $(VERBS_SOURCES) pfmon/runtime/%,$(call sources_under,pfmon))
 
@@ -26,6 +26,13 @@ VERBS_PACKAGES += otf2
 VERBS_LEFT_OUT := pfmon/export/otf2/missing.c
 else
 VERBS_LEFT_OUT := $(filter-out %/missing.c,$(call sources_under,pfmon/export/otf2))
+endif
+
+ifneq ($(call have,capstone),)
+VERBS_PACKAGES += capstone
+VERBS_LEFT_OUT += pfmon/patch/missing.c
+else
+VERBS_LEFT_OUT += pfmon/patch/x86_64.c
 endif
 
 VERBS_CFLAGS := $(call package_cflags,$(VERBS_PACKAGES))

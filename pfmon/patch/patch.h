@@ -28,6 +28,7 @@ struct patch_section {
 
 struct patch_symbol {
 	uint64_t address, size;
+	bool is_part; /* of another function, as "f.cold" is */
 };
 
 struct patch_module {
@@ -49,7 +50,7 @@ struct patch_site {
 	uint64_t function;
 	uint64_t address; /* of the patch, which follows any landing pad */
 	uint64_t end;	  /* of the code that the stub runs instead */
-	/* Why there is no jump, or no patch at all: "it is too short for a jump".  Static. */
+	/* Why there is no jump, or no patch at all: "it is too short".  Static. */
 	const char *reason;
 };
 
@@ -57,7 +58,7 @@ struct patcher;
 
 /*
  * The sections' bytes must outlast it.  Returns -ENOEXEC for another machine, and
- * -ENOTSUP if pfmon was built without Capstone.
+ * -ENOTSUP for x86-64 if pfmon was built without Capstone.
  */
 int patcher_new(const struct patch_module *module, struct patcher **patcher);
 void patcher_free(struct patcher *patcher);
