@@ -8,7 +8,7 @@
 #   make test      every test, on this machine and on the stock kernels
 #   make stress    the module's and the library's tests on the debug kernel
 #   make bench     costs, beside perf_event's
-#   make fuzz      spoiled recordings, for FUZZ_SECONDS on each fuzzer
+#   make fuzz      spoiled input, for FUZZ_SECONDS on each fuzzer
 #   make lint      the static checks; "make format" applies the coding style
 #   make clean
 #

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What libFuzzer calls and provides, and what the fuzzers share.  Every input is a recording. */
+/* What libFuzzer calls and provides, and what the fuzzers share. */
 #ifndef TESTS_FUZZ_FUZZER_H
 #define TESTS_FUZZ_FUZZER_H
 
