@@ -182,6 +182,22 @@ void move_to_cpu(int cpu)
 	assert_int_equal(sched_setaffinity(0, sizeof(set), &set), 0);
 }
 
+#ifdef __SANITIZE_THREAD__
+static __attribute__((noinline)) void log_a_call(volatile char *byte)
+{
+	*byte = 1;
+}
+
+/* ThreadSanitizer logs each call in a ring, whose first lap takes page faults. */
+static __attribute__((constructor)) void page_in_the_sanitizers_log(void)
+{
+	static char byte;
+
+	for (int i = 0; i < 1 << 18; i++)
+		log_a_call(&byte);
+}
+#endif
+
 /* Hidden from the sanitizers, whose shadow of this memory would take faults of its own. */
 __attribute__((no_sanitize("address", "thread"))) void take_faults(size_t nr)
 {
