@@ -31,7 +31,8 @@ enum fetch_kind {
 	 * @offset.  They fail if that fetch did, if the word is 0, or if the address is bad.
 	 */
 	FETCH_MEMORY,
-	FETCH_STRING, /* gives what precedes the NUL; all of @size bytes if it is longer */
+	FETCH_STRING,  /* gives what precedes the NUL; all of @size bytes if it is longer */
+	FETCH_ADDRESS, /* gives that address, and reads nothing */
 };
 
 struct fetch {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,4 +100,39 @@ bool debug_file_open(struct elf_file *debug, const struct debug_query *query)
 		return true;
 	search.root = query->root;
 	return search.root && try_everywhere(&search);
+}
+
+static bool has_lines(const struct elf_file *file)
+{
+	GElf_Shdr header;
+
+	return elf_file_section(file, ".debug_line", &header) ||
+	       elf_file_section(file, ".zdebug_line", &header);
+}
+
+static int open_recorded(struct elf_file *file, const char *path, const struct file_id *id)
+{
+	int err = elf_file_open(file, path);
+
+	if (err || file_id_matches(id, &file->id))
+		return err;
+	elf_file_close(file);
+	return -ESTALE;
+}
+
+int debug_file_open_dwarf(struct elf_file *file, const char *path, const struct file_id *id)
+{
+	struct elf_file binary = {};
+	struct debug_query query = { .path = path, .build_id = id->build_id, .binary = &binary };
+	int err = open_recorded(&binary, path, id);
+
+	if (has_lines(&binary)) {
+		*file = binary;
+		return 0;
+	}
+	debug_file_open(file, &query);
+	elf_file_close(&binary);
+	if (has_lines(file))
+		return 0;
+	return err ? err : -ENODATA;
 }

@@ -15,4 +15,7 @@ struct debug_query {
 /* Finds only a file of the same build. */
 bool debug_file_open(struct elf_file *debug, const struct debug_query *query);
 
+/* Opens whichever has the DWARF of the build @id: @path, or its debug file.  Else -ENODATA. */
+int debug_file_open_dwarf(struct elf_file *file, const char *path, const struct file_id *id);
+
 #endif /* PFMON_DEBUGINFO_DEBUG_FILE_H */

@@ -19,41 +19,6 @@ struct lines {
 	GStringChunk *paths;
 };
 
-static bool has_lines(const struct elf_file *file)
-{
-	GElf_Shdr header;
-
-	return elf_file_section(file, ".debug_line", &header) ||
-	       elf_file_section(file, ".zdebug_line", &header);
-}
-
-static int open_recorded(struct elf_file *file, const char *path, const struct file_id *id)
-{
-	int err = elf_file_open(file, path);
-
-	if (err || file_id_matches(id, &file->id))
-		return err;
-	elf_file_close(file);
-	return -ESTALE;
-}
-
-static int open_with_lines(struct elf_file *file, const char *path, const struct file_id *id)
-{
-	struct elf_file binary = {};
-	struct debug_query query = { .path = path, .build_id = id->build_id, .binary = &binary };
-	int err = open_recorded(&binary, path, id);
-
-	if (has_lines(&binary)) {
-		*file = binary;
-		return 0;
-	}
-	debug_file_open(file, &query);
-	elf_file_close(&binary);
-	if (has_lines(file))
-		return 0;
-	return err ? err : -ENODATA;
-}
-
 static void add_ranges(GArray *ranges, Dwarf_Die *unit)
 {
 	struct unit_range range = { .unit = *unit };
@@ -96,7 +61,7 @@ static const char *explain(int err)
 struct lines *lines_open(const char *path, const struct file_id *id, char **problem)
 {
 	struct lines *lines = g_new0(struct lines, 1);
-	int err = open_with_lines(&lines->file, path, id);
+	int err = debug_file_open_dwarf(&lines->file, path, id);
 
 	lines->ranges = g_array_new(false, false, sizeof(struct unit_range));
 	lines->paths = g_string_chunk_new(4096);

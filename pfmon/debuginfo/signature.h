@@ -27,7 +27,7 @@ struct signature {
 
 /*
  * NULL unless @path, or a debug file, is of the build @id and has DWARF.  @problem is
- * then the reason, to follow "PATH: ", for g_free().  It keeps no descriptor open.
+ * then the reason, to follow "PATH: ", for g_free().
  */
 struct signatures *signatures_open(const char *path, const struct file_id *id, char **problem);
 void signatures_close(struct signatures *signatures);

@@ -5,6 +5,10 @@
 
 #include <elfutils/libdw.h>
 #include <stdbool.h>
+#include <stdint.h>
+
+/* Damaged DWARF may have a struct contain itself. */
+#define TYPE_MAX_DEPTH 32
 
 enum type_kind {
 	TYPE_VOID,
@@ -60,11 +64,15 @@ bool type_find_member(const struct type *type, const char *name, struct member *
 /* Whether it is libstdc++'s std::string, whose first word points to its text. */
 bool type_is_string(const struct type *type);
 
+/* Whether it is C's long double, which may differ from another type of its size. */
+bool type_is_long_double(const struct type *type);
+
 /* The name of an enumeration's @value, or NULL. */
 const char *type_enumerator(const struct type *type, uint64_t value);
 
 /* For this directory alone. */
-struct types *types_new(Dwarf *dwarf);
+struct die_index;
+struct types *types_new(const struct die_index *index);
 void types_free(struct types *types);
 
 /* The type that @die describes, and that which it has.  Never NULL. */

@@ -8,8 +8,7 @@
 #include "debuginfo/signature.h"
 #include "record/calls/fetches.h"
 
-#define VALUE_MAX_SIZE	 64  /* of a larger struct, only so much is fetched */
-#define VALUE_MAX_STRING 128 /* likewise */
+#define VALUE_MAX_STRING 128 /* of a longer one, only so much is kept */
 
 /* Plain data, which needs no freeing.  An index of a fetch is negative if there is none. */
 struct value {
