@@ -85,6 +85,10 @@ enum pmui_record_kind {
 	PMUI_RECORD_TRANSFER,	  /* pmui_transfer_record: of the next call, unless it is unseen */
 	PMUI_RECORD_MPI_CALL,	  /* pmui_mpi_record */
 	PMUI_RECORD_READING,	  /* pmui_reading_record: two give the next call's counts */
+
+	PMUI_RECORD_CALL,    /* pmui_call_record: @id is a function of a plan */
+	PMUI_RECORD_RETURN,  /* likewise: @id is how many of the ring's calls stay open */
+	PMUI_RECORD_UNWOUND, /* the same, for a call that was found to have been left */
 };
 
 enum pmui_problem_kind {
@@ -183,6 +187,13 @@ struct pmui_mpi_record {
 	uint64_t received;
 	uint32_t root;
 	uint32_t reserved;
+};
+
+/* The counts are the program's alone.  The results of the function's fetches follow them. */
+struct pmui_call_record {
+	struct pmui_record record;
+	uint64_t time_ns; /* CLOCK_MONOTONIC */
+	struct pmui_ring_count counts[];
 };
 
 struct pmui_reading_record {
