@@ -18,7 +18,7 @@ enum {
 };
 
 /* When two meet in an eightbyte, the later wins, but for X87. */
-enum class {
+enum abi_class {
 	NO_CLASS,
 	SSEUP,
 	SSE,
@@ -28,33 +28,37 @@ enum class {
 };
 
 struct classes {
-	enum class of[SHAPE_MAX_SIZE / EIGHTBYTE];
+	enum abi_class of[SHAPE_MAX_SIZE / EIGHTBYTE];
 	size_t nr;
 };
 
 static const uint8_t for_arguments[] = { RDI, RSI, RDX, RCX, R8, R9 };
 static const uint8_t for_results[] = { RAX, RDX };
 
-static enum class merge(enum class a, enum class b) {
-	if (MAX(a, b) == X87 && a != b && MIN(a, b) != NO_CLASS) return MEMORY; return MAX(a, b);
+static enum abi_class merge(enum abi_class a, enum abi_class b)
+{
+	if (MAX(a, b) == X87 && a != b && MIN(a, b) != NO_CLASS)
+		return MEMORY;
+	return MAX(a, b);
 }
 
-static enum class class_of(const struct leaf *leaf, bool is_first) {
-	if (!leaf->is_bit_field && leaf->offset % MIN(leaf->size, EIGHTBYTE)) return MEMORY;
-		if (type_is_long_double(leaf->type)) return X87;
-		if (leaf->type->kind == TYPE_FLOAT ||
-		    leaf->type->kind == TYPE_VECTOR) return is_first ?
-			SSE :
-			SSEUP;
-		return INTEGER;
+static enum abi_class class_of(const struct leaf *leaf, bool is_first)
+{
+	if (!leaf->is_bit_field && leaf->offset % MIN(leaf->size, EIGHTBYTE))
+		return MEMORY;
+	if (type_is_long_double(leaf->type))
+		return X87;
+	if (leaf->type->kind == TYPE_FLOAT || leaf->type->kind == TYPE_VECTOR)
+		return is_first ? SSE : SSEUP;
+	return INTEGER;
 }
 
-static size_t count(const struct classes *classes, enum class class)
+static size_t count(const struct classes *classes, enum abi_class wanted)
 {
 	size_t nr = 0;
 
 	for (size_t i = 0; i < classes->nr; i++)
-		nr += classes->of[i] == class;
+		nr += classes->of[i] == wanted;
 	return nr;
 }
 

@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "debuginfo/die_index.h"
+#include "debuginfo/type_name.h"
 
 #define MAX_NESTING 64
 
@@ -21,7 +22,7 @@ struct die_index {
 	GPtrArray *scopes;    /* sorted */
 	GArray *functions;    /* sorted */
 	GHashTable *typedefs; /* from the entry of a type without a name, to its typedef's name */
-	GHashTable *classes;  /* from a full name to a struct scope; to NULL if it is ambiguous */
+	GHashTable *classes; /* from a type_name_key() to a struct scope, or to NULL if ambiguous */
 	bool has_types;
 };
 
@@ -120,14 +121,15 @@ static void add_units(struct die_index *index, Dwarf *dwarf)
 
 static void add_class(struct die_index *index, struct scope *scope)
 {
-	char *name = die_index_name(index, &scope->die);
+	g_autofree char *name = die_index_name(index, &scope->die);
+	char *key = type_name_key(name);
 	struct scope *other;
 
-	if (g_hash_table_lookup_extended(index->classes, name, NULL, (void **)&other))
+	if (g_hash_table_lookup_extended(index->classes, key, NULL, (void **)&other))
 		scope = other && dwarf_bytesize(&other->die) == dwarf_bytesize(&scope->die) ?
 				other :
 				NULL;
-	g_hash_table_insert(index->classes, name, scope);
+	g_hash_table_insert(index->classes, key, scope);
 }
 
 static int compare_scopes(const void *left, const void *right)
@@ -195,7 +197,8 @@ bool die_index_function(const struct die_index *index, uint64_t address, Dwarf_D
 
 bool die_index_class(const struct die_index *index, const char *name, Dwarf_Die *die)
 {
-	const struct scope *scope = g_hash_table_lookup(index->classes, name);
+	g_autofree char *key = type_name_key(name);
+	const struct scope *scope = g_hash_table_lookup(index->classes, key);
 
 	if (scope)
 		*die = scope->die;

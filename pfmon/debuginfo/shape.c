@@ -5,15 +5,15 @@
 #include "debuginfo/shape.h"
 
 /* A constructor of a template's instance is named without the arguments. */
-static bool is_constructor(Dwarf_Die *method, Dwarf_Die *class)
+static bool is_constructor(Dwarf_Die *method, Dwarf_Die *owner)
 {
-	const char *name = dwarf_diename(method) ?: "", *class_name = dwarf_diename(class) ?: "";
+	const char *name = dwarf_diename(method) ?: "", *class_name = dwarf_diename(owner) ?: "";
 	size_t length = strcspn(class_name, "<");
 
 	return length && !strncmp(name, class_name, length) && !name[length];
 }
 
-static bool refers_to(Dwarf_Die *parameter, Dwarf_Die *class)
+static bool refers_to(Dwarf_Die *parameter, Dwarf_Die *owner)
 {
 	Dwarf_Die type;
 
@@ -24,21 +24,21 @@ static bool refers_to(Dwarf_Die *parameter, Dwarf_Die *class)
 		return false;
 	if (!die_follow(&type, DW_AT_type, &type) || dwarf_peel_type(&type, &type))
 		return false;
-	return die_last(type, DW_AT_signature).addr == class->addr;
+	return die_last(type, DW_AT_signature).addr == owner->addr;
 }
 
-static bool copies_or_moves(Dwarf_Die *method, Dwarf_Die *class)
+static bool copies_or_moves(Dwarf_Die *method, Dwarf_Die *owner)
 {
 	unsigned int nr = 0;
 	bool is_own = false;
 	Dwarf_Die die;
 
-	if (!is_constructor(method, class))
+	if (!is_constructor(method, owner))
 		return false;
 	die_for_each_child(&die, method) {
 		if (dwarf_tag(&die) == DW_TAG_formal_parameter &&
 		    !die_flag(&die, DW_AT_artificial)) {
-			is_own = refers_to(&die, class);
+			is_own = refers_to(&die, owner);
 			nr++;
 		}
 	}
@@ -52,17 +52,17 @@ static bool is_user_provided(Dwarf_Die *method)
 }
 
 /* The Itanium ABI's "non-trivial for the purposes of calls", but for its members' part in it. */
-static bool is_pinned_by_methods(Dwarf_Die *class)
+static bool is_pinned_by_methods(Dwarf_Die *owner)
 {
 	bool has_deleted = false, has_usable = false;
 	Dwarf_Die die;
 
-	die_for_each_child(&die, class) {
+	die_for_each_child(&die, owner) {
 		if (die_number(&die, DW_AT_virtuality, DW_VIRTUALITY_none) != DW_VIRTUALITY_none)
 			return true;
 		if (dwarf_tag(&die) != DW_TAG_subprogram)
 			continue;
-		if (copies_or_moves(&die, class))
+		if (copies_or_moves(&die, owner))
 			*(die_flag(&die, DW_AT_deleted) ? &has_deleted : &has_usable) = true;
 		else if (!g_str_has_prefix(dwarf_diename(&die) ?: "", "~"))
 			continue;
