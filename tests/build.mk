@@ -60,6 +60,7 @@ $(filter-out $(CALL_BENCHMARKS),$(BENCHMARKS)): $(O)/%: $(O)/obj/%.o $(call help
 	$(call link,-lcmocka -lzstd $(LIBPMU_LIBS))
 
 include Documentation/examples/build.mk
+include tests/trace/build.mk
 
 .PHONY: test-programs workloads benchmarks test-module
 test-programs: $(UNIT_TESTS) $(API_TESTS) $(MODULE_TESTS)

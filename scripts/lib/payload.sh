@@ -56,6 +56,11 @@ payload_add_workloads() {
 	done
 }
 
+payload_add_trace_programs() {
+	payload_make trace-programs
+	cp -r "$guest_build/tests/trace" "$payload/tests"
+}
+
 # payload_add_tests NAME...: each is relative to tests/, a program's without its ".c".
 payload_add_tests() {
 	local name programs=()
@@ -72,6 +77,7 @@ payload_add_tests() {
 	for name; do
 		[[ $name == *.sh ]] || payload_install "$guest_build/tests/$name" "tests/$name"
 	done
+	[[ " $*" != *" trace/"* ]] || payload_add_trace_programs
 	[[ " $*" != *" api/"* && " $*" != *" bench/"* ]] || payload_add_libpmu
 	[[ $arch != arm64 ]] || payload_add_module test-module perfmon_test.ko
 }

@@ -120,7 +120,8 @@ static void contexts(void)
 
 	for (int id = 0; id < 2; id++) {
 		getcontext(&coroutines[id]);
-		coroutines[id].uc_stack = (stack_t){ .ss_sp = id ? high : low, .ss_size = sizeof(low) };
+		coroutines[id].uc_stack = (stack_t){ .ss_sp = id ? high : low,
+						     .ss_size = sizeof(low) };
 		coroutines[id].uc_link = &scheduler;
 		makecontext(&coroutines[id], (void (*)(void))coroutine, 1, id);
 	}

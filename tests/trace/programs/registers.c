@@ -25,12 +25,15 @@ static inline __attribute__((always_inline, no_instrument_function)) void absorb
 	digest = digest * 31 + (int64_t)(value * 16);
 }
 
-static TRACED __int128 integers(long a, long b, long c, long d, long e, long f, long g, long h, long i)
+static TRACED __int128 integers(long a, long b, long c, long d, long e, long f, long g, long h,
+				long i)
 {
-	return (__int128)(a + 2 * b + 3 * c + 4 * d) << 64 | (5 * e + 6 * f + 7 * g + 8 * h + 9 * i);
+	return (__int128)(a + 2 * b + 3 * c + 4 * d) << 64 |
+	       (5 * e + 6 * f + 7 * g + 8 * h + 9 * i);
 }
 
-static TRACED struct pair doubles(double a, double b, double c, double d, double e, double f, double g, double h, float i)
+static TRACED struct pair doubles(double a, double b, double c, double d, double e, double f,
+				  double g, double h, float i)
 {
 	return (struct pair){ a + 2 * b + 3 * c + 4 * d, 5 * e + 6 * f + 7 * g + 8 * h + 9 * i };
 }
@@ -74,25 +77,28 @@ static void scalars(void)
 	printf("%lx\n", digest);
 }
 
-#define DEFINE_VECTORS(bits, attributes) \
-	typedef double vector##bits __attribute__((vector_size(bits / 8))); \
-	\
-	static TRACED attributes vector##bits mix##bits(vector##bits a, vector##bits b, vector##bits c, vector##bits d, vector##bits e, vector##bits f, vector##bits g, vector##bits h) \
-	{ \
-		return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h; \
-	} \
-	\
-	static attributes void vectors##bits(void) \
-	{ \
-		vector##bits v, sum; \
-		\
-		for (int i = 0; i < NR_ROUNDS; i++) { \
-			for (int lane = 0; lane < bits / 64; lane++) \
-				v[lane] = i + lane; \
+#define DEFINE_VECTORS(bits, attributes)                                                     \
+	typedef double vector##bits __attribute__((vector_size(bits / 8)));                  \
+                                                                                             \
+	static TRACED attributes vector##bits mix##bits(vector##bits a, vector##bits b,      \
+							vector##bits c, vector##bits d,      \
+							vector##bits e, vector##bits f,      \
+							vector##bits g, vector##bits h)      \
+	{                                                                                    \
+		return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h;            \
+	}                                                                                    \
+                                                                                             \
+	static attributes void vectors##bits(void)                                           \
+	{                                                                                    \
+		vector##bits v, sum;                                                         \
+                                                                                             \
+		for (int i = 0; i < NR_ROUNDS; i++) {                                        \
+			for (int lane = 0; lane < bits / 64; lane++)                         \
+				v[lane] = i + lane;                                          \
 			sum = mix##bits(v, v + 1, v + 2, v + 3, v + 4, v + 5, v + 6, v + 7); \
-			for (int lane = 0; lane < bits / 64; lane++) \
-				absorb(sum[lane]); \
-		} \
+			for (int lane = 0; lane < bits / 64; lane++)                         \
+				absorb(sum[lane]);                                           \
+		}                                                                            \
 	}
 
 DEFINE_VECTORS(128, )
@@ -120,8 +126,14 @@ static __attribute__((noinline)) long frugal(long n)
 }
 
 #define TEN(f) f(0) f(1) f(2) f(3) f(4) f(5) f(6) f(7) f(8) f(9)
-#define DECLARE(n) long i##n = seed + n, j##n = seed - n; double x##n = seed * n, y##n = seed + n;
-#define UPDATE(n) i##n += sum & n; j##n ^= i##n; x##n += (sum & 3) + n; y##n += x##n;
+#define DECLARE(n)                             \
+	long i##n = seed + n, j##n = seed - n; \
+	double x##n = seed * n, y##n = seed + n;
+#define UPDATE(n)              \
+	i##n += sum & n;       \
+	j##n ^= i##n;          \
+	x##n += (sum & 3) + n; \
+	y##n += x##n;
 #define ABSORB(n) absorb(i##n + j##n + x##n + y##n);
 
 static TRACED void keep_registers_busy(long seed)
