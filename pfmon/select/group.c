@@ -173,7 +173,7 @@ void group_complete(struct group *group, const GPtrArray *groups)
 	for (guint i = 0; i < group->patterns->len; i++)
 		if (!group_pattern(group, i)->excludes)
 			return;
-	program.text = g_strconcat("+", program.group->name, NULL);
+	program.text = g_strconcat("+", built_in[GROUP_PROGRAM].name, NULL);
 	program.origin = g_strdup("");
 	g_array_append_val(group->patterns, program);
 }

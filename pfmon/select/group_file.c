@@ -96,7 +96,7 @@ static char **split_lines(const char *text, size_t size)
 	return g_strsplit_set(copy->str, "\r\n", -1);
 }
 
-int group_file_parse(GPtrArray *groups, const char *path, const char *text, size_t size)
+static int parse_file(GPtrArray *groups, const char *path, const char *text, size_t size)
 {
 	struct reading reading = { .groups = groups };
 	g_auto(GStrv) lines = NULL;
@@ -132,7 +132,7 @@ static int read_file(const char *path, char *text, size_t *size)
 int group_file_load(GPtrArray *groups, const char *path)
 {
 	g_autofree char *usual = g_build_filename(g_get_user_config_dir(), "pfmon", "groups", NULL);
-	g_autofree char *text = g_malloc(MAX_FILE_SIZE + 1);
+	g_autoptr(GString) text = g_string_sized_new(MAX_FILE_SIZE + 1);
 	size_t size = 0;
 	int err;
 
@@ -140,8 +140,8 @@ int group_file_load(GPtrArray *groups, const char *path)
 	if (!path && !g_file_test(usual, G_FILE_TEST_EXISTS))
 		return 0;
 	path = path ?: usual;
-	err = read_file(path, text, &size);
+	err = read_file(path, text->str, &size);
 	if (err)
 		return fail(err, "cannot read groups from %s: %s", path, strerror(-err));
-	return group_file_parse(groups, path, text, size);
+	return parse_file(groups, path, text->str, size);
 }

@@ -165,7 +165,7 @@ static void write_nowhere(void)
 {
 	static int *volatile nowhere;
 
-	*nowhere = 1;
+	*nowhere = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
 }
 
 static void be_killed(void)

@@ -11,7 +11,9 @@ extern "C" __attribute__((noipa)) int checked_half(int n)
 	return n / 2;
 }
 
-class Halves : public testing::TestWithParam<int> {};
+class Halves : public testing::TestWithParam<int>
+{
+};
 
 TEST_P(Halves, AreExact)
 {
