@@ -44,7 +44,8 @@ static void place_in_vectors(struct abi_call *call, const struct shape *shape, u
 
 	if (call->nr_vectors + nr > NR_REGISTERS) {
 		call->nr_vectors = NR_REGISTERS;
-		abi_place_on_stack(call, shape->size, step, place);
+		abi_place_on_stack(call, shape->size, MIN(shape->natural_alignment, 2 * WORD),
+				   place);
 		return;
 	}
 	for (uint64_t at = 0; at < shape->size; at += step)
@@ -66,12 +67,6 @@ static void place_in_general(struct abi_call *call, uint64_t size, uint64_t alig
 		place_add_register(place, FETCH_GENERAL, call->nr_general++, at, size - at);
 }
 
-/* What a struct as a whole is declared to be aligned to does not count here. */
-static uint64_t natural_alignment(const struct shape *shape)
-{
-	return shape->nr_leaves && shape->leaves[0].size > WORD ? shape->alignment : WORD;
-}
-
 static void place_argument(struct abi_call *call, const struct shape *shape, struct place *place)
 {
 	unsigned int nr = homogeneous_members(shape);
@@ -82,7 +77,7 @@ static void place_argument(struct abi_call *call, const struct shape *shape, str
 		place_in_general(call, WORD, WORD, place);
 		place->kind = PLACE_INDIRECT;
 	} else {
-		place_in_general(call, shape->size, natural_alignment(shape), place);
+		place_in_general(call, shape->size, shape->natural_alignment, place);
 	}
 }
 

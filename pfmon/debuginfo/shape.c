@@ -62,10 +62,12 @@ static bool is_pinned_by_methods(Dwarf_Die *owner)
 			return true;
 		if (dwarf_tag(&die) != DW_TAG_subprogram)
 			continue;
-		if (copies_or_moves(&die, owner))
-			*(die_flag(&die, DW_AT_deleted) ? &has_deleted : &has_usable) = true;
-		else if (!g_str_has_prefix(dwarf_diename(&die) ?: "", "~"))
+		if (copies_or_moves(&die, owner)) {
+			has_deleted |= die_flag(&die, DW_AT_deleted);
+			has_usable |= !die_flag(&die, DW_AT_deleted);
+		} else if (!g_str_has_prefix(dwarf_diename(&die) ?: "", "~")) {
 			continue;
+		}
 		if (is_user_provided(&die))
 			return true;
 	}
@@ -105,8 +107,7 @@ static uint64_t add_elements(struct survey *survey, const struct type *type, uin
 
 static uint64_t add_members(struct survey *survey, const struct type *type, uint64_t offset)
 {
-	Dwarf_Die die = type->die;
-	uint64_t alignment = die_number(&die, DW_AT_alignment, 1);
+	uint64_t alignment = 1;
 	bool is_packed = false;
 	size_t nr;
 	const struct member *members = type_members(type, &nr);
@@ -121,11 +122,9 @@ static uint64_t add_members(struct survey *survey, const struct type *type, uint
 		else
 			own = add_value(survey, member->type, at);
 		is_packed |= !member->bit_size && member->offset % own;
-		alignment = MAX(alignment, own);
+		alignment = MAX(alignment, MAX(own, member->alignment));
 	}
-	if (is_packed || type->size % MAX(alignment, 1))
-		alignment = die_number(&die, DW_AT_alignment, 1);
-	return MAX(alignment, 1);
+	return is_packed || type->size % alignment ? 1 : alignment;
 }
 
 static uint64_t add_class(struct survey *survey, const struct type *type, uint64_t offset)
@@ -146,8 +145,9 @@ static uint64_t add_class(struct survey *survey, const struct type *type, uint64
 	}
 	survey->depth++;
 	alignment = add_members(survey, type, offset);
-	survey->depth--;
-	return alignment;
+	if (!--survey->depth)
+		shape->natural_alignment = alignment;
+	return MAX(alignment, die_number(&die, DW_AT_alignment, 1));
 }
 
 static uint64_t add_value(struct survey *survey, const struct type *type, uint64_t offset)
@@ -179,5 +179,8 @@ void shape_of(const struct type *type, bool is_clang, struct shape *shape)
 	shape->nr_leaves = 0;
 	shape->size = type->size;
 	shape->is_complex = type->kind == TYPE_COMPLEX;
+	shape->natural_alignment = 0;
 	shape->alignment = add_value(&survey, type, 0);
+	if (!shape->natural_alignment)
+		shape->natural_alignment = shape->alignment;
 }

@@ -22,8 +22,9 @@ struct shape {
 	bool is_pinned; /* a C++ object that cannot be copied bit by bit, so goes by its address */
 	uint64_t size;
 	uint64_t alignment;
-	bool is_complex;  /* itself, rather than a struct of two numbers */
-	size_t nr_leaves; /* 0 beyond SHAPE_MAX_SIZE */
+	uint64_t natural_alignment; /* were none declared for it as a whole */
+	bool is_complex;	    /* itself, rather than a struct of two numbers */
+	size_t nr_leaves;	    /* 0 beyond SHAPE_MAX_SIZE */
 	struct leaf leaves[SHAPE_MAX_LEAVES];
 };
 

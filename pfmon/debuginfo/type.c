@@ -284,6 +284,7 @@ static void add_member(struct known_type *known, Dwarf_Die *die)
 	member.name = dwarf_diename(die);
 	member.type = types_of(known->types, die);
 	member.is_artificial = die_flag(die, DW_AT_artificial);
+	member.alignment = die_number(die, DW_AT_alignment, 0);
 	read_offset(die, &member);
 	read_bits(die, &member);
 	g_array_append_val(known->members, member);

@@ -48,6 +48,7 @@ struct member {
 	uint64_t offset;
 	unsigned int bit_offset; /* from the lowest bit at @offset; less than 8 */
 	unsigned int bit_size;	 /* 0 unless it is a bit field */
+	unsigned int alignment;	 /* 0 unless it is declared */
 	bool is_base;
 	bool is_artificial; /* the pointer to the vtable */
 	/* Of a virtual base, @offset is unknown: it is in the word at vptr + @vtable_offset. */
