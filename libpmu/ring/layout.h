@@ -31,9 +31,10 @@
 #define PMUI_COLLECTOR_PIDFD  4
 
 enum pmui_message_kind {
-	PMUI_MESSAGE_RING,    /* comes with a new ring */
-	PMUI_MESSAGE_WAKE,    /* a ring needs draining */
-	PMUI_MESSAGE_GOODBYE, /* comes with a pipe, to be closed once the results are out */
+	PMUI_MESSAGE_RING,     /* comes with a new ring */
+	PMUI_MESSAGE_WAKE,     /* a ring needs draining */
+	PMUI_MESSAGE_GOODBYE,  /* comes with a pipe, to be closed once the results are out */
+	PMUI_MESSAGE_QUESTION, /* comes with a socket that holds it, and takes the answer */
 };
 
 struct pmui_message {

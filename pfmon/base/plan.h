@@ -32,6 +32,7 @@ struct plan_settings {
 enum plan_request_flag {
 	PLAN_IS_PROGRAM = 1 << 0, /* and no library.  It is the first to be asked about */
 	PLAN_IS_LATE = 1 << 1,	  /* it was only found at the exit, and wants no plan */
+	PLAN_IS_FIRST = 1 << 2,	  /* of the modules that have just been loaded */
 };
 
 struct plan_request {
@@ -82,12 +83,14 @@ struct plan_function {
 #define PLAN_HOOK_RETURN  6
 #endif
 
-#define PLAN_MAX_PATCH 23
+#define PLAN_MAX_PATCH 5
 
 struct plan_site {
 	uint64_t address;  /* of the function, in the process */
 	uint32_t function; /* from the start of the plan */
-	uint32_t offset;   /* from @address to where @bytes go */
+	uint32_t stub;	   /* likewise: where the patch or the trap leads */
+	uint8_t is_trap;
+	uint8_t offset; /* from @address to where @bytes go */
 	uint8_t size;
 	uint8_t bytes[PLAN_MAX_PATCH];
 };
@@ -95,9 +98,7 @@ struct plan_site {
 struct plan {
 	uint64_t hook;
 	uint32_t nr_sites;
-	uint32_t nr_traps;
 	uint32_t classes; /* from the start of the plan: what instances need of the module; or 0 */
-	uint32_t reserved;
 	struct plan_site sites[]; /* in order of address */
 };
 

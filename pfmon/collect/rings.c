@@ -24,6 +24,13 @@ struct rings {
 	struct ring **end;
 	uint64_t next_roll_call_ns;
 	const char *trouble;
+	struct question *questions;
+};
+
+struct question {
+	pid_t sender;
+	int fd;
+	struct question *next;
 };
 
 struct letter {
@@ -136,6 +143,29 @@ static int add_ring(struct rings *rings, const struct letter *letter)
 	return 0;
 }
 
+static int keep_question(struct rings *rings, struct letter *letter)
+{
+	struct question *question = malloc(sizeof(*question));
+
+	if (!question)
+		return fail_no_memory();
+	*question = (struct question){ letter->sender, letter->fd, rings->questions };
+	rings->questions = question;
+	letter->fd = -1;
+	return 0;
+}
+
+/* One that is closed with no answer lets its thread go on, too. */
+static void close_questions(struct rings *rings, bool with_answers)
+{
+	for (struct question *question; (question = rings->questions); free(question)) {
+		rings->questions = question->next;
+		if (with_answers)
+			rings->reader.answer(rings->reader.data, question->sender, question->fd);
+		close(question->fd);
+	}
+}
+
 static int obey(struct rings *rings, struct letter *letter)
 {
 	if (letter->body.key != rings->key)
@@ -145,6 +175,8 @@ static int obey(struct rings *rings, struct letter *letter)
 			    letter->sender);
 	if (letter->body.kind == PMUI_MESSAGE_RING)
 		return add_ring(rings, letter);
+	if (letter->body.kind == PMUI_MESSAGE_QUESTION && letter->fd >= 0 && rings->reader.answer)
+		return keep_question(rings, letter);
 	if (letter->body.kind == PMUI_MESSAGE_GOODBYE && rings->goodbye_fd < 0) {
 		rings->goodbye_fd = letter->fd;
 		letter->fd = -1;
@@ -251,7 +283,10 @@ static int drain_all(struct rings *rings, bool is_last_time)
 
 int rings_drain(struct rings *rings)
 {
-	return read_letters(rings, BATCH) ?: drain_all(rings, false);
+	int err = read_letters(rings, BATCH) ?: drain_all(rings, false);
+
+	close_questions(rings, !err);
+	return err;
 }
 
 bool rings_were_hung_up(const struct rings *rings)
@@ -275,6 +310,7 @@ void rings_close(struct rings *rings)
 {
 	if (!rings)
 		return;
+	close_questions(rings, false);
 	while (rings->first)
 		remove_ring(rings, &rings->first);
 	close(rings->socket_fd);

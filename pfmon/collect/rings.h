@@ -26,6 +26,8 @@ struct ring_reader {
 	 * none comes before its cause.  0 for one that has no stamp, which is read at once.
 	 */
 	uint64_t (*stamp)(void *stream, struct pmui_record header, const void *record);
+	/* For a question, once all that was written before it has been read.  It may be NULL. */
+	void (*answer)(void *data, pid_t pid, int socket_fd);
 };
 
 struct rings;

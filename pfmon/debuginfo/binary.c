@@ -58,3 +58,13 @@ const struct symbol *binary_function(struct binary *binary, uint64_t address)
 		return find_in_jit(binary, address);
 	return binary->kallsyms ? find_in(binary->kallsyms, address) : NULL;
 }
+
+int binary_functions(struct binary *binary, const struct symtab **symtab)
+{
+	return binary->image ? image_functions(binary->image, symtab) : -ENOENT;
+}
+
+int binary_open(const struct binary *binary, struct elf_file *file)
+{
+	return binary->image ? image_open(binary->image, file) : -ENOENT;
+}

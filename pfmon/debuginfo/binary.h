@@ -43,4 +43,9 @@ uint64_t binary_bias(const struct binary *binary, uint64_t start, uint64_t offse
  */
 const struct symbol *binary_function(struct binary *binary, uint64_t address);
 
+/* These are for a file, and are as image_functions() and image_open(). */
+struct elf_file;
+int binary_functions(struct binary *binary, const struct symtab **symtab);
+int binary_open(const struct binary *binary, struct elf_file *file);
+
 #endif /* PFMON_DEBUGINFO_BINARY_H */

@@ -59,6 +59,7 @@ static void add_symbol(struct symtab *symtab, Elf *elf, size_t strings, const GE
 	if (!name || is_assemblers_own(name))
 		return;
 	entry.symbol = (struct symbol){ symbol->st_value, symbol->st_size, name };
+	entry.is_function = GELF_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_size;
 	entry.limit = section.sh_addr + section.sh_size;
 	add_without_version(symtab, &entry);
 }

@@ -109,7 +109,7 @@ static int open_unchanged(const struct image *image, const char *root, struct el
 	return -ESTALE;
 }
 
-static int reopen(const struct image *image, struct elf_file *file)
+int image_open(const struct image *image, struct elf_file *file)
 {
 	if (!image->path)
 		return elf_file_open_own_vdso(file);
@@ -137,7 +137,7 @@ static bool add_debug_functions(struct image *image, const struct elf_file *file
 static int read_functions(struct image *image)
 {
 	struct elf_file file = {};
-	int err = reopen(image, &file);
+	int err = image_open(image, &file);
 	bool is_whole = elf_symbols_add(image->functions, &file, SHT_SYMTAB) ||
 			add_debug_functions(image, &file);
 
@@ -162,7 +162,7 @@ int image_functions(struct image *image, const struct symtab **symtab)
 
 static void read_eh_frame(const struct image *image, struct frames *frames)
 {
-	if (!reopen(image, &frames->file))
+	if (!image_open(image, &frames->file))
 		frames->cfi = dwarf_getcfi_elf(frames->file.elf);
 }
 
@@ -179,7 +179,7 @@ static void read_debug_frame(const struct image *image, struct frames *frames)
 {
 	struct elf_file file = {};
 
-	if (!reopen(image, &file) && has_debug_frame(&file)) {
+	if (!image_open(image, &file) && has_debug_frame(&file)) {
 		frames->file = file;
 	} else {
 		open_debug_file(image, &file, &frames->file);

@@ -21,6 +21,9 @@ uint64_t image_address(const struct image *image, uint64_t offset);
 /* Where a process would begin, or 0. */
 uint64_t image_entry(const struct image *image);
 
+/* Opens its file again, unless that has changed. */
+int image_open(const struct image *image, struct elf_file *file);
+
 /* -ENODATA if it is stripped, and there is no debug file.  @symtab is set in any case. */
 int image_functions(struct image *image, const struct symtab **symtab);
 

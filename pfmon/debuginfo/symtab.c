@@ -113,6 +113,12 @@ void symtab_sort(struct symtab *symtab)
 	infer_sizes(symtab);
 }
 
+const struct symtab_entry *symtab_entries(const struct symtab *symtab, size_t *nr)
+{
+	*nr = symtab->entries->len;
+	return (const struct symtab_entry *)symtab->entries->data;
+}
+
 const struct symtab_entry *symtab_find(const struct symtab *symtab, uint64_t address)
 {
 	uint32_t low = 0, high = symtab->entries->len;

@@ -4,6 +4,7 @@
 #define PFMON_DEBUGINFO_SYMTAB_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct symbol {
@@ -25,7 +26,8 @@ struct symtab_entry {
 	uint64_t limit;
 	const char *module; /* of the kernel; the caller's string */
 	enum binding binding;
-	uint32_t outer; /* the table's own: 1 + the index of an entry that encloses it */
+	bool is_function; /* by its own word, and with a size: no mere label, nor a resolver */
+	uint32_t outer;	  /* the table's own: 1 + the index of an entry that encloses it */
 };
 
 struct symtab *symtab_new(void);
@@ -37,6 +39,7 @@ void symtab_add(struct symtab *symtab, const struct symtab_entry *entry);
 /* Must come between an addition and a look-up.  Either moves the entries. */
 void symtab_sort(struct symtab *symtab);
 
+const struct symtab_entry *symtab_entries(const struct symtab *symtab, size_t *nr);
 const struct symtab_entry *symtab_find(const struct symtab *symtab, uint64_t address);
 
 #endif /* PFMON_DEBUGINFO_SYMTAB_H */

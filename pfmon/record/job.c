@@ -172,8 +172,11 @@ static int record_outside(struct job *job, char *const *options)
 	job->config.job = (uint64_t)g_random_int() << 32 | g_random_int() | 1;
 	if (choose_name(job) || enlist_ranks(job, options))
 		return STATUS_FAILED;
-	/* The ranks need the counters for themselves. */
-	job->count.no_follow |= names_launcher(job->count.command);
+	/* The ranks need the counters and the tracer for themselves. */
+	if (names_launcher(job->count.command)) {
+		job->count.no_follow = true;
+		job->config.sources &= ~TRACER_SOURCES;
+	}
 	if (open_recorder(job, job->name) ||
 	    job_files_keep_earlier(job->name, job->config.job, &job->kept))
 		return STATUS_FAILED;

@@ -23,6 +23,27 @@ link_runtime = $(call link,-shared -Xlinker --version-script=$(filter %.map,$^) 
 
 $(O)/obj/pfmon/runtime/%: DIR_CFLAGS := $(RUNTIME_CFLAGS)
 
+MACHINE := $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine))
+
+# The tracer, for calls and the heap. It is bound at once, so that no hook calls the loader.
+
+TRACE_OBJECTS := $(call objects,$(call sources_under,pfmon/runtime/trace)) \
+		 $(patsubst %.S,$(O)/obj/%.o,$(wildcard pfmon/runtime/trace/*.S))
+
+$(O)/obj/pfmon/runtime/trace/%: private DIR_CFLAGS := $(RUNTIME_CFLAGS) -fvisibility=hidden \
+						      -ftls-model=initial-exec -fno-lto
+$(O)/obj/%.o: %.S $(O)/flags
+	$(compile)
+
+$(RUNTIME)/trace.so: $(TRACE_OBJECTS) $(filter-out %.map,$(RUNTIME_BASE)) \
+		     pfmon/runtime/trace/trace.map
+	$(call link_runtime,-Xlinker -znow $(LIBPMU_LIBS))
+
+ifneq ($(and $(MACHINE),$(filter recording,$(FEATURES))),)
+FEATURES += tracing
+all: $(RUNTIME)/trace.so
+endif
+
 # MPI's wrappers are built once for each ABI, which is named as pkg-config names it.
 
 MPI_ABIS := $(strip $(foreach abi,mpich ompi,$(if $(call have,$(abi)),$(abi))))
@@ -75,9 +96,7 @@ $(RUNTIME)/mpi.so: $(call objects,$(call sources_under,pfmon/runtime/shim)) $(SH
 $(RUNTIME)/mpi-none.so: $(RUNTIME_BASE)
 	$(call link_runtime,$(LIBPMU_LIBS))
 
-SHIM_MACHINE := $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine))
-
-ifneq ($(and $(MPI_ABIS),$(SHIM_MACHINE),$(filter recording,$(FEATURES))),)
+ifneq ($(and $(MPI_ABIS),$(MACHINE),$(filter recording,$(FEATURES))),)
 FEATURES += mpi $(MPI_ABIS)
 all: $(RUNTIME)/mpi.so $(RUNTIME)/mpi-none.so $(MPI_WRAPPERS)
 

@@ -18,12 +18,13 @@
 #define USAGE                                                      \
 	"Usage: pfmon record [OPTIONS] [--] COMMAND [ARGUMENTS]\n" \
 	"       pfmon record [OPTIONS] -p PID | --system-wide\n"   \
-	"Record samples or MPI calls, and the program's regions and marks, for pfmon report.\n"
+	"Record samples, calls, the heap or MPI calls, and regions and marks, for pfmon report.\n"
 
 #define EXAMPLES                                                                      \
 	"\nExamples:\n"                                                               \
 	"  pfmon record -g -- xz -k file\n"                                           \
 	"  pfmon record -e instructions,cycles -c 100000 -o xz.data -- xz -kf file\n" \
+	"  pfmon record --calls --heap -- ./app\n"                                    \
 	"  pfmon record --mpi -- mpiexec -n 4 ./app\n"                                \
 	"  srun -n 4 pfmon record --mpi -- ./app\n"
 
@@ -31,6 +32,7 @@ struct record_request {
 	struct request common;
 	struct record_config config;
 	GArray *periods;
+	GPtrArray *groups, *patterns, *filters;
 };
 
 static struct record_request *whole(struct request *common)
@@ -47,6 +49,67 @@ static int choose_samples(struct request *request, const char *value)
 static int choose_mpi(struct request *request, const char *value)
 {
 	whole(request)->config.sources |= SOURCE_BIT(SOURCE_MPI);
+	return 0;
+}
+
+/* Each option of --calls implies it. */
+static struct calls_config *calls_of(struct request *request)
+{
+	whole(request)->config.sources |= SOURCE_BIT(SOURCE_CALLS);
+	return &whole(request)->config.calls;
+}
+
+static int choose_calls(struct request *request, const char *value)
+{
+	calls_of(request);
+	return 0;
+}
+
+static const char *const *extend(GPtrArray *list, const char *value)
+{
+	g_ptr_array_add(list, (char *)value);
+	return (const char *const *)list->pdata;
+}
+
+static int add_group(struct request *request, const char *value)
+{
+	calls_of(request)->groups = extend(whole(request)->groups, value);
+	return 0;
+}
+
+static int add_pattern(struct request *request, const char *value)
+{
+	calls_of(request)->patterns = extend(whole(request)->patterns, value);
+	return 0;
+}
+
+static int add_filter(struct request *request, const char *value)
+{
+	calls_of(request)->filters = extend(whole(request)->filters, value);
+	return 0;
+}
+
+static int set_group_file(struct request *request, const char *value)
+{
+	calls_of(request)->group_file = value;
+	return 0;
+}
+
+static int set_depth(struct request *request, const char *value)
+{
+	return value_parse_whole(value, "a depth", 1, &calls_of(request)->max_depth);
+}
+
+static int set_arguments(struct request *request, const char *value)
+{
+	calls_of(request)->arguments = true;
+	calls_of(request)->results = true;
+	return 0;
+}
+
+static int set_no_instances(struct request *request, const char *value)
+{
+	calls_of(request)->no_instances = true;
 	return 0;
 }
 
@@ -88,10 +151,18 @@ static int set_ring_size(struct request *request, const char *value)
 /* A row with no function does what the counting option of that name does. */
 static struct option_spec record_options[] = {
 	{ "sample", "", "", IN_FULL, choose_samples, "take samples; the default" },
+	{ "calls", "", "", IN_FULL, choose_calls, "trace the calls of the program's functions" },
 	{ "mpi", "", "", IN_FULL, choose_mpi, "log MPI calls, to FILE.rankN for each rank" },
 	{ "events", "e", "=EVENT,...", IN_FULL, NULL, "sample the first, and read the others too" },
 	{ "period", "c", "=N,...", IN_FULL, add_periods, "events between samples, for each event" },
 	{ "stacks", "g", "", IN_FULL, set_stacks, "record the callers too" },
+	{ "group", "", "=NAME,...", IN_FULL, add_group, "trace these groups; see pfmon trace -h" },
+	{ "groups", "", "=FILE", IN_FULL, set_group_file, "where your own groups are" },
+	{ "pattern", "", "=PATTERN", IN_FULL, add_pattern, "trace [!]FUNCTION[@LIBRARY]" },
+	{ "filter", "", "=CLASS:EXPR", IN_FULL, add_filter, "keep only the calls that match" },
+	{ "depth", "", "=N", IN_FULL, set_depth, "trace no deeper" },
+	{ "arguments", "", "", IN_FULL, set_arguments, "record calls' arguments and results" },
+	{ "no-instances", "", "", IN_FULL, set_no_instances, "spare calls the cost of instances" },
 	{ "user-level", "u", "", IN_FULL, NULL, "sample at user level" },
 	{ "kernel-level", "k", "", IN_FULL, NULL, "sample at kernel level; with -u, at both" },
 	{ "outfile", "o", "=FILE", IN_FULL, NULL, "not pfmon.data; - is standard output" },
@@ -137,6 +208,11 @@ static int check(const struct record_request *request)
 	if (is_for_mpi(&request->config) && (!count_config_counts_command(count) || count->control))
 		return fail(-EINVAL, "--mpi logs a command from its start, so it does not go with "
 				     "-p, --system-wide or --control");
+	if (request->config.sources & TRACER_SOURCES &&
+	    (!count_config_counts_command(count) || count->control))
+		return fail(-EINVAL,
+			    "--calls and --heap trace a command from its start, so they do "
+			    "not go with -p, --system-wide or --control");
 	for (size_t i = 0; i < sample->nr_periods; i++)
 		any_period |= sample->periods[i].events;
 	if (!any_period)
@@ -160,8 +236,9 @@ static int parse(struct record_request *request, int argc, char **argv)
 	config->outfile = request->common.outfile;
 	config->sample.periods = (const struct pmu_period *)request->periods->data;
 	config->sample.nr_periods = request->periods->len;
-	/* These mean nothing to MPI calls. */
-	if (config->sources == SOURCE_BIT(SOURCE_MPI) && (config->stacks || request->periods->len))
+	/* These mean nothing to calls, and only stacks mean anything to the heap. */
+	if (request->periods->len ||
+	    (config->stacks && !(config->sources & SOURCE_BIT(SOURCE_HEAP))))
 		config->sources |= SOURCE_BIT(SOURCE_SAMPLE);
 	return check(request);
 }
@@ -213,7 +290,12 @@ static int record_job(const struct record_config *config, char **argv)
 static int run(int argc, char **argv, const char *program)
 {
 	g_autoptr(GArray) periods = g_array_new(false, false, sizeof(struct pmu_period));
-	struct record_request request = { .common.config.program = program, .periods = periods };
+	g_autoptr(GPtrArray) groups = g_ptr_array_new_null_terminated(0, NULL, true);
+	g_autoptr(GPtrArray) patterns = g_ptr_array_new_null_terminated(0, NULL, true);
+	g_autoptr(GPtrArray) filters = g_ptr_array_new_null_terminated(0, NULL, true);
+	struct record_request request = {
+		.common.config.program = program, .periods = periods, groups, patterns, filters
+	};
 	int status;
 
 	if (parse(&request, argc, argv))

@@ -39,6 +39,7 @@ payload_add_pfmon() {
 	payload_make all
 	payload_install "$guest_build/pfmon" usr/bin/pfmon
 	payload_install "$guest_build/lib/pfmon/verbs" usr/lib/pfmon/verbs
+	payload_install "$guest_build/lib/pfmon/trace.so" usr/lib/pfmon/trace.so
 	payload_add_libpmu
 }
 
