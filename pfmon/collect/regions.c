@@ -153,7 +153,7 @@ static int close_stream(void *data, uint64_t dropped)
 
 struct ring_reader region_collection_reader(struct region_collection *collection)
 {
-	return (struct ring_reader){ open_stream, read_record, close_stream, collection, NULL };
+	return (struct ring_reader){ open_stream, read_record, close_stream, .data = collection };
 }
 
 void region_collection_free(struct region_collection *collection)

@@ -4,6 +4,7 @@
 static const struct record_source *const sources[NR_SOURCES] = {
 	[SOURCE_SAMPLE] = &sample_source,
 	[SOURCE_MPI] = &mpi_source,
+	[SOURCE_CALLS] = &calls_source,
 	[SOURCE_REGIONS] = &regions_source,
 };
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "record/answer.h"
 #include "record/source.h"
 #include "record/stream.h"
 
@@ -137,7 +138,8 @@ static int close_stream(void *data, uint64_t dropped)
 
 struct ring_reader stream_reader(struct capture *capture)
 {
-	struct ring_reader reader = { open_stream, read_record, close_stream, .data = capture };
+	struct ring_reader reader = { open_stream, read_record, close_stream, .data = capture,
+				      .answer = answer_tracer };
 
 	for (int id = 0; id < NR_SOURCES; id++) {
 		const struct record_source *source = source_get(capture->config, id);

@@ -31,7 +31,9 @@ TRACE_OBJECTS := $(call objects,$(call sources_under,pfmon/runtime/trace)) \
 		 $(patsubst %.S,$(O)/obj/%.o,$(wildcard pfmon/runtime/trace/*.S))
 
 $(O)/obj/pfmon/runtime/trace/%: private DIR_CFLAGS := $(RUNTIME_CFLAGS) -fvisibility=hidden \
-						      -ftls-model=initial-exec -fno-lto
+						      -ftls-model=initial-exec -fno-lto \
+						      -mgeneral-regs-only \
+						      -fno-tree-loop-distribute-patterns
 $(O)/obj/%.o: %.S $(O)/flags
 	$(compile)
 

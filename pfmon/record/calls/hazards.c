@@ -74,9 +74,19 @@ const char *hazard_of_function(const char *symbol)
 	return NULL;
 }
 
+static bool is_c_library(const char *path)
+{
+	return is_among(path, NAMES("*/libc.so.*", "*/libc-2.*.so", "*/libpthread[.-]*"));
+}
+
+bool hazard_is_system(const char *path)
+{
+	return is_c_library(path) || is_among(path, NAMES("*/libgcc_s.so*"));
+}
+
 const char *hazard_of_trap(const char *path)
 {
-	if (is_among(path, NAMES("*/libc.so.*", "*/libc-2.*.so", "*/libpthread[.-]*")))
+	if (is_c_library(path))
 		return "the C library runs with signals blocked, where a trap would be fatal";
 	return NULL;
 }

@@ -17,4 +17,7 @@ const char *hazard_of_function(const char *symbol);
 /* Why nothing in the module at @path may trap; or NULL. */
 const char *hazard_of_trap(const char *path);
 
+/* Whether the tracer itself calls into the module at @path. */
+bool hazard_is_system(const char *path);
+
 #endif /* PFMON_RECORD_CALLS_HAZARDS_H */

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
+#include "record/calls/hazards.h"
 #include "record/calls/layout.h"
 
 struct layout {
 	GByteArray *bytes;
 	struct patcher *patcher;
 	uint64_t bias;
+	bool is_system;
 	uint64_t base; /* of the plan, as an address in the module */
 	uint32_t hook; /* where the latest copy of the hook's address is */
 };
@@ -122,6 +124,7 @@ static int append_function(struct layout *layout, const struct chosen *chosen)
 		.nr_entry_fetches = traced->at_entry.nr,
 		.nr_return_fetches = traced->at_return.nr,
 		.engine = engine_of(chosen),
+		.is_system = layout->is_system,
 	};
 	uint32_t fetches = append_fetches(layout, traced);
 	int err;
@@ -142,6 +145,7 @@ GByteArray *layout_plan(const struct traced_module *module, const struct plan_re
 	size_t size = sizeof(struct plan) + chosen->len * sizeof(struct plan_site);
 	struct layout layout = { g_byte_array_new_take(g_malloc0(size), size),
 				 module->choice->patcher, request->bias,
+				 hazard_is_system(module->binary->path),
 				 .base = request->room - request->bias };
 	int err = 0;
 

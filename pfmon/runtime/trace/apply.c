@@ -6,10 +6,10 @@
 
 #include "runtime/trace/apply.h"
 #include "runtime/trace/ask.h"
+#include "runtime/trace/entry.h"
 #include "runtime/trace/room.h"
 #include "runtime/trace/trap.h"
 
-__attribute__((weak)) void trace_entry(void);
 #pragma weak trap_add
 #pragma weak trap_forget
 
