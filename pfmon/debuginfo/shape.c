@@ -112,6 +112,9 @@ static uint64_t add_members(struct survey *survey, const struct type *type, uint
 	size_t nr;
 	const struct member *members = type_members(type, &nr);
 
+	/* GCC leaves out the members of a transparent union, which are pointers or integers. */
+	if (type->kind == TYPE_UNION && !nr && type->size > 1)
+		add_leaf(survey->shape, (struct leaf){ type, offset, type->size, false });
 	for (size_t i = 0; i < nr && !survey->shape->is_unknown; i++) {
 		const struct member *member = &members[i];
 		uint64_t own = MAX(member->type->size, 1), at = offset + member->offset;

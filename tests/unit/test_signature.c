@@ -239,6 +239,21 @@ static void reads_a_method(void **state)
 	signatures_close(signatures);
 }
 
+static void places_a_transparent_union(void **state)
+{
+	struct signatures *signatures;
+	const struct place *last;
+	char *problem;
+
+	build("typedef union { int *i; long *l; } any __attribute__((transparent_union));\n"
+	      "void f(any first, int last) {}\n",
+	      "x86_64-linux-gnu-gcc -g -x c" LINK);
+	signatures = open_built(&problem);
+	last = &signatures_find(signatures, address_of("f"), "f")->parameters[1].place;
+	assert_int_equal(last->pieces[0].fetch.from, 4); /* rsi */
+	signatures_close(signatures);
+}
+
 static void says_how_to_get_types(void **state)
 {
 	g_autofree char *problem = NULL;
@@ -258,6 +273,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(x86_64_abi_agrees_with_gcc),
 		cmocka_unit_test(arm64_abi_agrees_with_gcc),
+		cmocka_unit_test(places_a_transparent_union),
 		BUILT_BY(reads_a_method, "g++ -g", ""),
 		BUILT_BY(reads_a_method, "g++ -gdwarf-4 -O2", ""),
 		BUILT_BY(reads_a_method, "g++ -g -O2 -flto", ""),
