@@ -326,11 +326,19 @@ enum pmu_argument_field {
 /* A process's allocations, frees and calls are in the order of their causes, across its tracks. */
 enum pmu_allocation_field {
 	PMU_ALLOCATION_SIZE,
-	PMU_ALLOCATION_STACK,
+	PMU_ALLOCATION_STACK, /* whole, or as far as the first caller outside libc and libstdc++ */
+	PMU_ALLOCATION_ADDRESS,
+};
+
+enum pmu_free_cause {
+	PMU_FREE_PLAIN,	  /* also by realloc(), which then allocates */
+	PMU_FREE_RUNTIME, /* at the exit, the C library has named it as its own */
+	PMU_FREE_EXEC,	  /* the process has executed another program */
 };
 
 enum pmu_free_field {
 	PMU_FREE_ALLOCATION,
+	PMU_FREE_CAUSE,
 };
 
 /* The cause of the calling thread's latest failure in this library. */

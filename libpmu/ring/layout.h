@@ -90,6 +90,12 @@ enum pmui_record_kind {
 	PMUI_RECORD_CALL,    /* pmui_call_record: @id is a function of a plan */
 	PMUI_RECORD_RETURN,  /* likewise: @id is how many of the ring's calls stay open */
 	PMUI_RECORD_UNWOUND, /* the same, for a call that was found to have been left */
+
+	/* Each a pmui_heap_record */
+	PMUI_RECORD_HEAP_BEGIN, /* a ring's first; its address changes at an exec */
+	PMUI_RECORD_HEAP_CODE,	     /* the thread waits while the collector reads its mappings */
+	PMUI_RECORD_HEAP_ALLOCATION, /* @id is 1 if the stack is cut */
+	PMUI_RECORD_HEAP_FREE,	     /* @id is a pmui_free_kind */
 };
 
 enum pmui_problem_kind {
@@ -200,6 +206,21 @@ struct pmui_call_record {
 struct pmui_reading_record {
 	struct pmui_record record;
 	struct pmui_ring_count counts[];
+};
+
+enum pmui_free_kind {
+	PMUI_FREE_PLAIN,
+	PMUI_FREE_RUNTIME,   /* as PMU_FREE_RUNTIME */
+	PMUI_FREE_RESIZING,  /* realloc() begins.  An allocation follows, or else this: */
+	PMUI_FREE_CANCELLED, /* it has failed */
+};
+
+struct pmui_heap_record {
+	struct pmui_record record;
+	uint64_t time_ns; /* CLOCK_MONOTONIC */
+	uint64_t address;
+	uint64_t size;	  /* as asked for.  Of a free, the usable size, or 0 if nobody needs it */
+	uint64_t stack[]; /* instructions, innermost first */
 };
 
 #endif

@@ -38,7 +38,7 @@ struct view {
 
 extern const struct view view_profile, view_callers, view_callees, view_stacks, view_regions,
 	view_marks, view_mpi, view_messages, view_sizes, view_late_senders, view_imbalance,
-	view_summary;
+	view_heap, view_summary;
 
 /* Ends with NULL.  The default is the first that may be, and has data. */
 extern const struct view *const views[];

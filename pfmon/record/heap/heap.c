@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: MIT
+#include <signal.h>
+
+#include "base/heap.h"
+#include "record/heap/heap.h"
+#include "record/heap/stacks.h"
+#include "record/source.h"
+#include "record/tracer.h"
+
+/* Of one process.  A child starts with none, so a block is only ever its allocator's leak. */
+struct heap {
+	uint64_t image;
+	unsigned int nr_streams;
+	GHashTable *blocks; /* from an address to the id of its allocation */
+	GHashTable *stacks;
+};
+
+struct heap_stream {
+	struct heap *heap;
+	uint64_t resizing; /* the allocation that is inside realloc() */
+};
+
+static void free_heap(void *data)
+{
+	struct heap *heap = data;
+
+	g_hash_table_unref(heap->blocks);
+	g_hash_table_unref(heap->stacks);
+	g_free(heap);
+}
+
+static int prepare(struct capture *capture)
+{
+	if (!(capture->config->sources & SOURCE_BIT(SOURCE_HEAP)))
+		return 0;
+	capture->states[SOURCE_HEAP] = g_hash_table_new_full(NULL, NULL, NULL, free_heap);
+	return tracer_preload(capture->config);
+}
+
+static void release(struct capture *capture)
+{
+	if (capture->states[SOURCE_HEAP])
+		g_hash_table_unref(capture->states[SOURCE_HEAP]);
+}
+
+static struct heap *find_heap(const struct stream *stream)
+{
+	GHashTable *heaps = stream->capture->states[SOURCE_HEAP];
+
+	return heaps ? g_hash_table_lookup(heaps, GINT_TO_POINTER(stream->pid)) : NULL;
+}
+
+uint64_t heap_block_at(const struct stream *stream, uint64_t address)
+{
+	const struct heap *heap = find_heap(stream);
+
+	return heap ? (uintptr_t)g_hash_table_lookup(heap->blocks, (void *)address) : 0;
+}
+
+static void add_free(struct stream *stream, uint64_t time_ns, uint64_t allocation,
+		     enum pmu_free_cause cause)
+{
+	stream_add(stream,
+		   (struct pmu_record){
+			   PMU_RECORD_FREE, .time_ns = time_ns,
+			   FIELDS([PMU_FREE_ALLOCATION] = allocation, [PMU_FREE_CAUSE] = cause) });
+}
+
+static void replace_image(struct stream *stream, struct heap *heap, uint64_t time_ns)
+{
+	GHashTableIter blocks;
+	void *allocation;
+
+	g_hash_table_iter_init(&blocks, heap->blocks);
+	while (g_hash_table_iter_next(&blocks, NULL, &allocation))
+		add_free(stream, time_ns, (uintptr_t)allocation, PMU_FREE_EXEC);
+	g_hash_table_remove_all(heap->blocks);
+}
+
+static int read_begin(struct stream *stream, const struct pmui_heap_record *record)
+{
+	GHashTable *heaps = stream->capture->states[SOURCE_HEAP];
+	struct heap *heap = find_heap(stream);
+	struct heap_stream *state;
+
+	if (!heaps || stream->states[SOURCE_HEAP])
+		return 0;
+	if (!heap) {
+		heap = g_new(struct heap, 1);
+		*heap = (struct heap){ .blocks = g_hash_table_new(NULL, NULL), heap_stacks_new() };
+		g_hash_table_insert(heaps, GINT_TO_POINTER(stream->pid), heap);
+	}
+	if (heap->image != record->address)
+		replace_image(stream, heap, record->time_ns);
+	heap->image = record->address;
+	heap->nr_streams++;
+	state = stream->states[SOURCE_HEAP] = g_new0(struct heap_stream, 1);
+	state->heap = heap;
+	return 0;
+}
+
+/* The thread waits for this, so the process is still as it was. */
+static void read_code(struct stream *stream, struct heap *heap)
+{
+	space_load(&tasks_process(stream->capture->tasks, stream->pid)->space, false);
+	g_hash_table_remove_all(heap->stacks);
+}
+
+/* Returns the allocation that was live at @address, or 0. */
+static uint64_t take_block(struct heap *heap, uint64_t address)
+{
+	void *allocation = NULL;
+
+	g_hash_table_steal_extended(heap->blocks, (void *)address, NULL, &allocation);
+	return (uintptr_t)allocation;
+}
+
+static int read_allocation(struct stream *stream, struct heap_stream *state,
+			   struct pmui_record header, const struct pmui_heap_record *record)
+{
+	const struct raw_stack raw = { record->stack, header.nr_words - sizeof(*record) / 8,
+				       header.id };
+	uint64_t time_ns = record->time_ns, address = record->address, stale, stack;
+
+	if (raw.nr > HEAP_MAX_FRAMES)
+		return -EBADMSG;
+	if (state->resizing)
+		add_free(stream, time_ns, state->resizing, PMU_FREE_PLAIN);
+	state->resizing = 0;
+	/* Its free was dropped, or did not come by the tracer. */
+	stale = take_block(state->heap, address);
+	if (stale)
+		add_free(stream, time_ns, stale, PMU_FREE_PLAIN);
+	stack = heap_stacks_id(state->heap->stacks, stream, &raw);
+	stream_add(
+		stream,
+		(struct pmu_record){
+			PMU_RECORD_ALLOCATION, .time_ns = time_ns,
+			FIELDS([PMU_ALLOCATION_SIZE] = record->size, [PMU_ALLOCATION_STACK] = stack,
+			       [PMU_ALLOCATION_ADDRESS] = address) });
+	g_hash_table_insert(state->heap->blocks, (void *)address,
+			    (void *)++stream->capture->amounts[SOURCE_HEAP]);
+	return 0;
+}
+
+static void read_free(struct stream *stream, struct heap_stream *state, enum pmui_free_kind kind,
+		      const struct pmui_heap_record *record)
+{
+	uint64_t allocation = take_block(state->heap, record->address);
+
+	if (kind == PMUI_FREE_RESIZING)
+		state->resizing = allocation;
+	else if (allocation)
+		add_free(stream, record->time_ns, allocation,
+			 kind == PMUI_FREE_RUNTIME ? PMU_FREE_RUNTIME : PMU_FREE_PLAIN);
+}
+
+static void cancel_free(struct heap_stream *state, uint64_t address)
+{
+	if (state->resizing)
+		g_hash_table_insert(state->heap->blocks, (void *)address, (void *)state->resizing);
+	state->resizing = 0;
+}
+
+static int read_record(struct stream *stream, struct pmui_record header, const void *data)
+{
+	struct heap_stream *state = stream->states[SOURCE_HEAP];
+	const struct pmui_heap_record *record = data;
+
+	if (header.nr_words * 8 < sizeof(*record))
+		return -EBADMSG;
+	if (header.kind == PMUI_RECORD_HEAP_BEGIN)
+		return read_begin(stream, record);
+	if (!state)
+		return 0;
+	if (header.kind == PMUI_RECORD_HEAP_ALLOCATION)
+		return read_allocation(stream, state, header, record);
+	if (header.kind == PMUI_RECORD_HEAP_CODE)
+		read_code(stream, state->heap);
+	else if (header.id == PMUI_FREE_CANCELLED)
+		cancel_free(state, record->address);
+	else
+		read_free(stream, state, header.id, record);
+	return 0;
+}
+
+static uint64_t stamp(struct pmui_record header, const void *data)
+{
+	const struct pmui_heap_record *record = data;
+
+	return header.nr_words * 8 < sizeof(*record) ? 0 : record->time_ns;
+}
+
+/* A process that lives may have other threads, which have not yet allocated. */
+static void close_stream(struct stream *stream)
+{
+	g_autofree struct heap_stream *state = stream->states[SOURCE_HEAP];
+
+	if (state && !--state->heap->nr_streams && kill(stream->pid, 0) && errno == ESRCH)
+		g_hash_table_remove(stream->capture->states[SOURCE_HEAP],
+				    GINT_TO_POINTER(stream->pid));
+}
+
+const struct record_source heap_source = {
+	.one = "allocation",
+	.many = "allocations",
+	.prepare = prepare,
+	.release = release,
+	.ring_kinds = RING_KIND(PMUI_RECORD_HEAP_BEGIN) | RING_KIND(PMUI_RECORD_HEAP_CODE) |
+		      RING_KIND(PMUI_RECORD_HEAP_ALLOCATION) | RING_KIND(PMUI_RECORD_HEAP_FREE),
+	.read = read_record,
+	.stamp = stamp,
+	.close = close_stream,
+};

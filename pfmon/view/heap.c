@@ -1,0 +1,442 @@
+// SPDX-License-Identifier: MIT
+/* Who allocated what, and what was never freed. */
+#include <inttypes.h>
+
+#include "base/heap.h"
+#include "model/hash.h"
+#include "model/sources.h"
+#include "view/heap.h"
+#include "view/samples.h"
+
+#define MAX_LABELS 5
+
+struct account {
+	struct key key;
+	guint order;
+	uint64_t allocations, allocated;
+	uint64_t live, peak;
+	uint64_t leaks, leaked;
+	uint64_t kept; /* to the end by the runtime, for itself */
+};
+
+/* Where the blocks of one stack, or of one thread, go. */
+struct charge {
+	struct account *account;
+	bool is_runtimes;
+};
+
+struct block {
+	uint64_t size;
+	struct charge charge;
+};
+
+struct heap {
+	const struct recording *recording;
+	const struct grouping *grouping;
+	struct table *table;
+	struct sources *sources;
+	GStringChunk *texts;
+	GHashTable *accounts;
+	GArray *charges;	 /* by the stack's index */
+	const struct part *part; /* that is being read */
+	GHashTable *blocks;	 /* its live ones, by id */
+	struct account all;
+};
+
+struct grouping {
+	bool is_by_thread;
+	struct key (*key_of)(struct heap *heap, const void *subject);
+	void (*put_labels)(struct table *table, const struct key *key);
+	struct column labels[MAX_LABELS];
+};
+
+static bool is_allocating_for_caller(const struct location *location)
+{
+	return heap_is_language_library(location->module->name) ||
+	       g_str_has_prefix(location->function->name, "operator new");
+}
+
+static const struct stack *first_outside(const struct stack *stack)
+{
+	for (int i = 0; i < HEAP_MAX_FRAMES && stack->caller; i++, stack = stack->caller)
+		if (!is_allocating_for_caller(stack->location))
+			break;
+	return stack;
+}
+
+/* At a clean exit libc names its blocks itself.  These are known without that. */
+bool heap_is_runtimes(const struct stack *stack)
+{
+	const struct stack *outside = first_outside(stack);
+	const char *name = stack->location->function->name;
+
+	if ((strstr(name, "_IO_") && g_str_has_suffix(name, "file_doallocate")) ||
+	    g_str_equal(name, "_GLOBAL__sub_I_eh_alloc.cc"))
+		return true;
+	for (; stack != outside->caller; stack = stack->caller)
+		if (heap_is_loader(stack->location->module->name))
+			return true;
+	return false;
+}
+
+const struct location *heap_site(const struct stack *stack)
+{
+	return (heap_is_runtimes(stack) ? stack : first_outside(stack))->location;
+}
+
+static struct key key_of_site(struct heap *heap, const void *stack)
+{
+	return (struct key){ .what = heap_site(stack)->function };
+}
+
+static void put_function(struct table *table, const struct key *key)
+{
+	const struct function *function = key->what;
+
+	table_put_text(table, function->module->name);
+	table_put_text(table, function->name);
+}
+
+static struct key key_of_line(struct heap *heap, const void *stack)
+{
+	const struct location *location = heap_site(stack);
+	struct source_line line = sources_find(heap->sources, location);
+
+	return (struct key){ location->function, line.file, line.number };
+}
+
+static void put_line(struct table *table, const struct key *key)
+{
+	const char *file = key->with;
+	g_autofree char *brief = NULL;
+
+	table_put_text(table, file);
+	if (file) {
+		brief = g_strdup_printf("%s:%" PRIu64, basename(file), key->number);
+		table_put_id(table, (int64_t)key->number);
+	} else {
+		table_put_null(table);
+	}
+	table_put_text(table, brief);
+	put_function(table, key);
+}
+
+static struct key key_of_library(struct heap *heap, const void *stack)
+{
+	return (struct key){ .what = heap_site(stack)->module };
+}
+
+static void put_library(struct table *table, const struct key *key)
+{
+	table_put_text(table, ((const struct module *)key->what)->name);
+}
+
+static struct key key_of_stack(struct heap *heap, const void *subject)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	const struct stack *stack = subject;
+	bool is_cut = stack->is_cut;
+
+	for (int i = 0; stack && i < HEAP_MAX_FRAMES; i++, stack = stack->caller) {
+		g_string_prepend(text, i ? ";" : "");
+		g_string_prepend(text, stack->location->function->name);
+	}
+	if (stack || is_cut)
+		g_string_prepend(text, CUT_NAME ";");
+	return (struct key){ .what = g_string_chunk_insert_const(heap->texts, text->str) };
+}
+
+static void put_stack(struct table *table, const struct key *key)
+{
+	table_put_text(table, key->what);
+}
+
+static struct key key_of_thread(struct heap *heap, const void *thread)
+{
+	return (struct key){ .what = thread };
+}
+
+static void put_thread(struct table *table, const struct key *key)
+{
+	const struct thread *thread = key->what;
+
+	table_put_rank(table, thread->part->rank);
+	table_put_id(table, thread->pid);
+	table_put_id(table, thread->tid);
+	table_put_text(table, thread->name);
+}
+
+static struct key key_of_rank(struct heap *heap, const void *thread)
+{
+	return (struct key){ .number = ((const struct thread *)thread)->part->rank };
+}
+
+static void put_rank(struct table *table, const struct key *key)
+{
+	table_put_rank(table, (int64_t)key->number);
+}
+
+static const char *const grouping_names[] = { "function", "line", "library", "stack",
+					      "thread",	  "rank", NULL };
+
+/* In the order of their names. */
+static const struct grouping groupings[] = {
+	{ false,
+	  key_of_site,
+	  put_function,
+	  { { "library", "Library", COLUMN_TEXT }, { "function", "Function", COLUMN_TEXT } } },
+	{ false,
+	  key_of_line,
+	  put_line,
+	  { { "file", NULL, COLUMN_TEXT },
+	    { "line", NULL, COLUMN_ID },
+	    { "source", "Line", COLUMN_TEXT },
+	    { "library", "Library", COLUMN_TEXT },
+	    { "function", "Function", COLUMN_TEXT } } },
+	{ false, key_of_library, put_library, { { "library", "Library", COLUMN_TEXT } } },
+	{ false, key_of_stack, put_stack, { { "stack", "Stack", COLUMN_TEXT } } },
+	{ true,
+	  key_of_thread,
+	  put_thread,
+	  { { "rank", "Rank", COLUMN_ID },
+	    { "pid", "PID", COLUMN_ID },
+	    { "tid", "TID", COLUMN_ID },
+	    { "thread", "Thread", COLUMN_TEXT } } },
+	{ true, key_of_rank, put_rank, { { "rank", "Rank", COLUMN_ID } } },
+};
+
+static const struct column amount_columns[] = {
+	{ "leaked_bytes", "Leaked", COLUMN_COUNT },
+	{ "leaked_blocks", "Leaks", COLUMN_COUNT },
+	{ "allocated_bytes", "Allocated", COLUMN_COUNT },
+	{ "allocations", "Blocks", COLUMN_COUNT },
+	{ "peak_bytes", "Peak", COLUMN_COUNT },
+	{ "runtime_bytes", NULL, COLUMN_COUNT },
+};
+
+static guint hash_key(const void *key)
+{
+	return hash_words(key, sizeof(struct key));
+}
+
+static gboolean same_key(const void *one, const void *other)
+{
+	return !memcmp(one, other, sizeof(struct key));
+}
+
+static void *open_heap(const struct recording *recording, const struct view_options *options)
+{
+	struct heap *heap = g_new(struct heap, 1);
+	struct table *table = table_new();
+
+	*heap = (struct heap){
+		.recording = recording,
+		.grouping = &groupings[MAX(view_grouping(&view_heap, options), 0)],
+		.table = table,
+		.sources = sources_new(&table->notes),
+		.texts = g_string_chunk_new(4096),
+		.accounts = g_hash_table_new_full(hash_key, same_key, g_free, NULL),
+		.charges = g_array_new(false, true, sizeof(struct charge)),
+		.blocks = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+	};
+	return heap;
+}
+
+static struct account *account_of(struct heap *heap, const void *subject)
+{
+	struct key key = heap->grouping->key_of(heap, subject);
+	struct account *account = g_hash_table_lookup(heap->accounts, &key);
+
+	if (account)
+		return account;
+	account = g_new(struct account, 1);
+	*account = (struct account){ key, .order = g_hash_table_size(heap->accounts) };
+	g_hash_table_add(heap->accounts, account);
+	return account;
+}
+
+static struct charge charge_of(struct heap *heap, const struct stack *stack,
+			       const struct thread *thread)
+{
+	bool is_by_thread = heap->grouping->is_by_thread;
+	struct charge *charge;
+
+	if (stack->index >= heap->charges->len)
+		g_array_set_size(heap->charges, stack->index + 1);
+	charge = &g_array_index(heap->charges, struct charge, stack->index);
+	if (!charge->account)
+		charge->is_runtimes = heap_is_runtimes(stack);
+	if (!charge->account || is_by_thread)
+		charge->account = account_of(heap, is_by_thread ? (const void *)thread : stack);
+	return *charge;
+}
+
+static void credit(struct account *account, uint64_t size)
+{
+	account->allocations++;
+	account->allocated += size;
+	account->live += size;
+	account->peak = MAX(account->peak, account->live);
+}
+
+enum fate {
+	FREED,
+	KEPT,
+	LEAKED
+};
+
+static void debit(struct account *account, uint64_t size, enum fate fate)
+{
+	account->live -= size;
+	account->kept += fate == KEPT ? size : 0;
+	account->leaked += fate == LEAKED ? size : 0;
+	account->leaks += fate == LEAKED;
+}
+
+static void settle(struct heap *heap, const struct block *block, enum fate fate)
+{
+	debit(block->charge.account, block->size, fate);
+	debit(&heap->all, block->size, fate);
+}
+
+static gboolean settle_survivor(void *id, void *value, void *heap)
+{
+	const struct block *block = value;
+
+	settle(heap, block, block->charge.is_runtimes ? KEPT : LEAKED);
+	return true;
+}
+
+static void end_part(struct heap *heap)
+{
+	g_hash_table_foreach_remove(heap->blocks, settle_survivor, heap);
+}
+
+static void hear_allocation(struct heap *heap, const struct thread *thread,
+			    const struct pmu_record *record)
+{
+	const struct filter *filter = &heap->recording->filter;
+	const struct stack *stack = part_stack(heap->part, record->fields[PMU_ALLOCATION_STACK]);
+	struct block *block;
+
+	if (!filter_passes_thread(filter, thread) || !filter_passes_time(filter, record->time_ns))
+		return;
+	block = g_new(struct block, 1);
+	*block = (struct block){ record->fields[PMU_ALLOCATION_SIZE],
+				 charge_of(heap, stack, thread) };
+	credit(block->charge.account, block->size);
+	credit(&heap->all, block->size);
+	g_hash_table_insert(heap->blocks, (void *)heap->part->nr_allocations, block);
+}
+
+static void hear_free(struct heap *heap, const struct pmu_record *record)
+{
+	g_autofree void *block = NULL;
+
+	if (g_hash_table_steal_extended(heap->blocks, (void *)record->fields[PMU_FREE_ALLOCATION],
+					NULL, &block))
+		settle(heap, block,
+		       record->fields[PMU_FREE_CAUSE] == PMU_FREE_RUNTIME ? KEPT : FREED);
+}
+
+/* The filter chooses allocations.  A free counts whichever thread made it, and whenever. */
+static void hear_heap(void *state, const struct track *track, const struct pmu_record *record)
+{
+	struct heap *heap = state;
+
+	if (record->kind != PMU_RECORD_ALLOCATION && record->kind != PMU_RECORD_FREE)
+		return;
+	if (heap->part != track->thread->part)
+		end_part(heap);
+	heap->part = track->thread->part;
+	if (record->kind == PMU_RECORD_ALLOCATION)
+		hear_allocation(heap, track->thread, record);
+	else
+		hear_free(heap, record);
+}
+
+static int descending(uint64_t a, uint64_t b)
+{
+	return (a < b) - (a > b);
+}
+
+static int worst_first(const void *one, const void *other)
+{
+	const struct account *a = one, *b = other;
+
+	return descending(a->leaked, b->leaked)		      ?:
+		       descending(a->allocated, b->allocated) ?:
+								descending(b->order, a->order);
+}
+
+static void put_account(struct table *table, const struct heap *heap, const struct account *account)
+{
+	table_put_whole(table, account->leaked);
+	table_put_whole(table, account->leaks);
+	table_put_whole(table, account->allocated);
+	table_put_whole(table, account->allocations);
+	table_put_whole(table, account->peak);
+	table_put_whole(table, account->kept);
+	heap->grouping->put_labels(table, &account->key);
+}
+
+static void note_doubts(struct notes *notes, const struct heap *heap)
+{
+	const struct recording *recording = heap->recording;
+	bool was_cut_short = recording->integrity != INTEGRITY_COMPLETE;
+
+	for (guint i = 0; i < recording->parts->len; i++)
+		was_cut_short |= ((const struct part *)recording->parts->pdata[i])->signal != 0;
+	if (was_cut_short && heap->all.leaks)
+		notes_add(notes, "the run was cut short, so blocks still in use count as leaked");
+	if (heap->all.kept)
+		notes_add(notes,
+			  "the C and C++ libraries kept %" PRIu64
+			  " bytes for themselves, which are not counted as leaked",
+			  heap->all.kept);
+}
+
+static void free_heap(struct heap *heap)
+{
+	sources_free(heap->sources);
+	g_string_chunk_free(heap->texts);
+	g_hash_table_unref(heap->accounts);
+	g_array_unref(heap->charges);
+	g_hash_table_unref(heap->blocks);
+	g_free(heap);
+}
+
+static struct table *finish_heap(void *state)
+{
+	struct heap *heap = state;
+	const struct column *labels = heap->grouping->labels;
+	struct table *table = heap->table;
+	g_autoptr(GList) accounts = NULL;
+
+	end_part(heap);
+	accounts = g_list_sort(g_hash_table_get_keys(heap->accounts), worst_first);
+	table_add_columns(table, amount_columns, G_N_ELEMENTS(amount_columns));
+	for (size_t i = 0; i < MAX_LABELS && labels[i].key; i++)
+		table_add_columns(table, &labels[i], 1);
+	table_add_section(table,
+			  "Heap, in bytes: %" PRIu64 " leaked, %" PRIu64 " allocated, %" PRIu64
+			  " at the peak",
+			  heap->all.leaked, heap->all.allocated, heap->all.peak);
+	for (const GList *each = accounts; each; each = each->next)
+		put_account(table, heap, each->data);
+	note_doubts(&table->notes, heap);
+	free_heap(heap);
+	return table;
+}
+
+const struct view view_heap = {
+	.name = "heap",
+	.help = "what was allocated, and what leaked",
+	.advice = "no allocations; pfmon record --heap records them",
+	.groupings = grouping_names,
+	.may_be_default = true,
+	.hears_all = true,
+	.open = open_heap,
+	.hear = hear_heap,
+	.finish = finish_heap,
+};
