@@ -10,9 +10,6 @@
 #include "runtime/trace/room.h"
 #include "runtime/trace/trap.h"
 
-#pragma weak trap_add
-#pragma weak trap_forget
-
 static int protection_of(const ElfW(Phdr) * segment)
 {
 	return PROT_EXEC | (segment->p_flags & PF_R ? PROT_READ : 0) |
