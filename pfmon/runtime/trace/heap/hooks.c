@@ -125,7 +125,7 @@ static void *allocated(void *block, size_t size, uintptr_t caller)
 
 	if (thread) {
 		heap_log_allocation(thread, block, size, caller);
-		runtime_leave(thread);
+		heap_log_leave(thread);
 	}
 	return block;
 }
@@ -136,7 +136,7 @@ static void freeing(enum pmui_free_kind kind, void *block, uintptr_t caller)
 
 	if (thread) {
 		log_free(thread, kind, block);
-		runtime_leave(thread);
+		heap_log_leave(thread);
 	}
 }
 
@@ -239,7 +239,7 @@ static void finish(int status, void *unused)
 
 	if (!thread)
 		return;
-	runtime_leave(thread);
+	heap_log_leave(thread);
 	if (allocator.is_libcs && is_alone()) {
 		is_tidying = true;
 		free_libc_resources();
@@ -263,6 +263,6 @@ static __attribute__((constructor)) void start(void)
 	allocator_check(thread);
 	first_pid = getpid();
 	on_exit(finish, NULL);
-	runtime_leave(thread);
+	heap_log_leave(thread);
 	errno = saved_errno;
 }

@@ -5,6 +5,7 @@
 #include "runtime/trace/heap/log.h"
 #include "runtime/trace/heap/stack.h"
 #include "runtime/trace/heap/steps.h"
+#include "runtime/trace/hooks.h"
 #include "runtime/trace/settings.h"
 
 /* The generation of the last log that this thread has begun. */
@@ -69,9 +70,20 @@ struct runtime_thread *heap_log_enter(void)
 {
 	struct runtime_thread *thread = runtime_enter();
 
-	if (thread && __builtin_expect(begun != thread->log.generation, 0))
+	if (!thread)
+		return NULL;
+	if (thread->log.nr_counts)
+		hooks_pause_counts();
+	if (__builtin_expect(begun != thread->log.generation, 0))
 		begin(thread);
 	return thread;
+}
+
+void heap_log_leave(struct runtime_thread *thread)
+{
+	if (thread->log.nr_counts)
+		hooks_resume_counts();
+	runtime_leave(thread);
 }
 
 /* Only a signal handler gets the program in here while the tracer is busy. */

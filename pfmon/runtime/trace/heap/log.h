@@ -7,6 +7,7 @@
 
 /* As runtime_enter().  The first time for a ring, it tells the collector whose heap this is. */
 struct runtime_thread *heap_log_enter(void);
+void heap_log_leave(struct runtime_thread *thread);
 
 /* Counts a call from @caller that heap_log_enter() refused, if the program made it. */
 void heap_log_drop(uintptr_t caller);
