@@ -240,8 +240,10 @@ static void list_amounts(const struct recorder *recorder, GString *line)
 {
 	for_each_source(source, recorder) {
 		uint64_t amount = recorder->capture.amounts[id];
+		bool is_only_serving = source->serves &&
+				       !(recorder->capture.config->sources & SOURCE_BIT(id));
 
-		if (!amount && source->is_always_on)
+		if (!amount && (source->is_always_on || is_only_serving))
 			continue;
 		g_string_append_printf(line, "%s%" PRIu64 " %s", line->len ? ", " : "", amount,
 				       amount == 1 ? source->one : source->many);

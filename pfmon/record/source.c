@@ -2,9 +2,8 @@
 #include "record/source.h"
 
 static const struct record_source *const sources[NR_SOURCES] = {
-	[SOURCE_SAMPLE] = &sample_source,
-	[SOURCE_MPI] = &mpi_source,
-	[SOURCE_CALLS] = &calls_source,
+	[SOURCE_SAMPLE] = &sample_source,   [SOURCE_MPI] = &mpi_source,
+	[SOURCE_CALLS] = &calls_source,	    [SOURCE_HEAP] = &heap_source,
 	[SOURCE_REGIONS] = &regions_source,
 };
 
@@ -12,7 +11,7 @@ const struct record_source *source_get(const struct record_config *config, enum 
 {
 	unsigned int chosen = config->sources ?: SOURCE_BIT(SOURCE_SAMPLE);
 
-	if (!sources[id])
-		return NULL;
+	if (chosen & sources[id]->serves)
+		return sources[id];
 	return sources[id]->is_always_on || chosen & SOURCE_BIT(id) ? sources[id] : NULL;
 }

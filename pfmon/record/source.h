@@ -11,6 +11,7 @@
 struct record_source {
 	const char *one, *many; /* what its amount is of: "sample" and "samples" */
 	bool is_always_on;
+	unsigned int serves; /* the SOURCE_BIT()s of others that need it on */
 
 	/* Before the session is opened and the command is forked. */
 	int (*prepare)(struct capture *capture);
@@ -32,7 +33,8 @@ struct record_source {
 	void (*close)(struct stream *stream);
 };
 
-extern const struct record_source sample_source, mpi_source, calls_source, regions_source;
+extern const struct record_source sample_source, mpi_source, calls_source, heap_source,
+	regions_source;
 
 /* NULL if @config leaves that one out. */
 const struct record_source *source_get(const struct record_config *config, enum source_id id);

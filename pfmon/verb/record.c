@@ -52,6 +52,12 @@ static int choose_mpi(struct request *request, const char *value)
 	return 0;
 }
 
+static int choose_heap(struct request *request, const char *value)
+{
+	whole(request)->config.sources |= SOURCE_BIT(SOURCE_HEAP);
+	return 0;
+}
+
 /* Each option of --calls implies it. */
 static struct calls_config *calls_of(struct request *request)
 {
@@ -152,6 +158,7 @@ static int set_ring_size(struct request *request, const char *value)
 static struct option_spec record_options[] = {
 	{ "sample", "", "", IN_FULL, choose_samples, "take samples; the default" },
 	{ "calls", "", "", IN_FULL, choose_calls, "trace the calls of the program's functions" },
+	{ "heap", "", "", IN_FULL, choose_heap, "log allocations and frees" },
 	{ "mpi", "", "", IN_FULL, choose_mpi, "log MPI calls, to FILE.rankN for each rank" },
 	{ "events", "e", "=EVENT,...", IN_FULL, NULL, "sample the first, and read the others too" },
 	{ "period", "c", "=N,...", IN_FULL, add_periods, "events between samples, for each event" },

@@ -44,7 +44,7 @@ test_blocks_may_change_threads() {
 	expect_leaks produce=600000
 	view heap --by=thread
 	expect_json view.json '[.rows[] | select(.leaked_bytes == 200000)] | length == 3'
-	view heap --tid="$(jq '.rows[0].tid' view.json)"
+	view heap --thread="$(jq '.rows[0].tid' view.json)"
 	expect_heap produce 10000 20000000 100 200000
 }
 

@@ -204,6 +204,7 @@ static void close_stream(struct stream *stream)
 const struct record_source heap_source = {
 	.one = "allocation",
 	.many = "allocations",
+	.serves = SOURCE_BIT(SOURCE_CALLS), /* whose instances end with their blocks */
 	.prepare = prepare,
 	.release = release,
 	.ring_kinds = RING_KIND(PMUI_RECORD_HEAP_BEGIN) | RING_KIND(PMUI_RECORD_HEAP_CODE) |
