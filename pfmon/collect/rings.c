@@ -162,6 +162,7 @@ static void close_questions(struct rings *rings, bool with_answers)
 		rings->questions = question->next;
 		if (with_answers)
 			rings->reader.answer(rings->reader.data, question->sender, question->fd);
+		shutdown(question->fd, SHUT_RDWR); /* a fork may have copied it */
 		close(question->fd);
 	}
 }

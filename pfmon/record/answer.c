@@ -3,8 +3,18 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "follow/proc.h"
 #include "record/answer.h"
 #include "record/calls/planner.h"
+
+static void hear_exec(struct tasks *tasks, pid_t pid)
+{
+	struct proc_status status = proc_status(pid);
+
+	tasks_hear(tasks,
+		   &(struct pmu_entry){
+			   .kind = PMU_ENTRY_EXEC, .pid = pid, .tid = pid, .name = status.name });
+}
 
 /* The program is waiting, so this is the one moment at which its mappings are sure to be there. */
 static struct binary *find_binary(struct capture *capture, pid_t pid,
@@ -13,6 +23,8 @@ static struct binary *find_binary(struct capture *capture, pid_t pid,
 	struct process *process = tasks_process(capture->tasks, pid);
 	const struct span *span;
 
+	if (request->flags & PLAN_IS_PROGRAM && !request->room)
+		hear_exec(capture->tasks, pid);
 	if (request->flags & PLAN_IS_FIRST && !request->room)
 		space_load(&process->space, false);
 	span = space_find(&process->space, request->code);

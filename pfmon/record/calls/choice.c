@@ -4,6 +4,7 @@
 #include "record/calls/arguments.h"
 #include "record/calls/choice.h"
 #include "record/calls/hazards.h"
+#include "record/calls/instrumentation.h"
 
 struct chooser {
 	struct calls *calls;
@@ -11,22 +12,10 @@ struct chooser {
 	struct module_choice *choice;
 	const struct symtab *symtab;
 	const struct symbol *symbol; /* that is being considered */
-	bool is_patchable, is_instrumented;
+	struct instrumentation instrumentation;
+	bool is_patchable, is_go;
 	bool has_tried_dwarf, has_tried_patcher;
 };
-
-static bool imports(const struct elf_file *file, const char *name)
-{
-	GElf_Shdr header;
-	Elf_Data *symbols = elf_getdata(elf_file_next(file, NULL, SHT_DYNSYM, &header), NULL);
-	GElf_Sym symbol;
-
-	for (int i = 0; gelf_getsym(symbols, i, &symbol); i++)
-		if (symbol.st_shndx == SHN_UNDEF &&
-		    !g_strcmp0(elf_strptr(file->elf, header.sh_link, symbol.st_name), name))
-			return true;
-	return false;
-}
 
 static GArray *list_sections(Elf *elf)
 {
@@ -79,9 +68,11 @@ static const char *find_site(struct chooser *chooser, struct patch_site *site)
 {
 	const struct patch_symbol function = patch_symbol_of(chooser->symbol);
 	const char *no_traps = hazard_of_trap(chooser->module->binary->path);
-	const char *hazard = hazard_of_function(chooser->symbol->name);
+	const char *hazard = hazard_of_function(chooser->symbol->name, chooser->module->is_program);
 	struct module_choice *choice = chooser->choice;
 
+	if (chooser->is_go)
+		return "Go's runtime reads return addresses";
 	if (hazard)
 		return hazard;
 	if (!chooser->has_tried_patcher)
@@ -177,8 +168,6 @@ static void leave_out(struct chooser *chooser, struct traced_function *function,
 
 static enum engine engine_of(const struct chooser *chooser, const struct patch_site *site)
 {
-	if (chooser->is_instrumented)
-		return ENGINE_INSTRUMENTED;
 	if (site->method == PATCH_TRAP)
 		return ENGINE_TRAP;
 	return chooser->is_patchable ? ENGINE_PATCHABLE : ENGINE_PATCH;
@@ -187,20 +176,21 @@ static enum engine engine_of(const struct chooser *chooser, const struct patch_s
 static void choose(struct chooser *chooser)
 {
 	struct traced_function *function = new_function(chooser);
+	bool is_instrumented = instrumentation_covers(&chooser->instrumentation, chooser->symbol);
 	struct chosen chosen = { .function = function };
 	const char *reason = NULL;
 
-	if (!chooser->is_instrumented || function->at_entry.nr || function->at_return.nr) {
+	if (!is_instrumented || function->at_entry.nr || function->at_return.nr) {
 		reason = find_site(chooser, &chosen.site);
 		chosen.has_site = !reason;
 	}
-	if (reason && !chooser->is_instrumented) {
+	if (reason && !is_instrumented) {
 		leave_out(chooser, function, reason);
 		return;
 	}
 	g_ptr_array_add(chooser->calls->functions, function);
 	function->id = chooser->calls->functions->len;
-	chosen.engine = engine_of(chooser, &chosen.site);
+	chosen.engine = is_instrumented ? ENGINE_INSTRUMENTED : engine_of(chooser, &chosen.site);
 	chooser->choice->nr_by_engine[chosen.engine]++;
 	g_array_append_val(chooser->choice->chosen, chosen);
 }
@@ -228,7 +218,8 @@ struct module_choice *choice_make(struct calls *calls, struct traced_module *mod
 	choice->chosen = g_array_new(false, false, sizeof(struct chosen));
 	binary_functions(module->binary, &chooser.symtab);
 	if (!binary_open(module->binary, &choice->file)) {
-		chooser.is_instrumented = imports(&choice->file, "__cyg_profile_func_enter");
+		instrumentation_find(&chooser.instrumentation, &choice->file, chooser.symtab);
+		chooser.is_go = elf_file_section(&choice->file, ".note.go.buildid", &header);
 		chooser.is_patchable = elf_file_section(&choice->file,
 							"__patchable_function_entries", &header);
 		choose_all(&chooser, selection);

@@ -47,6 +47,9 @@ static const struct {
 	{ "it is entered by the kernel", NAMES("restore_rt") },
 };
 
+/* A program that has a function of such a name means something else by it. */
+static const char *const common_words[] = { "clone", "backtrace", NULL };
+
 static bool is_among(const char *name, const char *const *patterns)
 {
 	while (*patterns && fnmatch(*patterns, name, 0))
@@ -64,10 +67,12 @@ bool hazard_is_no_function(const char *symbol)
 	return hazard_is_part(symbol) || is_among(symbol, no_functions);
 }
 
-const char *hazard_of_function(const char *symbol)
+const char *hazard_of_function(const char *symbol, bool is_in_program)
 {
 	const char *name = symbol + strspn(symbol, "_");
 
+	if (is_in_program && is_among(symbol, common_words))
+		return NULL;
 	for (size_t i = 0; i < G_N_ELEMENTS(hazards); i++)
 		if (is_among(name, hazards[i].names))
 			return hazards[i].reason;
@@ -81,7 +86,7 @@ static bool is_c_library(const char *path)
 
 bool hazard_is_system(const char *path)
 {
-	return is_c_library(path) || is_among(path, NAMES("*/libgcc_s.so*"));
+	return is_c_library(path) || is_among(path, NAMES("*/libgcc_s.so*", "*/libpfm.so*"));
 }
 
 const char *hazard_of_trap(const char *path)

@@ -12,7 +12,7 @@ bool hazard_is_part(const char *symbol);
 bool hazard_is_no_function(const char *symbol);
 
 /* Why @symbol's return address must stay as it is; or NULL. */
-const char *hazard_of_function(const char *symbol);
+const char *hazard_of_function(const char *symbol, bool is_in_program);
 
 /* Why nothing in the module at @path may trap; or NULL. */
 const char *hazard_of_trap(const char *path);

@@ -113,9 +113,7 @@ static void announce(struct planner *planner, const struct traced_module *module
 			      "capstone, or build the program with -finstrument-functions");
 	if (!choice->dwarf_problem)
 		return;
-	lack = g_strdup_printf("%s: %s, so its calls show no instances or arguments; "
-			       "build it with -g, or install its debug package",
-			       path, choice->dwarf_problem);
+	lack = g_strdup_printf("no instances or arguments in %s: %s", path, choice->dwarf_problem);
 	if (module->is_program || config->arguments || config->results || config->filters)
 		journal_warn(journal_of(planner), lack);
 	else
@@ -125,9 +123,11 @@ static void announce(struct planner *planner, const struct traced_module *module
 static void warn_of_stripped(const struct planner *planner, const char *path)
 {
 	warn(planner,
-	     "%s is stripped, and no debug file was found, so it has no symbols but those that it "
-	     "exports; trace a build that is not stripped, or install its debug package",
-	     path);
+	     "%s is stripped, and no debug file was found, so %s; "
+	     "use a build that has its symbols, or install its debug package",
+	     path,
+	     planner->is_default ? "none of its functions is traced" :
+				   "only what it exports can be traced");
 }
 
 /* Shells and launchers are stripped too, and nobody wants their exports unless they say so. */
@@ -143,6 +143,9 @@ static bool has_symbols_to_offer(struct planner *planner, const struct traced_mo
 		     binary->problem ?: elf_file_explain(err));
 		return false;
 	}
+	if (err && !module->is_program)
+		journal_note(journal_of(planner),
+			     "%s is stripped, so only what it exports is traced", binary->path);
 	if (!err || !module->is_program)
 		return true;
 	if (is_command)
@@ -166,8 +169,20 @@ static size_t estimate_room(const struct traced_module *module)
 	return (plan ? plan->len + plan->len / 4 : 0) + 4096;
 }
 
+/* pfmon's other runtimes, or a rank's own pfmon. */
+static bool is_pfmons_own(const char *path)
+{
+	g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *home = g_path_get_dirname(self ?: ""),
+			*directory = g_path_get_dirname(path);
+
+	return !strcmp(home, directory);
+}
+
 static bool is_covered(const struct planner *planner, const struct traced_module *module)
 {
+	if (is_pfmons_own(module->binary->path))
+		return false;
 	return selection_covers(planner->selection,
 				&(struct selection_module){ module->binary->path,
 							    module->is_program });

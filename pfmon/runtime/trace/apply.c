@@ -38,12 +38,17 @@ static char *target_of(const struct plan_site *site)
 }
 
 /* Byte by byte, since it may be memcpy() that is half written. */
-static void write_site(const struct plan_site *site)
+static void write_site(struct module *module, const struct plan_site *site)
 {
 	volatile char *target = target_of(site);
 
-	for (size_t i = 0; i < site->size; i++)
+	for (size_t i = 0; i < site->size; i++) {
+		if (!module->witness)
+			module->unpatched[i] = target[i];
 		target[i] = (char)site->bytes[i];
+	}
+	if (!module->witness)
+		__atomic_store_n(&module->witness, site, __ATOMIC_RELEASE);
 	__builtin___clear_cache(target_of(site), target_of(site) + site->size);
 }
 
@@ -69,8 +74,7 @@ static int write_sites(struct runtime_thread *thread, struct module *module)
 		    trap_add((uintptr_t)target_of(site), (uintptr_t)plan + site->stub)) {
 			nr_untrapped++;
 		} else if (site->size) {
-			write_site(site);
-			__atomic_store_n(&module->witness, site, __ATOMIC_RELEASE);
+			write_site(module, site);
 		}
 	}
 	if (nr_untrapped)
@@ -128,7 +132,7 @@ bool apply_still_holds(const struct module *module)
 {
 	const struct plan_site *site = __atomic_load_n(&module->witness, __ATOMIC_ACQUIRE);
 
-	return !site || !memcmp(target_of(site), site->bytes, site->size);
+	return !site || memcmp(target_of(site), module->unpatched, site->size) != 0;
 }
 
 void apply_forget(struct module *module)

@@ -14,6 +14,7 @@ struct module {
 	const struct plan *plan; /* or NULL; release */
 	size_t room_size;
 	const struct plan_site *witness; /* one that has been written; release */
+	char unpatched[PLAN_MAX_PATCH];	 /* what was there before */
 	uintptr_t bias;
 	uintptr_t code_start, code_end;
 	const ElfW(Phdr) * segments;
