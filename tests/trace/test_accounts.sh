@@ -78,6 +78,10 @@ test_backtrace_has_no_frame_of_the_tracer() {
 	in_every_way expect_scenario accounts backtraces look_back=30
 }
 
+test_tail_calls_to_the_loader() {
+	in_every_way expect_scenario accounts loader load=1 find_next=1
+}
+
 check_faults() {
 	options='-e page-faults:u'
 	expect_scenario accounts faults leaf=10000

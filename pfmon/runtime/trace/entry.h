@@ -20,6 +20,10 @@
 #define RETURN_POOL_SIZE  (4 << 20)
 #define RETURN_CHUNK_SIZE (64 << 10) /* a multiple of any page size */
 
+#define LOADER_DLOPEN  0
+#define LOADER_DLMOPEN 1
+#define LOADER_DLSYM   2
+
 /* DWARF, for the stubs' unwind information */
 #define DW_CFA_expression     0x10
 #define DW_CFA_val_expression 0x16
@@ -47,6 +51,12 @@ void trace_return(void);
 /* Those two go on to these.  @slot holds the function's return address. */
 void hooks_enter(const struct fetch_registers *registers, uintptr_t hook_return, uintptr_t *slot);
 void hooks_return(const struct fetch_registers *registers);
+
+/* Ends the calls that would return with the stack pointer at @stack, without their results. */
+void hooks_return_early(uintptr_t stack);
+
+/* Returns the real function for one of the LOADER_ numbers.  @stack is its caller's. */
+void *loader_prepare(int index, uintptr_t *slot, uintptr_t stack);
 
 /* Returns @function(@data), with errno and the floating-point and vector registers kept. */
 bool trace_call_out(bool (*function)(void *data), void *data);

@@ -147,6 +147,34 @@
 	.cfi_restore x30
 	end	trace_call_keeping_vectors
 
+/* See loader.c. */
+.macro	stand_in name, index
+	.globl	\name
+	.type	\name, %function
+\name:	.cfi_startproc
+	hint	#34			/* bti c */
+	stp	x0, x1, [sp, #-32]!
+	.cfi_def_cfa_offset 32
+	stp	x2, x30, [sp, #16]
+	.cfi_rel_offset x30, 24
+	mov	w0, #\index
+	add	x1, sp, #24
+	add	x2, sp, #32
+	bl	loader_prepare
+	mov	x16, x0
+	ldp	x2, x30, [sp, #16]
+	ldp	x0, x1, [sp], #32
+	.cfi_def_cfa_offset 0
+	.cfi_restore x30
+	br	x16
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+	stand_in dlopen, LOADER_DLOPEN
+	stand_in dlmopen, LOADER_DLMOPEN
+	stand_in dlsym, LOADER_DLSYM
+
 	.balign	16
 	symbol	trace_dummy_function, object
 	.skip	16

@@ -120,6 +120,33 @@
 	fxrstor64 (%rsp)
 2:	end	trace_call_keeping_vectors, 8
 
+/* See loader.c. */
+.macro	stand_in name, index
+	.globl	\name
+	.type	\name, @function
+\name:	.cfi_startproc
+	endbr64
+	.irp	register, rdi, rsi, rdx
+	push	%\register
+	.cfi_adjust_cfa_offset 8
+	.endr
+	mov	$\index, %edi
+	lea	24(%rsp), %rsi
+	lea	32(%rsp), %rdx
+	call	loader_prepare
+	.irp	register, rdx, rsi, rdi
+	pop	%\register
+	.cfi_adjust_cfa_offset -8
+	.endr
+	jmp	*%rax
+	.cfi_endproc
+	.size	\name, . - \name
+.endm
+
+	stand_in dlopen, LOADER_DLOPEN
+	stand_in dlmopen, LOADER_DLMOPEN
+	stand_in dlsym, LOADER_DLSYM
+
 	.balign	16
 	symbol	trace_dummy_function, object
 	.skip	16

@@ -231,15 +231,25 @@ void hooks_enter(const struct fetch_registers *registers, uintptr_t hook_return,
 	end();
 }
 
-void hooks_return(const struct fetch_registers *registers)
+static HOT void hook_return(uintptr_t stack, const struct fetch_registers *registers)
 {
 	/* With any member left out, the compiler may call memset(). */
-	const struct trace_event event = { TRACE_RETURN, NULL, registers->stack, 0, registers, 0 };
+	const struct trace_event event = { TRACE_RETURN, NULL, stack, 0, registers, 0 };
 
 	if (!begin(&event, NULL))
 		return;
 	frames_return(&self.frames, &event);
 	end();
+}
+
+void hooks_return(const struct fetch_registers *registers)
+{
+	hook_return(registers->stack, registers);
+}
+
+void hooks_return_early(uintptr_t stack)
+{
+	hook_return(stack, NULL);
 }
 
 static HOT void hook_instrumented(enum trace_event_kind kind, void *address, void *site,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Calls whose nesting, times and counts are known, and easy to get wrong. */
+#include <dlfcn.h>
 #include <execinfo.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -152,6 +153,24 @@ static void backtraces(void)
 	look_back(10, 0);
 }
 
+/* These are tail calls. */
+static TRACED void *load(const char *name)
+{
+	return dlopen(name, RTLD_NOW);
+}
+
+static TRACED void *find_next(const char *name)
+{
+	return dlsym(RTLD_NEXT, name);
+}
+
+/* Only the program's RUNPATH leads to the plugin, and what follows the program is the tracer. */
+static void loader(void)
+{
+	printf("%d\n", !!load("plugin.so"));
+	printf("%d\n", find_next("dlopen") == dlsym(RTLD_DEFAULT, "dlopen"));
+}
+
 static TRACED void touch(char *pages, int nr)
 {
 	for (int i = 0; i < nr; i++)
@@ -217,6 +236,7 @@ int main(int argc, char **argv)
 		{ "nesting", nesting },
 		{ "many-sites", many_sites },
 		{ "backtraces", backtraces },
+		{ "loader", loader },
 		{ "faults", faults },
 		{ "times", times },
 		{ 0 },
