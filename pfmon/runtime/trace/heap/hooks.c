@@ -44,7 +44,9 @@ static __attribute__((cold)) void set_up(void)
 	struct dl_find_object loader;
 
 	is_in_allocator = true;
-	allocator_find();
+	/* Only once: a later caller may be dlsym() itself, freeing its last error. */
+	if (!allocator.malloc)
+		allocator_find();
 	settings_read();
 	if (!_dl_find_object((void *)_r_debug.r_ldbase, &loader)) {
 		loader_start = (uintptr_t)loader.dlfo_map_start;
