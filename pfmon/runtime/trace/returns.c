@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "runtime/trace/returns.h"
 
@@ -50,9 +52,10 @@ static bool fill_chunk(void *chunk)
 	for (size_t i = 0; i < RETURN_CHUNK_SIZE; i += RETURN_STUB_SIZE)
 		write_stub(code + i, (uintptr_t)chunk + i);
 	__builtin___clear_cache(code, code + RETURN_CHUNK_SIZE);
+	/* UCX, which MPI loads, replaces mremap() by one that loses the last argument. */
 	if (!mprotect(code, RETURN_CHUNK_SIZE, PROT_READ | PROT_EXEC) &&
-	    mremap(code, RETURN_CHUNK_SIZE, RETURN_CHUNK_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED,
-		   chunk) != MAP_FAILED)
+	    syscall(SYS_mremap, code, RETURN_CHUNK_SIZE, RETURN_CHUNK_SIZE,
+		    MREMAP_MAYMOVE | MREMAP_FIXED, chunk) != -1)
 		return true;
 	munmap(code, RETURN_CHUNK_SIZE);
 	return false;
