@@ -22,8 +22,8 @@
 #define FETCH_VECTOR_SIZE 16
 
 enum fetch_kind {
-	FETCH_GENERAL, /* the register @from */
-	FETCH_VECTOR,  /* xmm or v @from */
+	FETCH_GENERAL, /* at @offset in the register @from */
+	FETCH_VECTOR,  /* likewise in xmm or v @from */
 	FETCH_X87,     /* st(@from) */
 	FETCH_STACK,   /* at @offset from the caller's stack pointer */
 	/*

@@ -72,7 +72,7 @@ struct plan_function {
 	uint8_t nr_return_fetches;
 	uint8_t engine;
 	uint8_t is_system; /* it is of a library that the tracer itself calls */
-	int32_t probe;	   /* from the start of this: how to know its instance; or 0 */
+	uint32_t instance; /* enum instance_kind */
 };
 
 #ifdef __aarch64__

@@ -5,6 +5,7 @@
 #include "record/calls/choice.h"
 #include "record/calls/hazards.h"
 #include "record/calls/instrumentation.h"
+#include "record/instances/instances.h"
 
 struct chooser {
 	struct calls *calls;
@@ -102,17 +103,9 @@ static const struct signature *find_signature(struct chooser *chooser)
 
 static bool has_instance(void *data)
 {
-	const struct signature *signature = find_signature(data);
+	struct chooser *chooser = data;
 
-	if (!signature || signature->is_cxx)
-		return signature && signature->has_this;
-	for (size_t i = 0; i < signature->nr_parameters; i++) {
-		const struct type *type = signature->parameters[i].type;
-
-		if (type->kind == TYPE_POINTER && type->target->kind == TYPE_STRUCT)
-			return true;
-	}
-	return false;
+	return probe_has_instance(find_signature(chooser), chooser->symbol->name);
 }
 
 static bool is_wanted(struct chooser *chooser, struct selection *selection)
@@ -133,12 +126,17 @@ static bool is_wanted(struct chooser *chooser, struct selection *selection)
 static struct traced_function *new_function(struct chooser *chooser)
 {
 	const struct calls_config *config = &chooser->calls->capture->config->calls;
+	struct instances *instances = chooser->calls->instances;
 	struct traced_function *function = g_new0(struct traced_function, 1);
 
 	function->module = chooser->module;
 	function->symbol = chooser->symbol;
-	if (!config->no_instances || config->arguments || config->results || config->filters)
+	if (instances || config->arguments || config->results)
 		function->signature = find_signature(chooser);
+	if (instances)
+		function->probe = probes_of_function(instances_probes(instances),
+						     function->signature, chooser->symbol->name,
+						     &function->at_entry);
 	function->arguments = arguments_new(function->signature,
 					    config->arguments ? &function->at_entry : NULL,
 					    config->results ? &function->at_return : NULL);
@@ -173,6 +171,13 @@ static enum engine engine_of(const struct chooser *chooser, const struct patch_s
 	return chooser->is_patchable ? ENGINE_PATCHABLE : ENGINE_PATCH;
 }
 
+static void add_chosen(struct chooser *chooser, const struct chosen *chosen)
+{
+	g_ptr_array_add(chooser->calls->functions, chosen->function);
+	chosen->function->id = chooser->calls->functions->len;
+	g_array_append_vals(chooser->choice->chosen, chosen, 1);
+}
+
 static void choose(struct chooser *chooser)
 {
 	struct traced_function *function = new_function(chooser);
@@ -188,24 +193,66 @@ static void choose(struct chooser *chooser)
 		leave_out(chooser, function, reason);
 		return;
 	}
-	g_ptr_array_add(chooser->calls->functions, function);
-	function->id = chooser->calls->functions->len;
 	chosen.engine = is_instrumented ? ENGINE_INSTRUMENTED : engine_of(chooser, &chosen.site);
 	chooser->choice->nr_by_engine[chosen.engine]++;
-	g_array_append_val(chooser->choice->chosen, chosen);
+	add_chosen(chooser, &chosen);
+}
+
+static void hook_if_lifetime(struct chooser *chooser)
+{
+	const struct signature *signature = find_signature(chooser);
+	struct chosen chosen = { .has_site = true };
+
+	if (!signature ||
+	    !probes_need_lifetime(instances_probes(chooser->calls->instances), signature) ||
+	    find_site(chooser, &chosen.site))
+		return;
+	chosen.function = new_function(chooser);
+	chosen.function->is_silent = true;
+	add_chosen(chooser, &chosen);
+}
+
+static int compare_chosen(const void *left, const void *right)
+{
+	uint64_t a = ((const struct chosen *)left)->function->symbol->address;
+	uint64_t b = ((const struct chosen *)right)->function->symbol->address;
+
+	return (a > b) - (a < b);
+}
+
+/*
+ * Constructors and destructors tell one object from the next at the same address, so they are
+ * hooked even if they are not to show.  Under a depth limit, they would take up a level.
+ */
+static void hook_lifetimes(struct chooser *chooser, const GPtrArray *unwanted)
+{
+	if (!chooser->calls->instances || !chooser->module->signatures ||
+	    !chooser->choice->chosen->len || chooser->calls->capture->config->calls.max_depth)
+		return;
+	for (guint i = 0; i < unwanted->len; i++) {
+		chooser->symbol = unwanted->pdata[i];
+		if (g_str_has_prefix(chooser->symbol->name, "_Z"))
+			hook_if_lifetime(chooser);
+	}
+	g_array_sort(chooser->choice->chosen, compare_chosen);
 }
 
 static void choose_all(struct chooser *chooser, struct selection *selection)
 {
+	g_autoptr(GPtrArray) unwanted = g_ptr_array_new();
 	size_t nr;
 	const struct symtab_entry *entries = symtab_entries(chooser->symtab, &nr);
 
 	for (size_t i = 0; i < nr; i++) {
 		chooser->symbol = &entries[i].symbol;
-		if (entries[i].is_function && !hazard_is_no_function(chooser->symbol->name) &&
-		    is_wanted(chooser, selection))
+		if (!entries[i].is_function || hazard_is_no_function(chooser->symbol->name))
+			continue;
+		if (is_wanted(chooser, selection))
 			choose(chooser);
+		else
+			g_ptr_array_add(unwanted, (void *)chooser->symbol);
 	}
+	hook_lifetimes(chooser, unwanted);
 }
 
 struct module_choice *choice_make(struct calls *calls, struct traced_module *module,

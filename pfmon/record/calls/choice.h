@@ -29,7 +29,6 @@ struct module_choice {
 	size_t nr_left_out;
 	char *dwarf_problem; /* why it has no signatures, if they were looked for */
 	bool has_no_patcher; /* pfmon was built without Capstone */
-	size_t room_size;    /* that its plan needs */
 
 	struct elf_file file; /* holds the bytes that @patcher reads */
 	struct patcher *patcher;

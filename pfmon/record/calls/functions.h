@@ -11,7 +11,9 @@
 struct traced_module {
 	struct binary *binary;
 	bool is_program;
-	struct signatures *signatures; /* NULL unless it is chosen from, and has DWARF */
+	struct signatures *signatures; /* NULL unless they are needed, and it has DWARF */
+	size_t room_size;	       /* that its plan needs */
+	GBytes *vtables;	       /* a struct vtable_table, or NULL */
 	struct module_choice *choice;  /* the planner's own; NULL if nothing is chosen */
 };
 
@@ -23,6 +25,8 @@ struct traced_function {
 	const struct signature *signature; /* or NULL */
 	struct fetch_list at_entry, at_return;
 	struct arguments *arguments; /* or NULL */
+	bool is_silent;		     /* it is hooked only to learn when objects begin or end */
+	const struct probe *probe;   /* or NULL */
 };
 
 /* The capture's states[SOURCE_CALLS]. */
@@ -30,6 +34,7 @@ struct calls {
 	struct capture *capture;
 	GPtrArray *functions; /* by id, less 1 */
 	struct planner *planner;
+	struct instances *instances; /* NULL if they are not wanted */
 };
 
 /* NULL if the ring has made @id up. */

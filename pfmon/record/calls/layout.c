@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "record/calls/hazards.h"
 #include "record/calls/layout.h"
+#include "record/instances/probe.h"
 
 struct layout {
 	GByteArray *bytes;
@@ -125,6 +126,7 @@ static int append_function(struct layout *layout, const struct chosen *chosen)
 		.nr_return_fetches = traced->at_return.nr,
 		.engine = engine_of(chosen),
 		.is_system = layout->is_system,
+		.instance = traced->probe ? traced->probe->kind : INSTANCE_NONE,
 	};
 	uint32_t fetches = append_fetches(layout, traced);
 	int err;
@@ -139,19 +141,32 @@ static int append_function(struct layout *layout, const struct chosen *chosen)
 	return err;
 }
 
+static void append_vtables(struct layout *layout, GBytes *vtables)
+{
+	uint32_t start;
+
+	align(layout, 0);
+	start = append(layout, g_bytes_get_data(vtables, NULL), g_bytes_get_size(vtables));
+	((struct vtable_table *)(layout->bytes->data + start))->bias = layout->bias;
+	plan_of(layout)->classes = start;
+}
+
 GByteArray *layout_plan(const struct traced_module *module, const struct plan_request *request)
 {
-	const GArray *chosen = module->choice->chosen;
-	size_t size = sizeof(struct plan) + chosen->len * sizeof(struct plan_site);
+	const struct module_choice *choice = module->choice;
+	size_t nr = choice ? choice->chosen->len : 0;
+	size_t size = sizeof(struct plan) + nr * sizeof(struct plan_site);
 	struct layout layout = { g_byte_array_new_take(g_malloc0(size), size),
-				 module->choice->patcher, request->bias,
+				 choice ? choice->patcher : NULL, request->bias,
 				 hazard_is_system(module->binary->path),
 				 .base = request->room - request->bias };
 	int err = 0;
 
 	plan_of(&layout)->hook = request->hook;
-	for (size_t i = 0; !err && i < chosen->len; i++)
-		err = append_function(&layout, &g_array_index(chosen, struct chosen, i));
+	for (size_t i = 0; !err && i < nr; i++)
+		err = append_function(&layout, &g_array_index(choice->chosen, struct chosen, i));
+	if (module->vtables)
+		append_vtables(&layout, module->vtables);
 	if (err)
 		g_clear_pointer(&layout.bytes, g_byte_array_unref);
 	return layout.bytes;

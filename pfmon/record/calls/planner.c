@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 
+#include "debuginfo/vtables.h"
+#include "record/calls/hazards.h"
 #include "record/calls/layout.h"
 #include "record/calls/planner.h"
+#include "record/instances/instances.h"
 #include "record/loadable.h"
 
 static const char *const engine_names[NR_ENGINES] = {
@@ -30,6 +33,7 @@ static void free_module(void *data)
 	struct traced_module *module = data;
 
 	choice_free(module->choice);
+	g_bytes_unref(module->vtables);
 	if (module->signatures)
 		signatures_close(module->signatures);
 	g_free(module);
@@ -158,13 +162,15 @@ static bool has_symbols_to_offer(struct planner *planner, const struct traced_mo
 /* Stubs are much the same size wherever they are. */
 static size_t estimate_room(const struct traced_module *module)
 {
-	const GArray *chosen = module->choice->chosen;
+	const GArray *chosen = module->choice ? module->choice->chosen : NULL;
 	struct plan_request request = { 0 };
 	g_autoptr(GByteArray) plan = NULL;
 
-	if (!chosen->len)
+	if (chosen && chosen->len)
+		request.room = g_array_index(chosen, struct chosen, 0).function->symbol->address &
+			       ~0xfffUL;
+	else if (!module->vtables)
 		return 0;
-	request.room = g_array_index(chosen, struct chosen, 0).function->symbol->address & ~0xfffUL;
 	plan = layout_plan(module, &request);
 	return (plan ? plan->len + plan->len / 4 : 0) + 4096;
 }
@@ -188,6 +194,24 @@ static bool is_covered(const struct planner *planner, const struct traced_module
 							    module->is_program });
 }
 
+/*
+ * A traced method may run on a class of any module.  The system's own libraries are too
+ * large to be read for that alone, so their classes are known only by name.
+ */
+static void add_vtables(struct planner *planner, struct traced_module *module)
+{
+	const struct binary *binary = module->binary;
+	g_autoptr(GArray) symbols = vtables_read(binary->path, &binary->id);
+	g_autofree char *problem = NULL;
+
+	if (!symbols->len)
+		return;
+	if (!module->signatures && !g_str_has_prefix(binary->path, "/usr/lib"))
+		module->signatures = signatures_open(binary->path, &binary->id, &problem);
+	module->vtables = probes_of_vtables(instances_probes(planner->calls->instances), symbols,
+					    module->signatures);
+}
+
 static struct traced_module *add_module(struct planner *planner, struct binary *binary,
 					bool is_program)
 {
@@ -198,10 +222,11 @@ static struct traced_module *add_module(struct planner *planner, struct binary *
 	g_hash_table_insert(planner->modules, binary, module);
 	if (is_covered(planner, module) && has_symbols_to_offer(planner, module))
 		module->choice = choice_make(planner->calls, module, planner->selection);
-	if (module->choice) {
-		module->choice->room_size = estimate_room(module);
+	if (planner->calls->instances && !hazard_is_system(binary->path))
+		add_vtables(planner, module);
+	module->room_size = estimate_room(module);
+	if (module->choice)
 		announce(planner, module);
-	}
 	return module;
 }
 
@@ -212,10 +237,10 @@ size_t planner_meet(struct planner *planner, pid_t pid, struct binary *binary,
 					       add_module(planner, binary,
 							  request->flags & PLAN_IS_PROGRAM);
 
+	if (!(request->flags & PLAN_IS_LATE))
+		return module->room_size;
 	if (!module->choice)
 		return 0;
-	if (!(request->flags & PLAN_IS_LATE))
-		return module->choice->room_size;
 	warn(planner,
 	     "%s was not traced, since it gave no sign of being loaded; "
 	     "link it without -nostartfiles, and the program without -pg",
@@ -227,7 +252,7 @@ GByteArray *planner_make(struct planner *planner, struct binary *binary,
 			 const struct plan_request *request)
 {
 	const struct traced_module *module = g_hash_table_lookup(planner->modules, binary);
-	g_autoptr(GByteArray) plan = module && module->choice ? layout_plan(module, request) : NULL;
+	g_autoptr(GByteArray) plan = module ? layout_plan(module, request) : NULL;
 
 	if (plan && plan->len <= request->room_size)
 		return g_steal_pointer(&plan);

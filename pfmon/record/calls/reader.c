@@ -2,6 +2,7 @@
 #include "record/calls/arguments.h"
 #include "record/calls/functions.h"
 #include "record/calls/reader.h"
+#include "record/instances/instances.h"
 #include "tally/tally.h"
 
 /* More open calls than any stack holds are taken for damage. */
@@ -14,8 +15,9 @@ struct open_call {
 /* Of one ring. */
 struct call_stream {
 	struct calls *calls;
-	struct open_call *open; /* the outermost first */
-	struct tally *readings; /* at the entry of each, by event */
+	struct instance_thread *instances; /* or NULL */
+	struct open_call *open;		   /* the outermost first */
+	struct tally *readings;		   /* at the entry of each, by event */
 	size_t nr_open, room;
 	size_t nr_events;
 	size_t fixed_size; /* of a record, before what was fetched */
@@ -28,6 +30,8 @@ static struct call_stream *open_state(struct stream *stream)
 	/* A ring has no more events once it has a track. */
 	stream_open_track(stream);
 	state->calls = stream->capture->states[SOURCE_CALLS];
+	if (state->calls->instances)
+		state->instances = instance_thread_new(state->calls->instances, stream);
 	state->nr_events = stream->event_ids->len;
 	state->fixed_size = sizeof(struct pmui_call_record) +
 			    state->nr_events * sizeof(struct pmui_ring_count);
@@ -66,6 +70,7 @@ static int read_call(struct stream *stream, struct call_stream *state, struct pm
 	struct traced_function *function = calls_function(state->calls, header.id);
 	uint64_t time_ns = record->time_ns;
 	struct fetched fetched;
+	uint32_t instance = 0;
 
 	if (!function || state->nr_open == MAX_OPEN_CALLS)
 		return -EBADMSG;
@@ -77,12 +82,20 @@ static int read_call(struct stream *stream, struct call_stream *state, struct pm
 	state->open[state->nr_open++] = (struct open_call){ function };
 
 	parse_fetched(&fetched, state, record, header.nr_words * 8);
+	if (state->instances &&
+	    !instance_thread_call(state->instances,
+				  &(struct instance_call){ function->probe, &fetched,
+							   function->at_entry.nr,
+							   function->is_silent },
+				  &instance))
+		return 0;
 	if (function->arguments)
 		arguments_record(function->arguments, stream, time_ns, &fetched);
 	journal_put_in_track(stream->capture->journal, &stream->track,
 			     &(struct pmu_record){ PMU_RECORD_CALL, .time_ns = time_ns,
 						   FIELDS([PMU_CALL_FUNCTION] = calls_record_id(
-								  state->calls, function)) });
+								  state->calls, function),
+							  [PMU_CALL_INSTANCE] = instance) });
 	stream->capture->amounts[SOURCE_CALLS]++;
 	return 0;
 }
@@ -112,6 +125,9 @@ static void close_call(struct stream *stream, struct call_stream *state, enum pm
 	uint64_t time_ns = record->time_ns;
 	struct fetched fetched;
 
+	if (state->instances &&
+	    !instance_thread_return(state->instances, kind == PMU_RETURN_UNWOUND))
+		return;
 	if (kind == PMU_RETURN_NORMAL && call->function->arguments) {
 		parse_fetched(&fetched, state, record, size);
 		arguments_record_result(call->function->arguments, stream, time_ns, &fetched);
@@ -165,6 +181,7 @@ void calls_close(struct stream *stream)
 
 	if (!state)
 		return;
+	g_clear_pointer(&state->instances, instance_thread_free);
 	g_free(state->open);
 	g_free(state->readings);
 	g_free(state);

@@ -3,6 +3,7 @@
 #include "record/calls/choice.h"
 #include "record/calls/planner.h"
 #include "record/calls/reader.h"
+#include "record/instances/instances.h"
 #include "record/tracer.h"
 
 static int prepare(struct capture *capture)
@@ -11,7 +12,9 @@ static int prepare(struct capture *capture)
 
 	calls->capture = capture;
 	calls->functions = g_ptr_array_new_with_free_func(traced_function_free);
-	return planner_new(&calls->planner, calls) ?: tracer_preload(capture->config);
+	return planner_new(&calls->planner, calls)				 ?:
+		       instances_new(&calls->instances, &capture->config->calls) ?:
+		       tracer_preload(capture->config);
 }
 
 static int drain(struct capture *capture, bool is_last_time)
@@ -20,6 +23,8 @@ static int drain(struct capture *capture, bool is_last_time)
 
 	if (is_last_time)
 		planner_conclude(calls->planner);
+	if (is_last_time && calls->instances)
+		instances_report(calls->instances);
 	return 0;
 }
 
@@ -37,6 +42,7 @@ static void release(struct capture *capture)
 	if (!calls)
 		return;
 	g_ptr_array_unref(calls->functions);
+	g_clear_pointer(&calls->instances, instances_free);
 	planner_free(calls->planner);
 	g_free(calls);
 }

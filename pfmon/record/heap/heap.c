@@ -2,8 +2,10 @@
 #include <signal.h>
 
 #include "base/heap.h"
+#include "record/calls/functions.h"
 #include "record/heap/heap.h"
 #include "record/heap/stacks.h"
+#include "record/instances/instances.h"
 #include "record/source.h"
 #include "record/tracer.h"
 
@@ -162,6 +164,15 @@ static void cancel_free(struct heap_stream *state, uint64_t address)
 	state->resizing = 0;
 }
 
+/* Another allocator may not tell the size. */
+static void tell_instances(const struct stream *stream, const struct pmui_heap_record *record)
+{
+	const struct calls *calls = stream->capture->states[SOURCE_CALLS];
+
+	if (calls && calls->instances)
+		instances_forget(calls->instances, stream->pid, record->address, record->size ?: 1);
+}
+
 static int read_record(struct stream *stream, struct pmui_record header, const void *data)
 {
 	struct heap_stream *state = stream->states[SOURCE_HEAP];
@@ -171,6 +182,8 @@ static int read_record(struct stream *stream, struct pmui_record header, const v
 		return -EBADMSG;
 	if (header.kind == PMUI_RECORD_HEAP_BEGIN)
 		return read_begin(stream, record);
+	if (header.kind == PMUI_RECORD_HEAP_FREE && header.id != PMUI_FREE_CANCELLED)
+		tell_instances(stream, record);
 	if (!state)
 		return 0;
 	if (header.kind == PMUI_RECORD_HEAP_ALLOCATION)

@@ -211,19 +211,22 @@ static size_t copy_memory(struct run *run, uint8_t *to, const struct fetch *fetc
 static size_t run_one(struct run *run, uint8_t *to, const struct fetch *fetch)
 {
 	const struct fetch_registers *registers = run->registers;
+	size_t offset = (uint32_t)fetch->offset;
 
 	switch (fetch->kind) {
 	case FETCH_GENERAL:
-		if (fetch->from >= FETCH_NR_GENERAL)
+		if (fetch->from >= FETCH_NR_GENERAL || offset >= sizeof(uint64_t))
 			return FETCH_FAILED;
-		return copy(to, &registers->general[fetch->from], fetch->size, sizeof(uint64_t));
+		return copy(to, (const char *)&registers->general[fetch->from] + offset,
+			    fetch->size, sizeof(uint64_t) - offset);
 	case FETCH_VECTOR:
-		if (fetch->from >= FETCH_NR_VECTORS || !registers->vectors)
+		if (fetch->from >= FETCH_NR_VECTORS || !registers->vectors ||
+		    offset >= FETCH_VECTOR_SIZE)
 			return FETCH_FAILED;
 		return copy(to,
 			    (const char *)registers->vectors +
-				    fetch->from * registers->vector_stride,
-			    fetch->size, FETCH_VECTOR_SIZE);
+				    fetch->from * registers->vector_stride + offset,
+			    fetch->size, FETCH_VECTOR_SIZE - offset);
 	case FETCH_X87:
 		return copy_x87(to, fetch);
 	case FETCH_STACK:

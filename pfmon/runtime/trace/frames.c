@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "runtime/trace/frames.h"
+#include "runtime/trace/instance.h"
 #include "runtime/trace/settings.h"
 
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
@@ -113,6 +114,7 @@ struct entry {
 	uint32_t id;
 	const struct fetch *fetches;
 	size_t nr_fetches;
+	bool has_instance;
 };
 
 /* Fetching is kept out of the call's time. */
@@ -122,15 +124,20 @@ static void log_in_full(struct trace_frames *frames, const struct trace_event *e
 	const struct trace_counts *counts = &frames->counts;
 	size_t size = sizeof(struct pmui_call_record) + counts->nr * sizeof(*counts->program);
 	uint64_t time_ns = entry->kind == PMUI_RECORD_CALL ? 0 : time_of(frames, event);
-	struct pmui_call_record *record =
-		reserve(roundup(size + fetch_room(entry->fetches, entry->nr_fetches), 8));
+	size_t room = fetch_room(entry->fetches, entry->nr_fetches) +
+		      (entry->has_instance ? INSTANCE_MAX_ROOM : 0);
+	struct pmui_call_record *record = reserve(roundup(size + room, 8));
+	size_t fetched;
 
 	if (!record)
 		return;
 	for (size_t i = 0; i < counts->nr; i++)
 		record->counts[i] = counts->program[i];
-	size += fetch_run(entry->fetches, entry->nr_fetches, event->registers,
-			  (char *)record + size);
+	fetched = fetch_run(entry->fetches, entry->nr_fetches, event->registers,
+			    (char *)record + size);
+	if (entry->has_instance)
+		fetched += instance_fetch(frames, (char *)record + size, fetched);
+	size += fetched;
 	record->time_ns = time_ns ?: time_of(frames, event);
 	commit(record, (struct pmui_record){ entry->kind, howmany(size, 8), entry->id });
 }
@@ -153,7 +160,7 @@ static HOT void log_call(struct trace_frames *frames, const struct trace_event *
 	if (function->nr_entry_fetches || frames->counts.nr)
 		log_in_full(frames, event,
 			    &(struct entry){ PMUI_RECORD_CALL, function->id, plan_fetches(function),
-					     function->nr_entry_fetches });
+					     function->nr_entry_fetches, function->instance });
 	else
 		log_briefly(frames, event, PMUI_RECORD_CALL, function->id);
 }
@@ -169,9 +176,9 @@ static HOT void log_return(struct trace_frames *frames, const struct trace_event
 		log_in_full(frames, event,
 			    &(struct entry){ kind, level,
 					     plan_fetches(function) + function->nr_entry_fetches,
-					     function->nr_return_fetches });
+					     function->nr_return_fetches, false });
 	else if (frames->counts.nr)
-		log_in_full(frames, event, &(struct entry){ kind, level, NULL, 0 });
+		log_in_full(frames, event, &(struct entry){ kind, level, NULL, 0, false });
 	else
 		log_briefly(frames, event, kind, level);
 }
