@@ -176,6 +176,18 @@ static bool neighbour_enters(const struct trial *trial, uint64_t from, uint64_t 
 	return false;
 }
 
+/* A mark in the middle of an instruction is a number that happens to look like an address. */
+static bool is_entered(const struct trial *trial)
+{
+	const struct patch_site *site = trial->site;
+	struct walk walk = { .next = site->address };
+
+	while (code_step(trial->code, &walk) && walk.next < site->end)
+		if (code_is_marked(trial->code, walk.next, walk.next + 1, MARK_ENTERED))
+			return true;
+	return code_is_marked(trial->code, site->end, trial->patch_end, MARK_ENTERED);
+}
+
 static const char *check_ways_in(const struct trial *trial)
 {
 	const struct patch_section *section = trial->section;
@@ -186,8 +198,7 @@ static const char *check_ways_in(const struct trial *trial)
 
 	if (code_is_marked(trial->code, site->address, site->address + 1, MARK_RESTARTED))
 		return LOOPS;
-	if (code_is_marked(trial->code, site->address + 1, end, MARK_ENTERED) ||
-	    neighbour_enters(trial, low, site->function, end) ||
+	if (is_entered(trial) || neighbour_enters(trial, low, site->function, end) ||
 	    neighbour_enters(trial, trial->function_end, high, end))
 		return ENTERED;
 	return NULL;

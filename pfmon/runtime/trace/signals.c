@@ -253,6 +253,7 @@ static sighandler_t set_handler(typeof(signal) *next, int sig, sighandler_t hand
 
 	if (!taken() || (sig != SIGTRAP && sig != STAND_IN) || handler == SIG_ERR)
 		return next(sig, handler);
+	put(&action.sa_mask, sig, !(flags & SA_NODEFER));
 	return sigaction(sig, &action, &old) ? SIG_ERR : old.sa_handler;
 }
 
