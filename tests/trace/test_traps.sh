@@ -24,6 +24,10 @@ test_handlers_that_run_under_a_waits_mask() {
 	in_every_way expect_scenario traps waits look=4
 }
 
+test_a_timers_thread_which_blocks_everything() {
+	in_every_way expect_scenario traps timers on_timer=10 look=10
+}
+
 test_it_still_kills() {
 	in_every_way expect_scenario traps deaths look=4
 }

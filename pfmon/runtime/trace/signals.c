@@ -16,8 +16,10 @@
 #include <sys/select.h>
 #include <sys/single_threaded.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "runtime/trace/signals.h"
 
 #define STAND_IN SIGSTKFLT
@@ -31,7 +33,8 @@ int __ppoll_chk(struct pollfd *fds, nfds_t nfds, const struct timespec *timeout,
 #define FOR_EACH_WRAPPED(DO)									\
 	DO(sigaction) DO(signal) DO(__sysv_signal) DO(sigprocmask) DO(pthread_sigmask)		\
 	DO(pthread_attr_setsigmask_np) DO(sigpending) DO(sigsuspend) DO(sigtimedwait)		\
-	DO(sigwait) DO(pselect) DO(ppoll) DO(__ppoll_chk) DO(epoll_pwait) DO(epoll_pwait2)
+	DO(sigwait) DO(pselect) DO(ppoll) DO(__ppoll_chk) DO(epoll_pwait) DO(epoll_pwait2)	\
+	DO(timer_create)
 /* clang-format on */
 
 #define DECLARE_NEXT(function) static void *next_##function;
@@ -372,4 +375,55 @@ EXPORT int epoll_pwait2(int epfd, struct epoll_event *events, int maxevents,
 			const struct timespec *timeout, const sigset_t *ss)
 {
 	return NEXT(epoll_pwait2)(epfd, events, maxevents, timeout, TO_KERNEL(ss));
+}
+
+/* glibc runs a timer's function in a thread that blocks everything, by no call that we see. */
+
+typedef void timer_function(union sigval value);
+
+static timer_function *timer_functions[8];
+
+static void notify(timer_function *function, union sigval value)
+{
+	sigset_t trap = {};
+
+	put(&trap, SIGTRAP, true);
+	NEXT(pthread_sigmask)(SIG_UNBLOCK, &trap, NULL);
+	function(value);
+}
+
+/* clang-format off */
+#define FOR_EACH_NOTIFIER(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
+#define DEFINE_NOTIFIER(n) static void notify_##n(union sigval v) { notify(timer_functions[n], v); }
+#define NAME_NOTIFIER(n) notify_##n,
+
+FOR_EACH_NOTIFIER(DEFINE_NOTIFIER)
+static timer_function *const notifiers[] = { FOR_EACH_NOTIFIER(NAME_NOTIFIER) };
+/* clang-format on */
+
+/* One for each function and not each timer, so that there is nothing to free. */
+static timer_function *notifier_for(timer_function *function)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(notifiers); i++) {
+		timer_function *held = NULL;
+
+		if (__atomic_compare_exchange_n(&timer_functions[i], &held, function, false,
+						__ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) ||
+		    held == function)
+			return notifiers[i];
+	}
+	return function;
+}
+
+EXPORT int timer_create(clockid_t clock_id, struct sigevent *evp, timer_t *timerid)
+{
+	struct sigevent event;
+
+	if (!evp || evp->sigev_notify != SIGEV_THREAD)
+		return NEXT(timer_create)(clock_id, evp, timerid);
+	__atomic_store_n(&was_ever_blocked, true, __ATOMIC_SEQ_CST);
+	event = *evp;
+	if (taken())
+		event.sigev_notify_function = notifier_for(event.sigev_notify_function);
+	return NEXT(timer_create)(clock_id, &event, timerid);
 }

@@ -2,11 +2,13 @@
 /* Does all that a program may with SIGTRAP, and calls a function each time. */
 #include <poll.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "scenario.h"
@@ -144,6 +146,27 @@ static void waits(void)
 	epoll_pwait(epoll_create1(0), &event, 1, -1, &mask);
 }
 
+static void on_timer(union sigval done)
+{
+	look("in a timer's thread");
+	sem_post(done.sival_ptr);
+}
+
+static void timers(void)
+{
+	struct sigevent event = { .sigev_notify = SIGEV_THREAD, .sigev_notify_function = on_timer };
+	static sem_t done;
+	timer_t timer;
+
+	sem_init(&done, 0, 0);
+	event.sigev_value.sival_ptr = &done;
+	for (int i = 0; i < 10; i++) {
+		timer_create(CLOCK_MONOTONIC, &event, &timer);
+		timer_settime(timer, 0, &(struct itimerspec){ .it_value.tv_nsec = 1 }, NULL);
+		sem_wait(&done);
+	}
+}
+
 static void deaths(void)
 {
 	for (int way = 0; way < 4; way++) {
@@ -183,10 +206,9 @@ static void heir(void)
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
-		{ "handlers", handlers }, { "breakpoints", breakpoints },
-		{ "masks", masks },	  { "waits", waits },
-		{ "deaths", deaths },	  { "exec", inherit },
-		{ "heir", heir },	  {},
+		{ "handlers", handlers }, { "breakpoints", breakpoints }, { "masks", masks },
+		{ "waits", waits },	  { "deaths", deaths },		  { "exec", inherit },
+		{ "heir", heir },	  { "timers", timers },		  {},
 	};
 
 	return play(scenarios, argv[1]);
