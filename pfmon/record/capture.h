@@ -11,6 +11,7 @@ struct capture {
 	struct count_config count;    /* a shallow copy, which sources amend as they prepare */
 	void *states[NR_SOURCES];     /* each source's own */
 	uint64_t amounts[NR_SOURCES]; /* how much each has recorded, for the summary */
+	uint64_t nr_dropped;	      /* records that the program could not write */
 	uint64_t nr_ranks;	      /* in MPI_COMM_WORLD; 0 until the command has told */
 
 	/* These are there once the run begins. */

@@ -260,6 +260,10 @@ void recorder_print_summary(const struct recorder *recorder)
 	list_amounts(recorder, amounts);
 	message("wrote %s to %s%s%s", amounts->str, destination->name,
 		destination->kept ? "; the earlier one is " : "", destination->kept ?: "");
+	if (recorder->capture.nr_dropped)
+		message("%" PRIu64 " records were dropped inside the program, as happens in signal "
+			"handlers that interrupt the recording",
+			recorder->capture.nr_dropped);
 }
 
 void recorder_close(struct recorder *recorder)

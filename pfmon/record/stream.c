@@ -126,6 +126,7 @@ static int close_stream(void *data, uint64_t dropped)
 		if (source && source->close)
 			source->close(stream);
 	}
+	stream->capture->nr_dropped += dropped;
 	if (dropped)
 		journal_add(journal, (struct pmu_record){ .kind = PMU_RECORD_LOSS,
 							  FIELDS([PMU_LOSS_RECORDS] = dropped) });

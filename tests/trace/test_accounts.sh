@@ -16,7 +16,7 @@ cell() {
 
 check_interruptions() {
 	expect_scenario accounts interruptions make_calls=100 leaf=1000
-	expect_no_match stderr 'dropped|lost'
+	expect_no_match stderr dropped
 }
 
 test_handlers_that_interrupt_a_hook_are_recorded() {
@@ -25,8 +25,8 @@ test_handlers_that_interrupt_a_hook_are_recorded() {
 
 check_drops() {
 	expect_scenario accounts long-interruptions make_calls=30
-	dropped=$(jq -r '.notes[]' functions.json | tr -d , |
-		  sed -n 's/^\([0-9]*\) .*dropped.*/\1/p')
+	dropped=$(sed -n 's/^pfmon: \([0-9]*\) records were dropped.*/\1/p' stderr)
+	expect_json functions.json "any(.notes[]; test(\"lost.*: $dropped\$\"))"
 	expect_between "$dropped" 1 300000 "dropped calls"
 	expect_eq "$(($(cell leaf calls) + dropped))" 300000 "calls, recorded or dropped"
 }
