@@ -90,6 +90,11 @@ test_more_than_a_ring_holds_is_all_there() {
 	expect_heap churn 50000 24800000 0 0
 }
 
+test_many_blocks_may_be_live() {
+	record_heap known-heap hoard 50000
+	expect_heap hoard 50000 1200000 50 1200
+}
+
 test_a_recording_without_it_says_so() {
 	record_faults true
 	pfmon report --view=heap >said 2>&1 || :

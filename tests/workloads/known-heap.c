@@ -300,6 +300,19 @@ static void churn_below(void)
 	descend(10, churn);
 }
 
+/* All are live at once, and all but the first of each thousand are freed out of order. */
+NAMED void hoard(void)
+{
+	static void *blocks[1 << 22];
+
+	check(amount <= 1 << 22);
+	for (long i = 0; i < amount; i++)
+		blocks[i] = used(malloc(24));
+	for (int start = 999; start; start--)
+		for (long i = start; i < amount; i += 1000)
+			free(blocks[i]);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct {
@@ -309,6 +322,7 @@ int main(int argc, char **argv)
 		{ "kinds", kinds },	   { "threads", threads }, { "fork", before_fork },
 		{ "exec", before_exec },   { "crash", crash },	   { "frames", large },
 		{ "signal", interrupted }, { "deep", deep },	   { "churn", churn_below },
+		{ "shallow", churn },	   { "hoard", hoard },
 	};
 
 	amount = argc > 2 ? atol(argv[2]) : 0;

@@ -3,6 +3,7 @@
 
 #include "base/heap.h"
 #include "record/calls/functions.h"
+#include "record/heap/blocks.h"
 #include "record/heap/heap.h"
 #include "record/heap/stacks.h"
 #include "record/instances/instances.h"
@@ -13,8 +14,8 @@
 struct heap {
 	uint64_t image;
 	unsigned int nr_streams;
-	GHashTable *blocks; /* from an address to the id of its allocation */
-	GHashTable *stacks;
+	struct blocks blocks;
+	struct heap_stacks stacks;
 };
 
 struct heap_stream {
@@ -26,8 +27,8 @@ static void free_heap(void *data)
 {
 	struct heap *heap = data;
 
-	g_hash_table_unref(heap->blocks);
-	g_hash_table_unref(heap->stacks);
+	blocks_release(&heap->blocks);
+	heap_stacks_forget(&heap->stacks);
 	g_free(heap);
 }
 
@@ -56,27 +57,29 @@ uint64_t heap_block_at(const struct stream *stream, uint64_t address)
 {
 	const struct heap *heap = find_heap(stream);
 
-	return heap ? (uintptr_t)g_hash_table_lookup(heap->blocks, (void *)address) : 0;
+	return heap ? blocks_find(&heap->blocks, address) : 0;
 }
 
 static void add_free(struct stream *stream, uint64_t time_ns, uint64_t allocation,
 		     enum pmu_free_cause cause)
 {
+	const uint64_t fields[] = { [PMU_FREE_ALLOCATION] = allocation, [PMU_FREE_CAUSE] = cause };
+
+	/* A field that is left out is 0. */
 	stream_add(stream,
-		   (struct pmu_record){
-			   PMU_RECORD_FREE, .time_ns = time_ns,
-			   FIELDS([PMU_FREE_ALLOCATION] = allocation, [PMU_FREE_CAUSE] = cause) });
+		   (struct pmu_record){ PMU_RECORD_FREE, .time_ns = time_ns, .fields = fields,
+					.nr_fields = G_N_ELEMENTS(fields) - !cause });
 }
 
 static void replace_image(struct stream *stream, struct heap *heap, uint64_t time_ns)
 {
-	GHashTableIter blocks;
-	void *allocation;
+	struct blocks *blocks = &heap->blocks;
 
-	g_hash_table_iter_init(&blocks, heap->blocks);
-	while (g_hash_table_iter_next(&blocks, NULL, &allocation))
-		add_free(stream, time_ns, (uintptr_t)allocation, PMU_FREE_EXEC);
-	g_hash_table_remove_all(heap->blocks);
+	for (size_t i = 0; i < blocks->nr_slots; i++)
+		if (blocks->slots[i].allocation)
+			add_free(stream, time_ns, blocks->slots[i].allocation, PMU_FREE_EXEC);
+	blocks_release(blocks);
+	blocks_init(blocks);
 }
 
 static int read_begin(struct stream *stream, const struct pmui_heap_record *record)
@@ -88,8 +91,8 @@ static int read_begin(struct stream *stream, const struct pmui_heap_record *reco
 	if (!heaps || stream->states[SOURCE_HEAP])
 		return 0;
 	if (!heap) {
-		heap = g_new(struct heap, 1);
-		*heap = (struct heap){ .blocks = g_hash_table_new(NULL, NULL), heap_stacks_new() };
+		heap = g_new0(struct heap, 1);
+		blocks_init(&heap->blocks);
 		g_hash_table_insert(heaps, GINT_TO_POINTER(stream->pid), heap);
 	}
 	if (heap->image != record->address)
@@ -105,16 +108,7 @@ static int read_begin(struct stream *stream, const struct pmui_heap_record *reco
 static void read_code(struct stream *stream, struct heap *heap)
 {
 	space_load(&tasks_process(stream->capture->tasks, stream->pid)->space, false);
-	g_hash_table_remove_all(heap->stacks);
-}
-
-/* Returns the allocation that was live at @address, or 0. */
-static uint64_t take_block(struct heap *heap, uint64_t address)
-{
-	void *allocation = NULL;
-
-	g_hash_table_steal_extended(heap->blocks, (void *)address, NULL, &allocation);
-	return (uintptr_t)allocation;
+	heap_stacks_forget(&heap->stacks);
 }
 
 static int read_allocation(struct stream *stream, struct heap_stream *state,
@@ -129,26 +123,24 @@ static int read_allocation(struct stream *stream, struct heap_stream *state,
 	if (state->resizing)
 		add_free(stream, time_ns, state->resizing, PMU_FREE_PLAIN);
 	state->resizing = 0;
-	/* Its free was dropped, or did not come by the tracer. */
-	stale = take_block(state->heap, address);
+	/* A block that is still there has had its free dropped. */
+	stale = blocks_put(&state->heap->blocks, address, ++stream->capture->amounts[SOURCE_HEAP]);
 	if (stale)
 		add_free(stream, time_ns, stale, PMU_FREE_PLAIN);
-	stack = heap_stacks_id(state->heap->stacks, stream, &raw);
+	stack = heap_stacks_id(&state->heap->stacks, stream, &raw);
 	stream_add(
 		stream,
 		(struct pmu_record){
 			PMU_RECORD_ALLOCATION, .time_ns = time_ns,
 			FIELDS([PMU_ALLOCATION_SIZE] = record->size, [PMU_ALLOCATION_STACK] = stack,
 			       [PMU_ALLOCATION_ADDRESS] = address) });
-	g_hash_table_insert(state->heap->blocks, (void *)address,
-			    (void *)++stream->capture->amounts[SOURCE_HEAP]);
 	return 0;
 }
 
 static void read_free(struct stream *stream, struct heap_stream *state, enum pmui_free_kind kind,
 		      const struct pmui_heap_record *record)
 {
-	uint64_t allocation = take_block(state->heap, record->address);
+	uint64_t allocation = blocks_take(&state->heap->blocks, record->address);
 
 	if (kind == PMUI_FREE_RESIZING)
 		state->resizing = allocation;
@@ -160,7 +152,7 @@ static void read_free(struct stream *stream, struct heap_stream *state, enum pmu
 static void cancel_free(struct heap_stream *state, uint64_t address)
 {
 	if (state->resizing)
-		g_hash_table_insert(state->heap->blocks, (void *)address, (void *)state->resizing);
+		blocks_put(&state->heap->blocks, address, state->resizing);
 	state->resizing = 0;
 }
 

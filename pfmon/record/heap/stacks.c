@@ -25,13 +25,18 @@ static gboolean are_same(const void *one, const void *other)
 {
 	const struct raw_stack *a = one, *b = other;
 
-	return a->nr == b->nr && a->is_cut == b->is_cut &&
-	       !memcmp(a->instructions, b->instructions, a->nr * sizeof(*a->instructions));
+	if (a->nr != b->nr || a->is_cut != b->is_cut)
+		return false;
+	if (a->nr == 1)
+		return *a->instructions == *b->instructions;
+	return !memcmp(a->instructions, b->instructions, a->nr * sizeof(*a->instructions));
 }
 
-GHashTable *heap_stacks_new(void)
+void heap_stacks_forget(struct heap_stacks *stacks)
 {
-	return g_hash_table_new_full(hash_stack, are_same, g_free, NULL);
+	if (stacks->known)
+		g_hash_table_unref(stacks->known);
+	*stacks = (struct heap_stacks){ 0 };
 }
 
 static uint32_t define(struct stream *stream, const struct raw_stack *stack)
@@ -45,19 +50,34 @@ static uint32_t define(struct stream *stream, const struct raw_stack *stack)
 	return code_stack(stream->capture->code, locations, stack->nr, stack->is_cut);
 }
 
-uint32_t heap_stacks_id(GHashTable *stacks, struct stream *stream, const struct raw_stack *stack)
+static const struct known_stack *look_up(struct heap_stacks *stacks, struct stream *stream,
+					 const struct raw_stack *stack)
 {
-	struct known_stack *known = g_hash_table_lookup(stacks, stack);
 	size_t size = stack->nr * sizeof(*stack->instructions);
+	struct known_stack *known;
 
+	if (stacks->known && g_hash_table_size(stacks->known) == MAX_STACKS)
+		heap_stacks_forget(stacks);
+	if (!stacks->known)
+		stacks->known = g_hash_table_new_full(hash_stack, are_same, g_free, NULL);
+	known = g_hash_table_lookup(stacks->known, stack);
 	if (known)
-		return known->id;
-	if (g_hash_table_size(stacks) == MAX_STACKS)
-		g_hash_table_remove_all(stacks);
+		return known;
 	known = g_malloc(sizeof(*known) + size);
 	known->key = *stack;
 	known->key.instructions = memcpy(known->instructions, stack->instructions, size);
 	known->id = define(stream, &known->key);
-	g_hash_table_add(stacks, known);
+	g_hash_table_add(stacks->known, known);
+	return known;
+}
+
+uint32_t heap_stacks_id(struct heap_stacks *stacks, struct stream *stream,
+			const struct raw_stack *stack)
+{
+	size_t place = hash_stack(stack) % G_N_ELEMENTS(stacks->recent);
+	const struct known_stack *known = stacks->recent[place];
+
+	if (!known || !are_same(&known->key, stack))
+		known = stacks->recent[place] = look_up(stacks, stream, stack);
 	return known->id;
 }

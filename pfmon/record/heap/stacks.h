@@ -11,9 +11,16 @@ struct raw_stack {
 	bool is_cut;
 };
 
-/* Of one process.  Empty it when other code is mapped. */
-GHashTable *heap_stacks_new(void);
+/* Of one process.  Starts as all zeroes. */
+struct heap_stacks {
+	GHashTable *known;
+	const struct known_stack *recent[256]; /* most need no look-up */
+};
 
-uint32_t heap_stacks_id(GHashTable *stacks, struct stream *stream, const struct raw_stack *stack);
+uint32_t heap_stacks_id(struct heap_stacks *stacks, struct stream *stream,
+			const struct raw_stack *stack);
+
+/* For when other code is mapped, and for the end. */
+void heap_stacks_forget(struct heap_stacks *stacks);
 
 #endif /* PFMON_RECORD_HEAP_STACKS_H */

@@ -109,7 +109,8 @@ void heap_log_allocation(struct runtime_thread *thread, const void *block, size_
 		return;
 	record->address = (uintptr_t)block;
 	record->size = size;
-	memcpy(record->stack, stack.instructions, stack.nr * sizeof(*record->stack));
+	for (size_t i = 0; i < stack.nr; i++)
+		record->stack[i] = stack.instructions[i];
 	record->time_ns = now();
 	runtime_commit(thread, &record->record);
 }

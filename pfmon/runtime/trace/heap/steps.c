@@ -70,6 +70,9 @@ union step steps_learn(struct runtime_thread *thread, uintptr_t instruction)
 	if (_dl_find_object((void *)instruction, &found))
 		return (union step){ .kind = STEP_UNKNOWN };
 	step = cfi_step(found.dlfo_eh_frame, instruction);
+	/* The loader's entry, which calls the libraries' constructors, has no table. */
+	if (step.kind == STEP_UNKNOWN && heap_is_loader(basename(found.dlfo_link_map->l_name)))
+		step.kind = STEP_OUTERMOST;
 	step.owner = owner_of(found.dlfo_link_map);
 	if (step.owner == OWNER_TRACER || introduce(thread, found.dlfo_link_map)) {
 		__atomic_store_n(&known->bits, step.bits, __ATOMIC_RELAXED);
