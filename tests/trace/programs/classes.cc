@@ -121,10 +121,10 @@ void dynamic_types()
 
 void bases()
 {
-	static File file;
+	File &file = *new File;
 	static Diamond diamond;
-	static Box<unsigned long, 3> box;
-	static Hidden hidden;
+	Box<unsigned long, 3> &box = *new Box<unsigned long, 3>;
+	Hidden &hidden = *new Hidden;
 
 	file.write();
 	file.read();
@@ -195,7 +195,7 @@ void placement()
 
 void bad_pointers()
 {
-	static File file;
+	File &file = *new File;
 
 	for (long address : { 0L, 8L, -8L }) {
 		USE(&address);
