@@ -153,9 +153,12 @@ static int drain(struct recorder *recorder, bool is_last_time)
 	for_each_source(source, recorder)
 		if (!err && source->drain)
 			err = source->drain(&recorder->capture, is_last_time);
-	if (err || !recorder->rings)
-		return err;
-	return is_last_time ? rings_finish(recorder->rings) : rings_drain(recorder->rings);
+	if (!err && recorder->rings)
+		err = is_last_time ? rings_finish(recorder->rings) : rings_drain(recorder->rings);
+	for_each_source(source, recorder)
+		if (!err && is_last_time && source->conclude)
+			source->conclude(&recorder->capture);
+	return err;
 }
 
 /* A full disk is no reason to end the command, and its rings must still be emptied. */

@@ -19,6 +19,8 @@ struct record_source {
 	void (*begin)(struct capture *capture);
 	/* Takes what waits for it outside the program's rings. */
 	int (*drain)(struct capture *capture, bool is_last_time);
+	/* The last record has been read. */
+	void (*conclude)(struct capture *capture);
 	/* Adds to its amount what else the summary should say. */
 	void (*summarize)(const struct capture *capture, GString *line);
 	/* Also after a failure to prepare. */

@@ -17,15 +17,13 @@ static int prepare(struct capture *capture)
 		       tracer_preload(capture->config);
 }
 
-static int drain(struct capture *capture, bool is_last_time)
+static void conclude(struct capture *capture)
 {
 	struct calls *calls = capture->states[SOURCE_CALLS];
 
-	if (is_last_time)
-		planner_conclude(calls->planner);
-	if (is_last_time && calls->instances)
+	planner_conclude(calls->planner);
+	if (calls->instances)
 		instances_report(calls->instances);
-	return 0;
 }
 
 static void summarize(const struct capture *capture, GString *line)
@@ -51,7 +49,7 @@ const struct record_source calls_source = {
 	.one = "call",
 	.many = "calls",
 	.prepare = prepare,
-	.drain = drain,
+	.conclude = conclude,
 	.summarize = summarize,
 	.release = release,
 	.ring_kinds = CALLS_RING_KINDS,
