@@ -30,10 +30,13 @@ MACHINE := $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine))
 TRACE_OBJECTS := $(call objects,$(call sources_under,pfmon/runtime/trace)) \
 		 $(patsubst %.S,$(O)/obj/%.o,$(wildcard pfmon/runtime/trace/*.S))
 
-$(O)/obj/pfmon/runtime/trace/%: private DIR_CFLAGS := $(RUNTIME_CFLAGS) -fvisibility=hidden \
+# GCC must not turn a hook's loop into a call of memset(). Clang, and so the lint, lacks the flag.
+KEEP_LOOPS := $(if $(findstring clang,$(shell $(CC) --version)),,-fno-tree-loop-distribute-patterns)
+
+$(O)/obj/pfmon/runtime/trace/%: private DIR_CFLAGS = $(RUNTIME_CFLAGS) -fvisibility=hidden \
 						      -ftls-model=initial-exec -fno-lto \
 						      -mgeneral-regs-only \
-						      -fno-tree-loop-distribute-patterns
+						      $(if $(filter %.o,$@),$(KEEP_LOOPS))
 $(O)/obj/%.o: %.S $(O)/flags
 	$(compile)
 
