@@ -151,8 +151,8 @@ static uint8_t *put_texts(uint8_t *place, const struct pmu_record *record)
 	return place;
 }
 
-static uint8_t *put_record(uint8_t *place, struct pmui_previous *previous,
-			   const struct pmu_record *record)
+static uint8_t *put_record(uint8_t *restrict place, struct pmui_previous *restrict previous,
+			   const struct pmu_record *restrict record)
 {
 	*place++ = record->kind;
 	*place++ = record->nr_fields | (record->nr_values ? PMUI_HAS_VALUES : 0) |

@@ -64,6 +64,20 @@ static void parse_fetched(struct fetched *fetched, const struct call_stream *sta
 			      size - state->fixed_size);
 }
 
+/* Here and in a return, a last field that is 0 is left to the file's reader to fill in. */
+static void add_call(struct stream *stream, uint64_t time_ns, uint32_t function, uint32_t instance)
+{
+	const uint64_t fields[] = {
+		[PMU_CALL_FUNCTION] = function, [PMU_CALL_INSTANCE] = instance
+	};
+
+	journal_put_in_track(stream->capture->journal, &stream->track,
+			     &(struct pmu_record){ PMU_RECORD_CALL, .time_ns = time_ns,
+						   .fields = fields,
+						   .nr_fields = G_N_ELEMENTS(fields) - !instance });
+	stream->capture->amounts[SOURCE_CALLS]++;
+}
+
 static int read_call(struct stream *stream, struct call_stream *state, struct pmui_record header,
 		     const struct pmui_call_record *record)
 {
@@ -91,12 +105,7 @@ static int read_call(struct stream *stream, struct call_stream *state, struct pm
 		return 0;
 	if (function->arguments)
 		arguments_record(function->arguments, stream, time_ns, &fetched);
-	journal_put_in_track(stream->capture->journal, &stream->track,
-			     &(struct pmu_record){ PMU_RECORD_CALL, .time_ns = time_ns,
-						   FIELDS([PMU_CALL_FUNCTION] = calls_record_id(
-								  state->calls, function),
-							  [PMU_CALL_INSTANCE] = instance) });
-	stream->capture->amounts[SOURCE_CALLS]++;
+	add_call(stream, time_ns, calls_record_id(state->calls, function), instance);
 	return 0;
 }
 
@@ -138,7 +147,7 @@ static void close_call(struct stream *stream, struct call_stream *state, enum pm
 	journal_put_in_track(stream->capture->journal, &stream->track,
 			     &(struct pmu_record){
 				     PMU_RECORD_RETURN, .time_ns = time_ns, .fields = fields,
-				     .nr_fields = G_N_ELEMENTS(fields), .values = values,
+				     .nr_fields = G_N_ELEMENTS(fields) - !kind, .values = values,
 				     .nr_values = state->nr_events * PMU_READING_SIZE });
 }
 

@@ -72,6 +72,16 @@ extern char trace_return_pool[2 * RETURN_POOL_SIZE];
 extern bool trace_has_wide_vectors; /* XSAVE, or SVE */
 
 #pragma GCC visibility pop
+
+/* Linux drops what SVE adds to the vector registers. */
+static inline bool trace_system_calls_spoil_vectors(void)
+{
+#ifdef __aarch64__
+	return trace_has_wide_vectors;
+#else
+	return false;
+#endif
+}
 #endif
 
 #endif /* PFMON_RUNTIME_TRACE_ENTRY_H */

@@ -118,7 +118,7 @@ struct entry {
 };
 
 /* Fetching is kept out of the call's time. */
-static void log_in_full(struct trace_frames *frames, const struct trace_event *event,
+static void write_entry(struct trace_frames *frames, const struct trace_event *event,
 			const struct entry *entry)
 {
 	const struct trace_counts *counts = &frames->counts;
@@ -140,6 +140,30 @@ static void log_in_full(struct trace_frames *frames, const struct trace_event *e
 	size += fetched;
 	record->time_ns = time_ns ?: time_of(frames, event);
 	commit(record, (struct pmui_record){ entry->kind, howmany(size, 8), entry->id });
+}
+
+struct writing {
+	struct trace_frames *frames;
+	const struct trace_event *event;
+	const struct entry *entry;
+};
+
+static bool write_entry_for(void *data)
+{
+	const struct writing *writing = data;
+
+	write_entry(writing->frames, writing->event, writing->entry);
+	return true;
+}
+
+static void log_in_full(struct trace_frames *frames, const struct trace_event *event,
+			const struct entry *entry)
+{
+	if (trace_system_calls_spoil_vectors() && entry->nr_fetches)
+		trace_call_keeping_vectors(write_entry_for,
+					   &(struct writing){ frames, event, entry });
+	else
+		write_entry(frames, event, entry);
 }
 
 static HOT void log_briefly(struct trace_frames *frames, const struct trace_event *event,

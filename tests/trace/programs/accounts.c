@@ -28,7 +28,8 @@ static TRACED int spin(int n)
 
 static void handle(int number, void (*handler)(int))
 {
-	sigaction(number, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_ONSTACK }, NULL);
+	sigaction(number, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_ONSTACK },
+		  NULL);
 }
 
 /* Most of these signals find the thread inside a hook. */
