@@ -173,8 +173,6 @@ static void mark_ways_in(struct code *code)
 {
 	g_autoptr(GArray) tables = g_array_new(false, false, sizeof(struct table));
 
-	for (size_t i = 0; i < code->nr_functions; i++)
-		mark_code(code, code->functions[i].address, MARK_ENTERED);
 	for (size_t i = 0; i < code->nr_sections; i++) {
 		if (code->sections[i].loaded.is_code)
 			search_code(code, &code->sections[i].loaded, tables);
@@ -204,7 +202,7 @@ int code_open(struct code *code, const struct machine *machine, const struct pat
 	if (err)
 		return err;
 
-	code->sections = g_new(struct code_section, module->nr_sections);
+	code->sections = g_new0(struct code_section, module->nr_sections);
 	for (size_t i = 0; i < module->nr_sections; i++) {
 		const struct patch_section *loaded = &module->sections[i];
 
@@ -217,6 +215,8 @@ int code_open(struct code *code, const struct machine *machine, const struct pat
 	if (code->functions)
 		qsort(code->functions, code->nr_functions, sizeof(*code->functions),
 		      compare_functions);
+	for (size_t i = 0; i < module->nr_functions; i++)
+		mark_code(code, module->functions[i].address, MARK_ENTERED);
 	mark_ways_in(code);
 	return 0;
 }

@@ -312,7 +312,7 @@ static bool move_displaced(const struct code *code, const struct patch_site *sit
 int patch_append_resume(struct patcher *patcher, const struct patch_site *site, uint64_t base,
 			GByteArray *code)
 {
-	g_autofree unsigned int *moved_to = g_new0(unsigned int, site->end - site->address);
+	unsigned int moved_to[MAX_DISPLACED] = {};
 	unsigned int start = code->len;
 
 	/* The first pass only learns where forward branches go. */

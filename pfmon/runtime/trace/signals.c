@@ -78,8 +78,9 @@ static bool has(const sigset_t *set, int signal)
 
 static void put(sigset_t *set, int signal, bool is_member)
 {
-	set->__val[0] &= ~(1UL << (signal - 1));
-	set->__val[0] |= (unsigned long)is_member << (signal - 1);
+	unsigned long bit = 1UL << (signal - 1);
+
+	set->__val[0] = is_member ? set->__val[0] | bit : set->__val[0] & ~bit;
 }
 
 static void move_member(sigset_t *set, int from, int to)

@@ -19,6 +19,8 @@
 #define BREAKPOINT "nop; brk 1"
 #endif
 
+/* NOLINTBEGIN(bugprone-signal-handler): each signal comes at a known moment. */
+
 static sigjmp_buf escape;
 
 /* Prints what the program can see of SIGTRAP. */
@@ -202,6 +204,8 @@ static void heir(void)
 {
 	look("after exec");
 }
+
+/* NOLINTEND(bugprone-signal-handler) */
 
 int main(int argc, char **argv)
 {
