@@ -9,6 +9,7 @@ struct argument {
 };
 
 struct arguments {
+	bool is_variadic;
 	bool has_result;
 	struct value result;
 	GString *text;
@@ -20,6 +21,7 @@ struct arguments {
 static void add_arguments(struct arguments *arguments, const struct signature *signature,
 			  struct fetch_list *list)
 {
+	arguments->is_variadic = signature->is_variadic;
 	for (size_t i = 0; i < signature->nr_parameters; i++) {
 		const struct parameter *parameter = &signature->parameters[i];
 		struct argument *argument = &arguments->list[arguments->nr];
@@ -93,6 +95,10 @@ void arguments_record(struct arguments *arguments, struct stream *stream, uint64
 			argument->name_id = journal_name(stream->capture->journal, argument->name);
 		record(arguments, stream, time_ns, argument->name_id,
 		       format(arguments, &argument->value, fetched));
+	}
+	if (arguments && arguments->is_variadic) {
+		g_string_assign(arguments->text, "...");
+		record(arguments, stream, time_ns, 0, 0);
 	}
 }
 
