@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* The C library's functions would change registers that the hooks do not save, and errno. */
 #include <elf.h>
+#include <errno.h>
 #include <stdbool.h>
 #include <sys/auxv.h>
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
@@ -27,7 +29,8 @@ struct run {
 	uint8_t *results;
 	uint16_t starts[FETCH_MAX_COUNT]; /* of each result so far */
 	size_t nr;
-	long tid; /* or 0, so far */
+	long tid;		 /* or 0, so far */
+	struct range tried_page; /* it was readable */
 	struct range in_window;
 	uint8_t window[WINDOW_SIZE];
 };
@@ -137,6 +140,29 @@ static bool fill_window(struct run *run, uint64_t address)
 	return size;
 }
 
+/* The kernel copies a signal set in before it finds that what to do with it makes no sense. */
+static long try_page(uint64_t page)
+{
+	return system_call(SYS_rt_sigprocmask, (long[6]){ -1, (long)page, 0, sizeof(uint64_t) });
+}
+
+static bool can_try_pages;
+
+/* An emulator may check in the other order. */
+static __attribute__((constructor)) void test_trying(void)
+{
+	can_try_pages = try_page(-PAGE_SIZE) == -EFAULT;
+}
+
+/* This is far quicker than a window, but another thread could take the page away meanwhile. */
+static void try_for_direct_access(struct run *run, uint64_t address)
+{
+	uint64_t page = address & -PAGE_SIZE;
+
+	if (can_try_pages && __libc_single_threaded && try_page(page) == -EINVAL)
+		run->tried_page = (struct range){ page, PAGE_SIZE };
+}
+
 /* How much of @range there is from @address on. */
 static size_t rest_of(struct range range, uint64_t address)
 {
@@ -145,7 +171,7 @@ static size_t rest_of(struct range range, uint64_t address)
 
 /*
  * Gives @size bytes that are safe to read, from @address on; or NULL.  Memory that the
- * program may unmap or protect, such as its heap, only the kernel can read safely.
+ * program may unmap or protect, such as its heap, only the kernel can vouch for.
  */
 static const volatile uint8_t *reach(struct run *run, uint64_t address, size_t *size)
 {
@@ -154,6 +180,9 @@ static const volatile uint8_t *reach(struct run *run, uint64_t address, size_t *
 	*size = rest_of(stack, address);
 	for (size_t i = 0; i < nr_constants && !*size; i++)
 		*size = rest_of(constants[i], address);
+	if (!*size && !rest_of(run->tried_page, address))
+		try_for_direct_access(run, address);
+	*size = *size ?: rest_of(run->tried_page, address);
 	if (*size)
 		return (const uint8_t *)address;
 	if (!rest_of(run->in_window, address) && !fill_window(run, address))
@@ -258,7 +287,7 @@ size_t fetch_run(const struct fetch *fetches, size_t nr, const struct fetch_regi
 	run.registers = registers;
 	run.results = results;
 	run.tid = 0;
-	run.in_window = (struct range){};
+	run.tried_page = run.in_window = (struct range){};
 	for (run.nr = 0; run.nr < nr && run.nr < FETCH_MAX_COUNT; run.nr++) {
 		uint8_t *result = run.results + used;
 		size_t size = FETCH_FAILED;

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <string>
 #include <string_view>
+#include <sys/mman.h>
 
 #include "scenario.h"
 
@@ -207,6 +208,22 @@ void bad_pointers()
 	}
 }
 
+/* The same pointer turns bad, first while there is no other thread. */
+void protected_pages()
+{
+	void *page = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	pthread_t thread;
+
+	for (int i = 0; i < 2; i++) {
+		mprotect(page, 1, PROT_READ | PROT_WRITE);
+		(new (page) Named)->greet();
+		mprotect(page, 1, PROT_NONE);
+		((Named *)page)->greet();
+		pthread_create(&thread, nullptr, [](void *none) { return none; }, nullptr);
+		pthread_join(thread, nullptr);
+	}
+}
+
 void solving()
 {
 	Group model("model", 1), aero("aero", 7);
@@ -225,7 +242,7 @@ int main(int argc, char **argv)
 	static const scenario scenarios[] = {
 		{ "dynamic-types", dynamic_types }, { "bases", bases }, { "members", members },
 		{ "reuse", reuse }, { "placement", placement }, { "bad-pointers", bad_pointers },
-		{ "solving", solving }, {},
+		{ "protected-pages", protected_pages }, { "solving", solving }, {},
 	};
 
 	return play(scenarios, argv[1]);
