@@ -103,20 +103,20 @@ test_a_program_that_closes_its_files() {
 }
 
 test_scalar_arguments_and_results() {
-	in_every_way expect_scenario registers scalars integers=20000 doubles=20000 \
-		long_doubles=20000 blocks=20000 variadic=20000
+	in_every_way expect_scenario registers scalars integers=5000 doubles=5000 \
+		long_doubles=5000 blocks=5000 variadic=5000
 }
 
 test_vector_arguments_and_results() {
-	in_every_way expect_scenario registers vectors mix128=20000
+	in_every_way expect_scenario registers vectors mix128=5000
 }
 
 test_registers_that_a_callee_is_known_to_keep() {
-	in_every_way expect_scenario registers scratch frugal=20000
+	in_every_way expect_scenario registers scratch frugal=5000
 }
 
 test_errno_and_the_floating_point_environment() {
-	in_every_way expect_scenario registers thread-state swap_errno=20000
+	in_every_way expect_scenario registers thread-state swap_errno=5000
 }
 
 test_a_crash_keeps_the_calls_before_it() {

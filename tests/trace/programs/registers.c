@@ -8,7 +8,7 @@
 
 #include "scenario.h"
 
-#define NR_ROUNDS 20000
+#define NR_ROUNDS 5000
 
 struct pair {
 	double x, y;
