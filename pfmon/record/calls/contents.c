@@ -81,7 +81,7 @@ bool contents_real(const struct contents *contents, const struct member *member,
 	return true;
 }
 
-static void escape(unsigned char byte, char quote, GString *text)
+static void escape(unsigned char byte, unsigned char quote, GString *text)
 {
 	static const char plain[] = "\n\r\t\\", letters[] = "nrt\\";
 	const char *found = byte ? strchr(plain, byte) : NULL;
