@@ -142,6 +142,13 @@ test_a_program_may_call_its_function_clone() {
 	expect_calls clone=7
 }
 
+test_stripped_helpers_are_no_news() {
+	echo 'int main(void) { return system("/bin/true"); }' | build app -g
+	record ./app
+	expect_no_match stderr stripped
+	expect_calls main=1
+}
+
 test_a_stripped_program() {
 	build_app -s -rdynamic
 	record ./app

@@ -46,15 +46,17 @@ static int open_patcher(struct module_choice *choice, const struct symtab *symta
 	g_autoptr(GArray) sections = list_sections(choice->file.elf);
 	size_t nr;
 	const struct symtab_entry *entries = symtab_entries(symtab, &nr);
-	g_autofree struct patch_symbol *functions = g_new(struct patch_symbol, nr);
+	g_autoptr(GArray) functions = g_array_new(false, false, sizeof(struct patch_symbol));
 	GElf_Ehdr header;
 
 	if (!gelf_getehdr(choice->file.elf, &header))
 		return -ENOEXEC;
+	g_array_set_size(functions, nr);
 	for (size_t i = 0; i < nr; i++)
-		functions[i] = patch_symbol_of(&entries[i].symbol);
+		g_array_index(functions, struct patch_symbol,
+			      i) = patch_symbol_of(&entries[i].symbol);
 	return patcher_new(&(struct patch_module){ header.e_machine, (void *)sections->data,
-						   sections->len, functions, nr },
+						   sections->len, (void *)functions->data, nr },
 			   &choice->patcher);
 }
 

@@ -39,6 +39,6 @@ struct module_choice *choice_make(struct calls *calls, struct traced_module *mod
 				  struct selection *selection);
 void choice_free(struct module_choice *choice);
 
-void traced_function_free(void *function);
+void traced_function_free(void *data);
 
 #endif /* PFMON_RECORD_CALLS_CHOICE_H */

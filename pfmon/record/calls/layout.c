@@ -156,12 +156,12 @@ GByteArray *layout_plan(const struct traced_module *module, const struct plan_re
 	const struct module_choice *choice = module->choice;
 	size_t nr = choice ? choice->chosen->len : 0;
 	size_t size = sizeof(struct plan) + nr * sizeof(struct plan_site);
-	struct layout layout = { g_byte_array_new_take(g_malloc0(size), size),
-				 choice ? choice->patcher : NULL, request->bias,
+	struct layout layout = { g_byte_array_new(), choice ? choice->patcher : NULL, request->bias,
 				 hazard_is_system(module->binary->path),
 				 .base = request->room - request->bias };
 	int err = 0;
 
+	memset(g_byte_array_set_size(layout.bytes, size)->data, 0, size);
 	plan_of(&layout)->hook = request->hook;
 	for (size_t i = 0; !err && i < nr; i++)
 		err = append_function(&layout, &g_array_index(choice->chosen, struct chosen, i));

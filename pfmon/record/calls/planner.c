@@ -261,7 +261,7 @@ GByteArray *planner_make(struct planner *planner, struct binary *binary,
 	return NULL;
 }
 
-static bool has_chosen_in_a_program(const struct planner *planner)
+static bool has_chosen_in_another_program(const struct planner *planner)
 {
 	const struct traced_module *module;
 	GHashTableIter iterator;
@@ -284,11 +284,13 @@ static bool explain_programs(const struct planner *planner)
 		     "'%s' is a script, which has no native functions: only the compiled programs "
 		     "that it starts are traced; give pfmon trace one of those, or its interpreter",
 		     planner->command);
-	if (has_chosen_in_a_program(planner))
+	if (has_chosen_in_another_program(planner))
 		return false;
 	if (planner->is_command_stripped)
 		warn_of_stripped(planner, planner->command_path);
-	for (size_t i = 0; i < MIN(planner->stripped->len, 3); i++)
+	/* Whatever else it has started is only worth a word if nothing was traced. */
+	for (size_t i = 0; !planner->calls->functions->len && i < MIN(planner->stripped->len, 3);
+	     i++)
 		warn_of_stripped(planner, planner->stripped->pdata[i]);
 	return is_script || planner->is_command_stripped;
 }
