@@ -92,7 +92,7 @@ _pfmon_complete_value() {
 	--smpl-module-info) _pfmon_offer "$1" < <(_pfmon_choices '^ *--smpl-module=[A-Z]*') ;;
 	--by) _pfmon_offer "$1" < <(_pfmon_choices '^  [a-z].*; by ') ;;
 	--view) _pfmon_offer "$1" < <(awk '!NF { on = 0 } on { print $1 } /^Views:/ { on = 1 }' <<<"$help") ;;
-	--input | --outfile | --output | --smpl-outfile) _pfmon_offer_files "$1" ;;
+	--groups | --input | --outfile | --output | --smpl-outfile) _pfmon_offer_files "$1" ;;
 	esac
 }
 
@@ -119,7 +119,7 @@ _pfmon_complete_command() {
 		[[ $current != */* ]] || compopt -o filenames 2>/dev/null
 		_pfmon_offer '' < <(compgen -c -- "$current")
 	fi
-	(($1 > 1 || last > 1)) || _pfmon_offer '' < <(printf '%s\n' record report stat)
+	(($1 > 1 || last > 1)) || _pfmon_offer '' < <(printf '%s\n' record report stat trace)
 }
 
 _pfmon() {
@@ -129,7 +129,7 @@ _pfmon() {
 	_pfmon_split_line
 	last=$((${#words[@]} - 1))
 	current=${words[last]}
-	if [[ $last -gt 1 && ${words[1]} =~ ^(record|report|stat)$ ]]; then
+	if [[ $last -gt 1 && ${words[1]} =~ ^(record|report|stat|trace)$ ]]; then
 		verb=${words[1]}
 		help=$("$pfmon" "$verb" --help 2>/dev/null)
 		i=2

@@ -83,6 +83,8 @@ static void put_slice_arguments(struct json *json, const struct slice *slice)
 	json_open(json, "args", '{');
 	if (slice->is_unfinished)
 		json_bool(json, "unfinished", true);
+	if (slice->instance)
+		json_string(json, "instance", slice->instance);
 	if (slice->call)
 		put_call_arguments(json, slice->call);
 	for (guint i = 0; slice->counts && i < slice->track->nr_events; i++)
@@ -258,9 +260,8 @@ static void print_chrome(FILE *out, struct report *report)
 		put_frames(json, report->recording->stacks);
 	notes_add_all(&report->notes, &report->recording->notes);
 	if (!g_hash_table_size(threads))
-		notes_add(&report->notes,
-			  "the trace is empty; it shows the regions, marks, MPI calls "
-			  "and samples of pfmon record --sample that pass the filters");
+		notes_add(&report->notes, "the trace is empty; it shows the regions, marks, calls "
+					  "and samples of pfmon record that pass the filters");
 	json_string(json, "displayTimeUnit", "ns");
 	json_open(json, "otherData", '{');
 	json_put_caveats(json, report);

@@ -18,16 +18,17 @@ struct report {
 
 struct exporter {
 	const char *name;
-	const struct view *view; /* the only one that it can print, if so */
-	bool reads_recording;	 /* itself, and takes no view */
-	bool omits_notes;	 /* it has no place for them */
+	const struct view *view;       /* the only one that it can print, if so */
+	const struct view *other_view; /* or this, if that has no rows */
+	bool reads_recording;	       /* itself, and takes no view */
+	bool omits_notes;	       /* it has no place for them */
 	void (*print)(FILE *out, struct report *report);
 	/* Instead, for a format of several files.  @path is NULL if none was given. */
 	int (*save)(const char *path, struct report *report);
 };
 
 extern const struct exporter export_text, export_csv, export_json, export_folded, export_chrome,
-	export_otf2;
+	export_otf2, export_dot;
 
 /* The row after the last of a section that is to be printed. */
 static inline guint report_section_end(const struct report *report, guint section)

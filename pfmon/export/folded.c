@@ -24,6 +24,7 @@ static void print_folded(FILE *out, struct report *report)
 const struct exporter export_folded = {
 	.name = "folded",
 	.view = &view_stacks,
+	.other_view = &view_paths,
 	.omits_notes = true,
 	.print = print_folded,
 };

@@ -34,17 +34,6 @@ static size_t width_of(const char *text)
 	return width;
 }
 
-static void spell_time(struct number *number, uint64_t ns)
-{
-	static const char *const units[] = { "us", "ms", "s " };
-	double time = (double)ns / 1000;
-	size_t unit = 0;
-
-	for (; time >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
-		time /= 1000;
-	snprintf(number->text, sizeof(number->text), "%.3f %s", time, units[unit]);
-}
-
 /* The result may lie in @number. */
 static const char *spell(const struct cell *cell, enum column_type type, struct number *number)
 {
@@ -58,7 +47,7 @@ static const char *spell(const struct cell *cell, enum column_type type, struct 
 	else if (type == COLUMN_ID)
 		snprintf(number->text, sizeof(number->text), "%" PRId64, cell->id);
 	else if (type == COLUMN_NS)
-		spell_time(number, cell->whole);
+		*number = number_spell_time(cell->whole);
 	else if (type == COLUMN_PERCENT)
 		snprintf(number->text, sizeof(number->text), "%.2f%%", cell->real);
 	else

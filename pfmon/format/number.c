@@ -49,3 +49,16 @@ struct number number_spell_ratio(struct quantity quantity, enum number_style sty
 			 quantity.real);
 	return punctuate(number, style);
 }
+
+struct number number_spell_time(uint64_t ns)
+{
+	static const char *const units[] = { "us", "ms", "s " };
+	double time = (double)ns / 1000;
+	struct number number;
+	size_t unit = 0;
+
+	for (; time >= 1000 && unit + 1 < sizeof(units) / sizeof(*units); unit++)
+		time /= 1000;
+	snprintf(number.text, sizeof(number.text), "%.3f %s", time, units[unit]);
+	return number;
+}

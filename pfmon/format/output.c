@@ -180,6 +180,19 @@ int output_open_to_append(struct output *output, const char *pattern, int standa
 	return open_in_mode(output, pattern, standard_fd, "ae");
 }
 
+int output_open_as_named(struct output *output, const char *name)
+{
+	*output = (struct output){ .rank = -1 };
+	if (string_copy(&output->name, name))
+		return -ENOMEM;
+	output->stream = fopen(name, "we");
+	if (output->stream)
+		return 0;
+	message("cannot write to '%s': %m", name);
+	free(output->name);
+	return -EIO;
+}
+
 bool output_has_content(const struct output *output)
 {
 	struct stat file;

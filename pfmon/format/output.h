@@ -27,6 +27,9 @@ int output_open(struct output *output, const char *pattern, int standard_fd);
 /* The same, but a file keeps what it holds. */
 int output_open_to_append(struct output *output, const char *pattern, int standard_fd);
 
+/* @name is a file's, and gets no suffix. */
+int output_open_as_named(struct output *output, const char *name);
+
 /* The file name that @pattern stands for.  Free @expanded whatever the result. */
 int output_expand_own_name(char **expanded, const char *pattern);
 

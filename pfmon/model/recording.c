@@ -302,7 +302,8 @@ void recording_read(struct recording *recording, const struct listener *listener
 	merge_parts(recording);
 	for (guint i = 0; i < recording->parts->len; i++)
 		pass.bytes += input_size(parts[i]->input);
-	progress_begin(&pass.progress, pass.bytes ? "reading" : "records read");
+	if (!recording->is_live)
+		progress_begin(&pass.progress, pass.bytes ? "reading" : "records read");
 	for (guint i = 0; i < recording->parts->len; i++)
 		read_part(&pass, parts[i], parts[i]->input);
 	progress_end(&pass.progress);

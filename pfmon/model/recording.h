@@ -60,8 +60,9 @@ struct listener {
 
 struct recording {
 	struct filter filter; /* to be set before reading */
-	GPtrArray *parts;     /* of struct part; a job's are in the order of their ranks */
-	guint nr_ranks;	      /* in MPI_COMM_WORLD, with those that have no file; or 0 */
+	bool is_live; /* likewise: it is being made, and a line of progress would be in the way */
+	GPtrArray *parts; /* of struct part; a job's are in the order of their ranks */
+	guint nr_ranks;	  /* in MPI_COMM_WORLD, with those that have no file; or 0 */
 
 	/* These grow as it is read.  Each is in the order of its objects' indices. */
 	const GPtrArray *events;

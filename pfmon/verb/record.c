@@ -28,13 +28,6 @@
 	"  pfmon record --mpi -- mpiexec -n 4 ./app\n"                                \
 	"  srun -n 4 pfmon record --mpi -- ./app\n"
 
-struct record_request {
-	struct request common;
-	struct record_config config;
-	GArray *periods;
-	GPtrArray *groups, *patterns, *filters;
-};
-
 static struct record_request *whole(struct request *common)
 {
 	return (struct record_request *)common;
@@ -196,6 +189,15 @@ static void borrow_counting_options(void)
 		for (const struct option_spec *other = count_options; !own->apply; other++)
 			if (!strcmp(own->name, other->name))
 				own->apply = other->apply;
+}
+
+void record_lend_options(struct option_spec *table)
+{
+	borrow_counting_options();
+	for (; table->name; table++)
+		for (const struct option_spec *own = record_options; !table->apply; own++)
+			if (!strcmp(own->name, table->name))
+				table->apply = own->apply;
 }
 
 static bool is_for_mpi(const struct record_config *config)

@@ -99,7 +99,10 @@ static int print_report(struct report *report, const struct exporter *exporter,
 	if (is_named && output_has_content(output) && ftruncate(fileno(output->stream), 0))
 		return fail_errno(output->name);
 	__fsetlocking(output->stream, FSETLOCKING_BYCALLER);
-	exporter->print(output->stream, report);
+	if (report->view && !report->table)
+		report->view->print(output->stream, report->recording, report->options);
+	else
+		exporter->print(output->stream, report);
 	output_flush(output);
 	tell_notes(report, exporter, output_shares_standard_error(output));
 	return exporter->reads_recording ? check_event(report->recording, report->options) : 0;
@@ -111,9 +114,12 @@ static int make_report(const struct report_request *request, struct recording *r
 	struct report report = { recording, &request->options, .top = request->top };
 	bool is_named = request->common.outfile && !g_str_equal(request->common.outfile, "-");
 	int err = check_output(output, recording, is_named);
+	const struct view *view = request->views->len ? request->views->pdata[0] : NULL;
 	struct table *table = NULL;
 
-	if (!err && request->views->len) {
+	if (view && view->print && request->exporter == &export_text) {
+		report.view = view;
+	} else if (!err && view) {
 		table = run_views(&report, request->views);
 		err = check_event(recording, &request->options);
 	}

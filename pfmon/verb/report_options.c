@@ -7,7 +7,8 @@
 #define DEFAULT_PATH "pfmon.data"
 
 const struct exporter *const exporters[] = {
-	&export_text, &export_csv, &export_json, &export_folded, &export_chrome, &export_otf2, NULL,
+	&export_text,	&export_csv,  &export_json, &export_folded,
+	&export_chrome, &export_otf2, &export_dot,  NULL,
 };
 
 static struct report_request *own(struct request *request)
@@ -142,6 +143,36 @@ static int set_strict(struct request *request, const char *value)
 	return 0;
 }
 
+static int be_verbose(struct request *request, const char *value)
+{
+	own(request)->options.trace.is_verbose = true;
+	return 0;
+}
+
+static int show_returns(struct request *request, const char *value)
+{
+	own(request)->options.trace.shows_returns = true;
+	return 0;
+}
+
+static int show_addresses(struct request *request, const char *value)
+{
+	own(request)->options.trace.shows_addresses = true;
+	return 0;
+}
+
+static int show_memory(struct request *request, const char *value)
+{
+	own(request)->options.trace.shows_memory = true;
+	return 0;
+}
+
+static int show_leaks(struct request *request, const char *value)
+{
+	own(request)->options.trace.shows_leaks = true;
+	return 0;
+}
+
 static int ask_for_help(struct request *request, const char *value)
 {
 	request->query = QUERY_HELP;
@@ -158,7 +189,13 @@ static const struct option_spec table[] = {
 	{ "from", "", "=SECS", IN_FULL, set_from, "only from so long after the start" },
 	{ "to", "", "=SECS", IN_FULL, set_to, "only until so long after the start" },
 	{ "top", "", "=N", IN_FULL, set_top, "only the first N rows of each table" },
-	{ "format", "", "=FORMAT", IN_FULL, set_format, "text, csv, json, folded, chrome or otf2" },
+	{ "verbose", "v", "", IN_FULL, be_verbose, "in a trace: numbers, arguments and results" },
+	{ "show-returns", "", "", IN_FULL, show_returns, "in a trace: returns and results" },
+	{ "ptrs", "", "", IN_FULL, show_addresses, "in a trace: addresses" },
+	{ "memory", "m", "", IN_FULL, show_memory, "in a trace: each call's time and memory" },
+	{ "leaks", "l", "", IN_FULL, show_leaks, "in a trace: what each call left alive" },
+	{ "format", "", "=FORMAT", IN_FULL, set_format,
+	  "text, csv, json, folded, chrome, otf2 or dot" },
 	{ "input", "i", "=FILE", IN_FULL, add_path, "the same as FILE; - is standard input" },
 	{ "outfile", "o", "=FILE", IN_FULL, set_outfile, "write the report there" },
 	{ "strict", "", "", IN_FULL, set_strict, "exit 123 if anything was lost" },
@@ -186,6 +223,11 @@ static int parse_words(struct request *request, int argc, char **argv)
 	return 0;
 }
 
+static bool styles_trace(const struct view_options *options)
+{
+	return memcmp(&options->trace, &(struct trace_style){ 0 }, sizeof(options->trace)) != 0;
+}
+
 /* The option that @view has no use for, or NULL. */
 static const char *misfit(const struct view *view, const struct view_options *options)
 {
@@ -193,6 +235,8 @@ static const char *misfit(const struct view *view, const struct view_options *op
 		return "--by";
 	if (options->function && !view->takes_function)
 		return "--function";
+	if (styles_trace(options) && view != &view_trace)
+		return "-v, -m, -l, --ptrs or --show-returns";
 	return options->event && !view->takes_event ? "--event" : NULL;
 }
 
@@ -226,12 +270,47 @@ static void choose_views(GPtrArray *chosen, const struct view_options *options)
 		g_ptr_array_add(chosen, (void *)(fallback ?: views[0]));
 }
 
+/* The stacks are the profile in full, and a graph or a chain is of the functions. */
+static int choose_views_of_format(GPtrArray *chosen, const struct exporter *exporter,
+				  const struct view_options *options)
+{
+	const struct view *own[] = { exporter->view, exporter->other_view };
+	const struct view *named = chosen->len ? chosen->pdata[0] : NULL;
+
+	if (named == own[0] || named == own[1])
+		return 0;
+	if (named && named != &view_profile && named != &view_functions)
+		return fail(-EINVAL, "--format=%s prints the view '%s' only, or '%s'",
+			    exporter->name, own[0]->name, own[1]->name);
+	g_ptr_array_set_size(chosen, 0);
+	for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
+		bool is_traced = own[i] == &view_graph || own[i] == &view_paths;
+
+		if (!misfit(own[i], options) && (!named || is_traced == (named == &view_functions)))
+			g_ptr_array_add(chosen, (void *)own[i]);
+	}
+	return chosen->len ? 0 : check_view(own[0], options) ?: check_view(own[1], options);
+}
+
+static int check_trace(const struct report_request *request)
+{
+	const struct trace_style *style = &request->options.trace;
+
+	if (request->exporter != &export_text && (style->shows_memory || style->shows_leaks))
+		return fail(-EINVAL, "-m and -l are for --format=text; --view=heap is a table");
+	if (request->exporter == &export_text && request->top)
+		return fail(-EINVAL, "a trace takes no --top; use --to, or head");
+	return 0;
+}
+
 static int settle_views(struct report_request *request)
 {
 	const struct exporter *exporter = request->exporter;
 	const struct view_options *options = &request->options;
 	GPtrArray *chosen = request->views;
 
+	if (exporter->reads_recording && styles_trace(options))
+		return fail(-EINVAL, "-v, -m, -l, --ptrs and --show-returns are for --view=trace");
 	if (exporter->reads_recording) {
 		if (!chosen->len && !options->by && !options->function && !request->top)
 			return 0;
@@ -240,15 +319,12 @@ static int settle_views(struct report_request *request)
 			    "--function or --top",
 			    exporter->name);
 	}
-	/* The stacks are the profile in full. */
-	if (exporter->view && chosen->len && chosen->pdata[0] != exporter->view &&
-	    chosen->pdata[0] != &view_profile)
-		return fail(-EINVAL, "--format=%s prints the view '%s' only", exporter->name,
-			    exporter->view->name);
-	if (exporter->view)
-		set_view(&request->common, exporter->view->name);
+	if (exporter->view && choose_views_of_format(chosen, exporter, options))
+		return -EINVAL;
 	if (!chosen->len)
 		choose_views(chosen, options);
+	if (chosen->pdata[0] == &view_trace && check_trace(request))
+		return -EINVAL;
 	return check_view(chosen->pdata[0], options);
 }
 

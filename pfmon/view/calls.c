@@ -53,13 +53,6 @@ static const struct column columns[] = {
 	{ "samples", NULL, COLUMN_COUNT },
 };
 
-/* A C++ function may be named without its parameters. */
-static bool is_wanted(const struct function *function, const char *wanted)
-{
-	return !wanted || (g_str_has_prefix(function->name, wanted) &&
-			   strchr("(", function->name[strlen(wanted)]));
-}
-
 /* Maps each function to a list of its calls, the heaviest first. */
 static GHashTable *group_calls(GPtrArray *calls)
 {
@@ -108,7 +101,7 @@ static void put_tree(struct table *table, const struct sample_tree *tree,
 		const struct function *function = sum->key.what;
 		const GPtrArray *group = g_hash_table_lookup(groups, function);
 
-		if (!group || !is_wanted(function, wanted))
+		if (!group || !view_wants_function(function, wanted))
 			continue;
 		table_add_section(table, "%s of %s in %s: %.2f%% of %s, self %.2f%%",
 				  direction->title, function->name, function->module->name,

@@ -4,9 +4,6 @@
 #include "view/samples.h"
 #include "view/stacks.h"
 
-/* The output grows as the square of the depth. */
-#define MAX_FRAMES 1024
-
 /* A stack without its addresses. */
 struct chain {
 	const struct chain *caller; /* &cut, or NULL, in the outermost frame */
@@ -71,20 +68,23 @@ static void append_frame(GString *text, const struct function *function)
 	g_strdelimit(text->str + start, ";", ':');
 }
 
-static void spell_chain(GString *text, const struct chain *chain)
+void stacks_spell(GString *text, const struct function *const *frames, size_t nr, bool is_cut)
 {
-	const struct function *frames[MAX_FRAMES + 1];
-	size_t nr = 0;
-
-	for (; chain && nr < MAX_FRAMES; chain = chain->caller)
-		frames[nr++] = chain->function;
-	if (chain)
-		frames[nr++] = cut.function;
-	g_string_truncate(text, 0);
+	g_string_assign(text, is_cut ? CUT_NAME ";" : "");
 	while (nr--) {
 		append_frame(text, frames[nr]);
 		g_string_append(text, nr ? ";" : "");
 	}
+}
+
+static void spell_chain(GString *text, const struct chain *chain)
+{
+	const struct function *frames[STACKS_MAX_FRAMES];
+	size_t nr = 0;
+
+	for (; chain && nr < STACKS_MAX_FRAMES; chain = chain->caller)
+		frames[nr++] = chain->function;
+	stacks_spell(text, frames, nr, chain);
 }
 
 static void put_tree(struct table *table, const struct sample_tree *tree, struct chains *chains)

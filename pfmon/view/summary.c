@@ -7,7 +7,8 @@
 
 struct summary {
 	const struct recording *recording;
-	uint64_t (*nr_samples)[MAX_EVENTS]; /* by part and event */
+	uint64_t (*nr_samples)[MAX_EVENTS];    /* by part and event */
+	uint64_t (*nr_records)[UINT8_MAX + 1]; /* by part and kind */
 	struct table *table;
 	const struct part *part; /* whose rows are being put */
 };
@@ -25,6 +26,7 @@ static void *open_summary(const struct recording *recording, const struct view_o
 
 	summary->recording = recording;
 	summary->nr_samples = g_malloc0_n(recording->parts->len, sizeof(*summary->nr_samples));
+	summary->nr_records = g_malloc0_n(recording->parts->len, sizeof(*summary->nr_records));
 	return summary;
 }
 
@@ -33,6 +35,7 @@ static void hear_summary(void *state, const struct track *track, const struct pm
 	const struct part *part = track->thread->part;
 	struct summary *summary = state;
 
+	summary->nr_records[part->index][(uint8_t)record->kind]++;
 	if (record->kind == PMU_RECORD_SAMPLE)
 		summary->nr_samples[part->index]
 				   [part_event(part, record->fields[PMU_SAMPLE_EVENT])->index]++;
@@ -155,6 +158,14 @@ static void put_total(struct summary *summary, const struct total *total)
 			  total->detail);
 }
 
+static void put_amount(struct summary *summary, const char *name, enum pmu_record_kind kind)
+{
+	uint64_t nr = summary->nr_records[summary->part->index][kind];
+
+	if (nr)
+		put_number(summary, name, NULL, nr);
+}
+
 static void put_part(struct summary *summary, const struct part *part)
 {
 	summary->part = part;
@@ -162,6 +173,9 @@ static void put_part(struct summary *summary, const struct part *part)
 	put_run(summary, part);
 	put_machine(summary, part);
 	put_text(summary, "integrity", integrity_name(part->integrity));
+	put_amount(summary, "calls", PMU_RECORD_CALL);
+	put_amount(summary, "functions_left_out", PMU_RECORD_LEFT_OUT);
+	put_amount(summary, "allocations", PMU_RECORD_ALLOCATION);
 	put_number(summary, "lost_samples", NULL, part->losses.samples);
 	put_number(summary, "throttles", NULL, part->losses.throttles);
 	put_number(summary, "lost_records", NULL, part->losses.records);
@@ -186,6 +200,7 @@ static struct table *finish_summary(void *state)
 		if (filter_passes_part(&recording->filter, recording->parts->pdata[i]))
 			put_part(summary, recording->parts->pdata[i]);
 	g_free(summary->nr_samples);
+	g_free(summary->nr_records);
 	return summary->table;
 }
 

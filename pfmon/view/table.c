@@ -132,3 +132,11 @@ void table_put_percent(struct table *table, uint64_t part, uint64_t whole)
 	else
 		table_put_null(table);
 }
+
+const struct cell *table_find_cell(const struct table *table, guint row, const char *key)
+{
+	for (guint i = 0; i < table->columns->len; i++)
+		if (g_str_equal(table_column(table, i)->key, key))
+			return table_cell(table, row, i);
+	return NULL;
+}

@@ -92,6 +92,9 @@ static inline const struct cell *table_cell(const struct table *table, guint row
 	return &g_array_index(table->cells, struct cell, row * table->columns->len + column);
 }
 
+/* By its column's key; NULL if there is no such column. */
+const struct cell *table_find_cell(const struct table *table, guint row, const char *key);
+
 static inline const struct section *table_section(const struct table *table, guint section)
 {
 	return &g_array_index(table->sections, struct section, section);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "model/reading.h"
 #include "view/timeline.h"
+#include "view/traced/frames.h"
+#include "view/traced/label.h"
 
 /* A slice that has begun. */
 struct opening {
@@ -23,22 +25,9 @@ struct timeline {
 	const struct view_options *options;
 	struct timeline_sink sink;
 	GPtrArray *lanes; /* by track */
+	struct frames *frames;
+	GString *instance;
 };
-
-struct timeline *timeline_new(const struct recording *recording, const struct view_options *options,
-			      const struct timeline_sink *sink)
-{
-	struct timeline *timeline = g_new(struct timeline, 1);
-
-	*timeline = (struct timeline){ &recording->filter, options, *sink, g_ptr_array_new() };
-	return timeline;
-}
-
-void timeline_free(struct timeline *timeline)
-{
-	g_ptr_array_unref(timeline->lanes);
-	g_free(timeline);
-}
 
 static struct lane *lane_of(struct timeline *timeline, const struct track *track)
 {
@@ -204,8 +193,63 @@ static void put_flow(struct timeline *timeline, const struct track *track,
 						    shows_send && shows_receive });
 }
 
+static void put_traced_call(void *data, void *stack_data, void *frame_data,
+			    const struct pmu_record *record)
+{
+	const struct call_stack *stack = stack_data;
+	const struct track *track = stack->track;
+	const struct frame *frame = frame_data;
+	struct pmu_count counts[MAX_EVENTS];
+	struct timeline *timeline = data;
+	struct slice slice = { .track = track,
+			       .category = "call",
+			       .name = frame->function->name,
+			       .begin_ns = frame->begin_ns,
+			       .end_ns = frame->end_ns,
+			       .depth = stack->frames->len - 1,
+			       .is_unfinished = frame->ending == ENDING_UNFINISHED,
+			       .counts = frame->ending == ENDING_UNFINISHED ? NULL : counts,
+			       .function = frame->function };
+
+	if (!frame_is_shown(frame, timeline->filter))
+		return;
+	for (guint i = 0; i < track->nr_events; i++)
+		counts[i] = count_between(&(struct tally){ 0 }, reading_of(record, i));
+	g_string_truncate(timeline->instance, 0);
+	label_append_instance(timeline->instance,
+			      part_instance(track->thread->part, frame->instance));
+	slice.instance = timeline->instance->len ? timeline->instance->str : NULL;
+	timeline->sink.slice(timeline->sink.data, &slice);
+}
+
+static const struct frame_listener listener = { sizeof(struct call_stack), sizeof(struct frame),
+						.leave = put_traced_call };
+
+struct timeline *timeline_new(const struct recording *recording, const struct view_options *options,
+			      const struct timeline_sink *sink)
+{
+	struct timeline *timeline = g_new(struct timeline, 1);
+
+	*timeline = (struct timeline){ &recording->filter,
+				       options,
+				       *sink,
+				       g_ptr_array_new(),
+				       frames_new(&listener, timeline),
+				       g_string_new(NULL) };
+	return timeline;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+	g_ptr_array_unref(timeline->lanes);
+	frames_free(timeline->frames);
+	g_string_free(timeline->instance, true);
+	g_free(timeline);
+}
+
 void timeline_hear(void *timeline, const struct track *track, const struct pmu_record *record)
 {
+	frames_hear(((struct timeline *)timeline)->frames, track, record);
 	switch (record->kind) {
 	case PMU_RECORD_BEGIN:
 		begin_slice(lane_of(timeline, track), track, record);

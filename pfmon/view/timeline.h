@@ -11,11 +11,13 @@ struct slice {
 	const char *name;
 	uint64_t begin_ns;
 	uint64_t end_ns;
-	guint depth;			/* how many were open when it began */
-	bool is_unfinished;		/* it ends with its track */
-	bool overlaps;			/* it ends with another still open inside */
-	const struct pmu_count *counts; /* of the track's events; NULL if it is unfinished */
-	const struct mpi_call *call;	/* NULL in a region */
+	guint depth;			 /* how many were open when it began */
+	bool is_unfinished;		 /* it ends with its track */
+	bool overlaps;			 /* it ends with another still open inside */
+	const struct pmu_count *counts;	 /* of the track's events; NULL if it is unfinished */
+	const struct mpi_call *call;	 /* NULL unless it is MPI's */
+	const struct function *function; /* NULL unless it is a traced call */
+	const char *instance; /* that such a call ran on, until the next slice; or NULL */
 };
 
 /* A mark, or else a sample. */

@@ -3,19 +3,38 @@
 #ifndef PFMON_VIEW_VIEW_H
 #define PFMON_VIEW_VIEW_H
 
+#include <stdio.h>
+
 #include "model/recording.h"
 #include "view/table.h"
+
+/* What a trace shows beside the calls. */
+struct trace_style {
+	bool is_verbose;
+	bool shows_returns;
+	bool shows_addresses;
+	bool shows_memory;
+	bool shows_leaks;
+};
 
 /* All zeroes gives the defaults. */
 struct view_options {
 	const char *by;	      /* one of the view's groupings */
 	const char *event;    /* only this event's samples */
 	const char *function; /* only this function's callers or callees */
+	struct trace_style trace;
 };
 
 static inline bool view_wants_event(const struct view_options *options, const struct event *event)
 {
 	return !options->event || !g_ascii_strcasecmp(options->event, event->name);
+}
+
+/* A C++ function may be named without its parameters.  NULL stands for all. */
+static inline bool view_wants_function(const struct function *function, const char *wanted)
+{
+	return !wanted || (g_str_has_prefix(function->name, wanted) &&
+			   strchr("(", function->name[strlen(wanted)]));
 }
 
 struct view {
@@ -34,11 +53,14 @@ struct view {
 	void (*hear)(void *state, const struct track *track, const struct pmu_record *record);
 	/* Frees @state. */
 	struct table *(*finish)(void *state);
+
+	/* Instead of those, for people, if the table would grow with the run.  It may be NULL. */
+	void (*print)(FILE *out, struct recording *recording, const struct view_options *options);
 };
 
 extern const struct view view_profile, view_callers, view_callees, view_stacks, view_regions,
 	view_marks, view_mpi, view_messages, view_sizes, view_late_senders, view_imbalance,
-	view_heap, view_summary;
+	view_heap, view_functions, view_graph, view_paths, view_trace, view_left_out, view_summary;
 
 /* Ends with NULL.  The default is the first that may be, and has data. */
 extern const struct view *const views[];

@@ -109,6 +109,9 @@ OTF2_RegionRef definitions_region(struct definitions *definitions, const struct 
 		return id;
 	if (slice->call)
 		code = (struct code){ slice->name, role_of(slice->call), OTF2_PARADIGM_MPI };
+	else if (slice->function)
+		code = (struct code){ slice->name, OTF2_REGION_ROLE_FUNCTION,
+				      OTF2_PARADIGM_COMPILER };
 	g_array_append_val(definitions->regions, code);
 	return id;
 }
