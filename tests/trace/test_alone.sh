@@ -84,6 +84,19 @@ test_fork() {
 	in_every_way expect_scenario tasks fork main=1 split=1 work=3 leaf=201
 }
 
+test_fork_and_exit_beside_a_busy_thread() {
+	in_every_way expect_scenario tasks busy-forks split=10 use_plugin=10 leaf=100
+}
+
+test_a_thread_that_outlives_the_first() {
+	options='--pattern=@program,@plugin'
+	in_every_way expect_scenario tasks first-thread-ends plugin_step=10 leaf=100
+}
+
+test_recovery_from_a_stack_overflow() {
+	in_every_way expect_scenario tasks overflow leaf=100
+}
+
 test_exec() {
 	in_every_way expect_scenario tasks exec main=2 leaf=110
 }

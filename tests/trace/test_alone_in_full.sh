@@ -14,6 +14,7 @@ play_all() {
 	for play in jumps:longjmp jumps:contexts jumps:backtrace exceptions:throw exceptions:nested \
 		exceptions:threads tasks:signals tasks:timer-signals tasks:jumping-handler \
 		tasks:threads tasks:fork tasks:exec tasks:spawn tasks:dlopen tasks:descriptors \
+		tasks:busy-forks tasks:first-thread-ends tasks:overflow \
 		registers:scalars registers:vectors registers:scratch registers:thread-state; do
 		in_every_way expect_as_if_alone "${play%:*}" "${play#*:}" trace -o trace "$@"
 		expect_match trace main

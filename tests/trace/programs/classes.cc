@@ -11,10 +11,17 @@
 
 #define INLINED __attribute__((always_inline))
 #define USE(x)	asm volatile("" : : "r"(x) : "memory")
-#define METHOD(name) \
-	TRACED void name() { USE(this); USE(__COUNTER__); }
+#define METHOD(name)              \
+	TRACED void name()        \
+	{                         \
+		USE(this);        \
+		USE(__COUNTER__); \
+	}
 
-enum class Mode { Slow, Fast };
+enum class Mode {
+	Slow,
+	Fast
+};
 
 struct Limits {
 	int low, high;
@@ -26,24 +33,42 @@ struct System {
 	Mode mode = Mode::Slow;
 	System *parent = nullptr;
 
-	TRACED System(const char *text) : name(text) { USE(this); }
-	TRACED virtual ~System() { USE(this); }
+	TRACED System(const char *text) : name(text)
+	{
+		USE(this);
+	}
+	TRACED virtual ~System()
+	{
+		USE(this);
+	}
 	METHOD(setup)
 	TRACED void solve(int steps, const char *how, Limits limits)
 	{
-		USE(this); USE(steps); USE(how); USE(limits.low); USE(limits.high);
+		USE(this);
+		USE(steps);
+		USE(how);
+		USE(limits.low);
+		USE(limits.high);
 	}
 };
 
 struct Group : System {
 	int size;
 
-	TRACED Group(const char *text, int members) : System(text), size(members) { setup(); }
-	TRACED ~Group() { USE(this); }
+	TRACED Group(const char *text, int members) : System(text), size(members)
+	{
+		setup();
+	}
+	TRACED ~Group()
+	{
+		USE(this);
+	}
 };
 
 struct Solver : System {
-	INLINED Solver(const char *text) : System(text) {}
+	INLINED Solver(const char *text) : System(text)
+	{
+	}
 };
 
 struct Reader {
@@ -88,11 +113,12 @@ template <typename T, unsigned long N> struct Box : Writer {
 	std::string_view name = std::string_view("box and more", 3);
 };
 
-namespace {
+namespace
+{
 struct Hidden : Writer {
 	std::filesystem::path path = "/tmp/hidden";
 };
-}
+} // namespace
 
 struct Plain {
 	long words[4];
@@ -107,7 +133,12 @@ struct Nest {
 struct Fragile {
 	long word;
 
-	TRACED Fragile(bool breaks) { USE(this); if (breaks) throw 1; }
+	TRACED Fragile(bool breaks)
+	{
+		USE(this);
+		if (breaks)
+			throw 1;
+	}
 };
 
 void dynamic_types()
@@ -219,7 +250,8 @@ void protected_pages()
 		(new (page) Named)->greet();
 		mprotect(page, 1, PROT_NONE);
 		((Named *)page)->greet();
-		pthread_create(&thread, nullptr, [](void *none) { return none; }, nullptr);
+		pthread_create(
+			&thread, nullptr, [](void *none) { return none; }, nullptr);
 		pthread_join(thread, nullptr);
 	}
 }
@@ -240,9 +272,15 @@ void solving()
 int main(int argc, char **argv)
 {
 	static const scenario scenarios[] = {
-		{ "dynamic-types", dynamic_types }, { "bases", bases }, { "members", members },
-		{ "reuse", reuse }, { "placement", placement }, { "bad-pointers", bad_pointers },
-		{ "protected-pages", protected_pages }, { "solving", solving }, {},
+		{ "dynamic-types", dynamic_types },
+		{ "bases", bases },
+		{ "members", members },
+		{ "reuse", reuse },
+		{ "placement", placement },
+		{ "bad-pointers", bad_pointers },
+		{ "protected-pages", protected_pages },
+		{ "solving", solving },
+		{},
 	};
 
 	return play(scenarios, argv[1]);

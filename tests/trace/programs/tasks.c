@@ -7,6 +7,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -244,6 +245,73 @@ static void descriptors(void)
 	printf("%d\n", open("/dev/null", O_RDONLY));
 }
 
+static void *work_for_ever(void *unused)
+{
+	for (;;) {
+		note_signal();
+		free(strdup(program));
+		sched_yield();
+	}
+	return NULL;
+}
+
+/* Each child inherits whatever the other thread was in the middle of, and so does exit(). */
+static void busy_forks(void)
+{
+	pthread_t id;
+
+	pthread_create(&id, NULL, work_for_ever, NULL);
+	for (int i = 0; i < 10; i++) {
+		pid_t child = split();
+
+		if (!child) {
+			use_plugin();
+			_exit(work(10) & 0x7f);
+		}
+		reap(child);
+	}
+}
+
+static void *outlive(void *first)
+{
+	pthread_join((pthread_t)first, NULL);
+	use_plugin();
+	brief();
+	return NULL;
+}
+
+static void first_thread_ends(void)
+{
+	pthread_t id;
+
+	pthread_create(&id, NULL, outlive, (void *)pthread_self());
+	pthread_exit(NULL);
+}
+
+static TRACED void overflow(long depth)
+{
+	volatile char room[1000];
+
+	room[0] = 0;
+	if (depth >= 0)
+		overflow(depth + 1);
+	room[1] = room[0];
+}
+
+/* As an interpreter recovers from runaway recursion.  Where the stack ends is not for it to say. */
+static void stack_overflow(void)
+{
+	static char spare[1 << 16];
+
+	setrlimit(RLIMIT_STACK, &(struct rlimit){ 1 << 20, 1 << 20 });
+	sigaltstack(&(stack_t){ .ss_sp = spare, .ss_size = sizeof(spare) }, NULL);
+	handle(SIGSEGV, jump_out, SA_ONSTACK);
+	for (volatile int i = 0; i < 3; i++)
+		if (!sigsetjmp(way_out, 1))
+			overflow(0);
+	brief();
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
@@ -257,6 +325,9 @@ int main(int argc, char **argv)
 		{ "spawn", spawns },
 		{ "dlopen", plugins },
 		{ "descriptors", descriptors },
+		{ "busy-forks", busy_forks },
+		{ "first-thread-ends", first_thread_ends },
+		{ "overflow", stack_overflow },
 		{ 0 },
 	};
 
