@@ -16,11 +16,11 @@ __attribute__((constructor)) static void find_backtrace(void)
 	real_backtrace = dlsym(RTLD_NEXT, "backtrace");
 }
 
-__attribute__((visibility("default"))) int backtrace(void **frames, int size)
+__attribute__((visibility("default"))) int backtrace(void **array, int size)
 {
 	bool is_copied = size > 0 && size <= MAX_COPIED;
 	int room = is_copied ? 2 * size + 3 : size, nr_found, nr = 0;
-	void *copy[is_copied ? room : 1], **found = is_copied ? copy : frames;
+	void *copy[is_copied ? room : 1], **found = is_copied ? copy : array;
 
 	if (!real_backtrace)
 		find_backtrace();
@@ -30,6 +30,6 @@ __attribute__((visibility("default"))) int backtrace(void **frames, int size)
 	/* The first that is no stub is this function's. */
 	for (int i = is_return_stub((uintptr_t)found[0]) + 1; i < nr_found && nr < size; i++)
 		if (!is_return_stub((uintptr_t)found[i]))
-			frames[nr++] = found[i];
+			array[nr++] = found[i];
 	return nr;
 }

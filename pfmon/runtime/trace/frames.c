@@ -236,6 +236,7 @@ static HOT void push(struct trace_frames *frames, const struct trace_event *even
 		pmui_ring_count_drop(&runtime_self.log.ring);
 		return;
 	}
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there is room, so it is there. */
 	frames->all[frames->nr] = (struct trace_frame){
 		.function = event->function,
 		.stack = event->stack,
