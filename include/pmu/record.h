@@ -294,13 +294,13 @@ enum pmu_message_field {
 	PMU_MESSAGE_ORDER, /* grows with each send, and each receive, that the rank posts */
 };
 
-/* An object whose class or name changes is defined again, with the same serial number. */
+/* An object whose name changes is defined again, with the same serial number. */
 enum pmu_instance_field {
 	PMU_INSTANCE_SERIAL,
 	PMU_INSTANCE_CLASS,  /* a name: its dynamic type */
 	PMU_INSTANCE_NUMBER, /* within its class and process, from 1 */
 	PMU_INSTANCE_ADDRESS,
-	PMU_INSTANCE_BLOCK, /* the allocation that begins with it */
+	PMU_INSTANCE_BLOCK, /* the allocation that begins with it, unless it is a known member */
 };
 
 /* Of a call, and of a function that was left out. */

@@ -80,8 +80,7 @@ int filters_new(struct filters **filters, const char *const *texts)
 
 void filters_free(struct filters *filters)
 {
-	for_each_rule(rule, filters)
-	{
+	for_each_rule(rule, filters) {
 		call_filter_clear(&rule->filter);
 		g_hash_table_unref(rule->classes);
 		g_free(rule->was_present);
@@ -204,8 +203,7 @@ static struct operands *bind_rules(const struct filters *filters, const struct c
 	bool may_be_base = context->signature && context->signature->has_this;
 
 	operands->nr = filters->nr_operands;
-	for_each_rule(rule, filters)
-	{
+	for_each_rule(rule, filters) {
 		if (may_be_base || is_for(rule, context->class))
 			bind_rule(rule, &operands->of[rule->first], context);
 	}
@@ -297,8 +295,7 @@ bool filters_match(struct filters *filters, const struct filter_call *call)
 	bool matches = false;
 
 	/* Every rule is tried, so that each learns which of its names exist. */
-	for_each_rule(rule, filters)
-	{
+	for_each_rule(rule, filters) {
 		if (!is_for(rule, call->class) && !is_for(rule, call->function.class))
 			continue;
 		rule->has_applied = true;
@@ -324,8 +321,7 @@ static void report_absent_names(const struct rule *rule)
 
 void filters_report_misses(const struct filters *filters)
 {
-	for_each_rule(rule, filters)
-	{
+	for_each_rule(rule, filters) {
 		if (rule->has_applied)
 			report_absent_names(rule);
 		else

@@ -221,6 +221,8 @@ static uint32_t define(struct instance_thread *thread, struct object *object)
 	uint32_t class = journal_name(journal, g_quark_to_string(object->class->name));
 	uint64_t block = heap_block_at(thread->stream, object->address);
 
+	if (block && objects_is_first_member(thread->image->objects, object))
+		block = 0;
 	if (!object->serial)
 		object->serial = ++thread->instances->nr_serials;
 	return journal_add(

@@ -85,6 +85,20 @@ void objects_retire_range(struct objects *objects, uint64_t address, uint64_t si
 		objects_retire(objects, g_tree_node_value(node));
 }
 
+bool objects_is_first_member(const struct objects *objects, const struct object *object)
+{
+	for (GTreeNode *node = first_from(objects, object->address);
+	     node && address_of(node) == object->address; node = g_tree_node_next(node)) {
+		const struct object *other = g_tree_node_value(node);
+
+		if (other->class->size > object->class->size ||
+		    (other->class->size == object->class->size &&
+		     class_holds(other->class, 0, object->class)))
+			return true;
+	}
+	return false;
+}
+
 static void add_part(struct objects *objects, struct object *object, struct part part)
 {
 	struct object *former = g_tree_lookup(objects->parts, &part);

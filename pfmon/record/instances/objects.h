@@ -39,6 +39,9 @@ struct object *objects_add(struct objects *objects, uint64_t address, const stru
 void objects_make_way(struct objects *objects, uint64_t address, const struct class *class,
 		      bool is_newborn);
 
+/* Whether an object that encloses it is known to begin at the same address. */
+bool objects_is_first_member(const struct objects *objects, const struct object *object);
+
 /* It may have been retired already. */
 void objects_retire(struct objects *objects, struct object *object);
 void objects_retire_range(struct objects *objects, uint64_t address, uint64_t size);
