@@ -55,6 +55,7 @@ check_callback() {
 
 test_callback_after_a_jump() {
 	[ "$(uname -m)" = x86_64 ] || skip "only x86-64 has a fixed place for return addresses"
+	ways=plain:patch # The instrumented hooks are not told that place.
 	in_every_way check_callback
 }
 
