@@ -13,6 +13,7 @@
 enum place_kind {
 	PLACE_UNKNOWN,
 	PLACE_OPTIMISED_OUT,
+	PLACE_DOUBTFUL, /* a result that the compiler has dropped if no caller uses it */
 	PLACE_CONSTANT,
 	PLACE_PIECES,
 	PLACE_INDIRECT, /* its one piece is the value's address */
@@ -25,7 +26,6 @@ struct piece {
 
 struct place {
 	enum place_kind kind;
-	bool is_doubtful; /* the compiler may have left out a result that no caller uses */
 	uint64_t constant;
 	unsigned int nr_pieces;
 	struct piece pieces[PLACE_MAX_PIECES];

@@ -19,9 +19,10 @@ struct signatures {
 /* A function, while its signature is being read. */
 struct reading {
 	struct function_entry entry;
+	const char *symbol;
 	GArray *parameters; /* Dwarf_Die */
 	bool is_variadic;
-	bool is_clang;
+	unsigned int clang_version; /* 0 for another compiler */
 	bool is_optimised_by_clang;
 	bool is_clone;
 };
@@ -107,6 +108,14 @@ static const char *producer(Dwarf_Die *die)
 	return dwarf_formstring(dwarf_attr_integrate(&unit, DW_AT_producer, &attribute)) ?: "";
 }
 
+static unsigned int clang_version(Dwarf_Die *die)
+{
+	static const char prefix[] = "clang version ";
+	const char *found = strstr(producer(die), prefix);
+
+	return found ? strtoul(found + strlen(prefix), NULL, 10) : 0;
+}
+
 /* The unit that has the source's language is, after LTO, not the one that has the code. */
 static int language(Dwarf_Die die)
 {
@@ -178,13 +187,28 @@ static bool is_private_to_clang(struct reading *reading)
 	return reading->is_optimised_by_clang && !die_flag(&reading->entry.die, DW_AT_external);
 }
 
+static bool has_usual_convention(struct reading *reading)
+{
+	return die_number(&reading->entry.die, DW_AT_calling_convention, DW_CC_normal) ==
+	       DW_CC_normal;
+}
+
+static bool is_c_or_cxx(const struct reading *reading)
+{
+	return is_c(language(reading->entry.die)) || is_cxx(language(reading->entry.die));
+}
+
+/* DWARF gives the source's type even so.  Clang owns up to a change since its version 15. */
+static bool may_have_lost_result(struct reading *reading)
+{
+	return strstr(reading->symbol, ".isra") || strstr(reading->symbol, ".part") ||
+	       !has_usual_convention(reading) ||
+	       (is_private_to_clang(reading) && reading->clang_version < 15);
+}
+
 static bool follows_abi(struct reading *reading)
 {
-	uint64_t convention = die_number(&reading->entry.die, DW_AT_calling_convention,
-					 DW_CC_normal);
-	int source = language(reading->entry.die);
-
-	if (reading->is_clone || convention != DW_CC_normal || !(is_c(source) || is_cxx(source)))
+	if (reading->is_clone || !has_usual_convention(reading) || !is_c_or_cxx(reading))
 		return false;
 	for (size_t i = 0; is_private_to_clang(reading) && i < reading->parameters->len; i++)
 		if (!dwarf_hasattr(parameter_die(reading, i), DW_AT_location))
@@ -200,14 +224,14 @@ static size_t place_by_abi(struct reading *reading, struct signature *signature,
 	struct shape shape;
 
 	if (signature->result.type->kind != TYPE_VOID) {
-		shape_of(signature->result.type, reading->is_clang, &shape);
+		shape_of(signature->result.type, reading->clang_version, &shape);
 		if (!shape.is_unknown)
 			abi->place_result(&call, &shape, &signature->result.place);
 		else if (abi->can_result_shift_arguments)
 			return 0;
 	}
 	for (size_t i = 0; i < nr; i++) {
-		shape_of(signature->parameters[i].type, reading->is_clang, &shape);
+		shape_of(signature->parameters[i].type, reading->clang_version, &shape);
 		if (shape.is_unknown)
 			return i;
 		abi->place_argument(&call, &shape, &signature->parameters[i].place);
@@ -220,7 +244,10 @@ static void place_all(struct reading *reading, struct signature *signature)
 	bool is_regular = follows_abi(reading);
 	size_t nr = place_by_abi(reading, signature, is_regular ? signature->nr_parameters : 0);
 
-	signature->result.place.is_doubtful = !is_regular || is_private_to_clang(reading);
+	if (!is_c_or_cxx(reading))
+		signature->result.place = (struct place){ .kind = PLACE_UNKNOWN };
+	else if (may_have_lost_result(reading))
+		signature->result.place = (struct place){ .kind = PLACE_DOUBTFUL };
 	for (size_t i = 0; i < signature->nr_parameters; i++) {
 		struct parameter *parameter = &signature->parameters[i];
 		Dwarf_Die *die = parameter_die(reading, i);
@@ -265,6 +292,7 @@ static struct signature *read_signature(struct signatures *signatures, uint64_t 
 	g_autoptr(GArray) parameters = g_array_new(false, false, sizeof(Dwarf_Die));
 	struct reading reading = {
 		.entry = { .abi = signatures->abi, .address = address },
+		.symbol = symbol ?: "",
 		.parameters = parameters,
 		.is_clone = symbol && is_clone(symbol),
 	};
@@ -274,13 +302,13 @@ static struct signature *read_signature(struct signatures *signatures, uint64_t 
 	if (!die_index_function(signatures->index, address, function) ||
 	    language(*function) == DW_LANG_Mips_Assembler)
 		return NULL;
-	reading.is_clang = strstr(producer(function), "clang");
-	reading.is_optimised_by_clang = reading.is_clang &&
+	reading.clang_version = clang_version(function);
+	reading.is_optimised_by_clang = reading.clang_version &&
 					(die_flag(function, DW_AT_call_all_calls) ||
 					 die_flag(function, DW_AT_GNU_all_call_sites));
 	/* A clone lists those that it has lost last, or not at all. */
 	origin = die_last(*function, DW_AT_abstract_origin);
-	if (reading.is_clone || reading.is_clang)
+	if (reading.is_clone || reading.clang_version)
 		add_parameters(&reading, &origin);
 	add_parameters(&reading, function);
 	signature = describe(signatures->types, &reading);

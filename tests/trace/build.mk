@@ -3,7 +3,7 @@
 # The programs that must behave as if alone, each built in every way that a user might.
 
 TRACE_BUILDS := plain hardened patchable instrumented
-TRACE_FILES := accounts jumps tasks registers exceptions traps plugin.so classes structs
+TRACE_FILES := values clones accounts jumps tasks registers exceptions traps plugin.so classes structs
 TRACE_CXX = $(if $(filter %gcc,$(CC)),$(CC:gcc=g++),$(CXX))
 TRACE_IS_ARM64 = $(filter aarch64-%,$(shell $(CC) -dumpmachine))
 

@@ -204,6 +204,8 @@ static const char *excuse(const struct value *value, const struct fetched *fetch
 
 	if (value->place.kind == PLACE_OPTIMISED_OUT)
 		return "<optimised out>";
+	if (value->place.kind == PLACE_DOUBTFUL)
+		return "<perhaps optimised out>";
 	if (value->place.kind == PLACE_UNKNOWN ||
 	    (value->place.nr_pieces && !fetched_word(fetched, value->pieces[0], &word)))
 		return "<unknown>";
@@ -237,7 +239,5 @@ uint64_t value_format(const struct value *value, const struct fetched *fetched, 
 		g_string_append_printf(text, "<%s &>", value->type->name);
 	else
 		contents_format(&contents, &whole, text);
-	if (value->place.is_doubtful)
-		g_string_append(text, " <or optimised out>");
 	return address;
 }
