@@ -57,6 +57,6 @@ expect_scenario() {
 # expect_caller FUNCTION CHAINS: in pfmon.data, only these lead from main to FUNCTION.
 expect_caller() {
 	pfmon report --format=folded >folded || fail "there are no stacks"
-	expect_eq "$(sed -n "s/^.*main;\\(.*\\);$1 [0-9]*\$/\\1/p" folded | sed 's/^play;//' |
+	expect_eq "$(sed -n "s/^.*main;\\(.*\\);$1 [0-9]*\$/\\1/p" folded | sed 's/^play[^;]*;//' |
 		     sort -u | xargs)" "$2" "callers of $1"
 }
