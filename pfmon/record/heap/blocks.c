@@ -5,6 +5,7 @@
 #include "record/heap/blocks.h"
 
 #define FIRST_NR_SLOTS 1024
+#define CACHE_LINE 64
 #define HUGE_PAGE_SIZE (2 << 20)
 
 /* A large table is probed all over, so faults and misses in the TLB are most of its cost. */
@@ -49,6 +50,14 @@ static size_t place_of(const struct blocks *blocks, uint64_t address)
 	while (blocks->slots[place].allocation && blocks->slots[place].address != address)
 		place = next_after(blocks, place);
 	return place;
+}
+
+void blocks_expect(const struct blocks *blocks, uint64_t address)
+{
+	const struct block_slot *home = &blocks->slots[home_of(blocks, address)];
+
+	__builtin_prefetch(home);
+	__builtin_prefetch((const char *)home + CACHE_LINE);
 }
 
 uint64_t blocks_find(const struct blocks *blocks, uint64_t address)

@@ -23,6 +23,9 @@ struct blocks {
 void blocks_init(struct blocks *blocks);
 void blocks_release(struct blocks *blocks);
 
+/* @address is likely to be asked about soon. */
+void blocks_expect(const struct blocks *blocks, uint64_t address);
+
 /* Each returns the allocation that was at @address, or 0. */
 uint64_t blocks_find(const struct blocks *blocks, uint64_t address);
 uint64_t blocks_put(struct blocks *blocks, uint64_t address, uint64_t allocation);

@@ -10,6 +10,9 @@
 #include "record/source.h"
 #include "record/tracer.h"
 
+#define MAX_WORDS (sizeof(struct pmui_heap_record) / 8 + HEAP_MAX_FRAMES)
+#define LOOK_AHEAD 8 /* records; a ring is mapped twice in a row, so there is memory there */
+
 /* Of one process.  A child starts with none, so a block is only ever its allocator's leak. */
 struct heap {
 	uint64_t image;
@@ -111,15 +114,13 @@ static void read_code(struct stream *stream, struct heap *heap)
 	heap_stacks_forget(&heap->stacks);
 }
 
-static int read_allocation(struct stream *stream, struct heap_stream *state,
+static void read_allocation(struct stream *stream, struct heap_stream *state,
 			   struct pmui_record header, const struct pmui_heap_record *record)
 {
 	const struct raw_stack raw = { record->stack, header.nr_words - sizeof(*record) / 8,
 				       header.id };
 	uint64_t time_ns = record->time_ns, address = record->address, stale, stack;
 
-	if (raw.nr > HEAP_MAX_FRAMES)
-		return -EBADMSG;
 	if (state->resizing)
 		add_free(stream, time_ns, state->resizing, PMU_FREE_PLAIN);
 	state->resizing = 0;
@@ -134,7 +135,6 @@ static int read_allocation(struct stream *stream, struct heap_stream *state,
 			PMU_RECORD_ALLOCATION, .time_ns = time_ns,
 			FIELDS([PMU_ALLOCATION_SIZE] = record->size, [PMU_ALLOCATION_STACK] = stack,
 			       [PMU_ALLOCATION_ADDRESS] = address) });
-	return 0;
 }
 
 static void read_free(struct stream *stream, struct heap_stream *state, enum pmui_free_kind kind,
@@ -165,12 +165,20 @@ static void tell_instances(const struct stream *stream, const struct pmui_heap_r
 		instances_forget(calls->instances, stream->pid, record->address, record->size ?: 1);
 }
 
+/* Records come in runs of one size, and a wrong guess only fetches a slot in vain. */
+static void look_ahead(const struct heap *heap, struct pmui_record header, const uint64_t *record)
+{
+	const struct pmui_heap_record *later = (const void *)(record + LOOK_AHEAD * header.nr_words);
+
+	blocks_expect(&heap->blocks, later->address);
+}
+
 static int read_record(struct stream *stream, struct pmui_record header, const void *data)
 {
 	struct heap_stream *state = stream->states[SOURCE_HEAP];
 	const struct pmui_heap_record *record = data;
 
-	if (header.nr_words * 8 < sizeof(*record))
+	if (header.nr_words * 8 < sizeof(*record) || header.nr_words > MAX_WORDS)
 		return -EBADMSG;
 	if (header.kind == PMUI_RECORD_HEAP_BEGIN)
 		return read_begin(stream, record);
@@ -178,9 +186,10 @@ static int read_record(struct stream *stream, struct pmui_record header, const v
 		tell_instances(stream, record);
 	if (!state)
 		return 0;
+	look_ahead(state->heap, header, data);
 	if (header.kind == PMUI_RECORD_HEAP_ALLOCATION)
-		return read_allocation(stream, state, header, record);
-	if (header.kind == PMUI_RECORD_HEAP_CODE)
+		read_allocation(stream, state, header, record);
+	else if (header.kind == PMUI_RECORD_HEAP_CODE)
 		read_code(stream, state->heap);
 	else if (header.id == PMUI_FREE_CANCELLED)
 		cancel_free(state, record->address);
