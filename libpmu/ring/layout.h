@@ -92,10 +92,11 @@ enum pmui_record_kind {
 	PMUI_RECORD_UNWOUND, /* the same, for a call that was found to have been left */
 
 	/* Each a pmui_heap_record */
-	PMUI_RECORD_HEAP_BEGIN, /* a ring's first; its address changes at an exec */
+	PMUI_RECORD_HEAP_BEGIN,	     /* a ring's first; its address changes at an exec */
 	PMUI_RECORD_HEAP_CODE,	     /* the thread waits while the collector reads its mappings */
 	PMUI_RECORD_HEAP_ALLOCATION, /* @id is 1 if the stack is cut */
 	PMUI_RECORD_HEAP_FREE,	     /* @id is a pmui_free_kind */
+	PMUI_RECORD_HEAP_UNTIDY,     /* the process exits with no PMUI_FREE_RUNTIME */
 };
 
 enum pmui_problem_kind {

@@ -48,6 +48,18 @@ test_blocks_may_change_threads() {
 	expect_heap produce 10000 20000000 100 200000
 }
 
+test_a_thread_that_is_left_running_is_no_leak() {
+	record_heap known-heap linger
+	expect_leaks leak_some=300
+	expect_said 'libc cannot name its own caches'
+}
+
+test_destructors_are_seen_when_another_thread_ends_the_process() {
+	record_heap known-heap orphan
+	expect_heap hold_to_the_end 1 33 0 0
+	expect_heap leak_some 10 1000 3 300
+}
+
 test_a_child_has_a_heap_of_its_own() {
 	record_heap known-heap fork
 	expect_leaks 'before_fork=44 in_child=22'

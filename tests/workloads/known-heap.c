@@ -187,6 +187,36 @@ static void threads(void)
 		pthread_join(ids[i / 2][i % 2], NULL);
 }
 
+static void *wait_for_ever(void *unused)
+{
+	pause();
+	return NULL;
+}
+
+static void leave_thread(void)
+{
+	pthread_t id;
+
+	check(!pthread_create(&id, NULL, wait_for_ever, NULL));
+	leak_some();
+}
+
+static void *outlive(void *first)
+{
+	pthread_join((pthread_t)first, NULL);
+	leak_some();
+	return NULL;
+}
+
+static void exit_first(void)
+{
+	pthread_t id;
+
+	hold_to_the_end();
+	check(!pthread_create(&id, NULL, outlive, (void *)pthread_self()));
+	pthread_exit(NULL);
+}
+
 NAMED void in_child(void)
 {
 	used(malloc(22));
@@ -322,7 +352,8 @@ int main(int argc, char **argv)
 		{ "kinds", kinds },	   { "threads", threads }, { "fork", before_fork },
 		{ "exec", before_exec },   { "crash", crash },	   { "frames", large },
 		{ "signal", interrupted }, { "deep", deep },	   { "churn", churn_below },
-		{ "shallow", churn },	   { "hoard", hoard },
+		{ "shallow", churn },	   { "hoard", hoard },	   { "linger", leave_thread },
+		{ "orphan", exit_first },
 	};
 
 	amount = argc > 2 ? atol(argv[2]) : 0;

@@ -10,8 +10,12 @@
 #include "record/source.h"
 #include "record/tracer.h"
 
-#define MAX_WORDS (sizeof(struct pmui_heap_record) / 8 + HEAP_MAX_FRAMES)
+#define MAX_WORDS  (sizeof(struct pmui_heap_record) / 8 + HEAP_MAX_FRAMES)
 #define LOOK_AHEAD 8 /* records; a ring is mapped twice in a row, so there is memory there */
+
+#define UNTIDY_NOTE                                                                       \
+	"with other threads at the exit, or another allocator, libc cannot name its own " \
+	"caches; any, such as locales, count as leaks of whoever first used them"
 
 /* Of one process.  A child starts with none, so a block is only ever its allocator's leak. */
 struct heap {
@@ -115,7 +119,7 @@ static void read_code(struct stream *stream, struct heap *heap)
 }
 
 static void read_allocation(struct stream *stream, struct heap_stream *state,
-			   struct pmui_record header, const struct pmui_heap_record *record)
+			    struct pmui_record header, const struct pmui_heap_record *record)
 {
 	const struct raw_stack raw = { record->stack, header.nr_words - sizeof(*record) / 8,
 				       header.id };
@@ -168,7 +172,8 @@ static void tell_instances(const struct stream *stream, const struct pmui_heap_r
 /* Records come in runs of one size, and a wrong guess only fetches a slot in vain. */
 static void look_ahead(const struct heap *heap, struct pmui_record header, const uint64_t *record)
 {
-	const struct pmui_heap_record *later = (const void *)(record + LOOK_AHEAD * header.nr_words);
+	const struct pmui_heap_record *later =
+		(const void *)(record + LOOK_AHEAD * header.nr_words);
 
 	blocks_expect(&heap->blocks, later->address);
 }
@@ -191,6 +196,8 @@ static int read_record(struct stream *stream, struct pmui_record header, const v
 		read_allocation(stream, state, header, record);
 	else if (header.kind == PMUI_RECORD_HEAP_CODE)
 		read_code(stream, state->heap);
+	else if (header.kind == PMUI_RECORD_HEAP_UNTIDY)
+		journal_note(stream->capture->journal, UNTIDY_NOTE);
 	else if (header.id == PMUI_FREE_CANCELLED)
 		cancel_free(state, record->address);
 	else
@@ -222,7 +229,8 @@ const struct record_source heap_source = {
 	.prepare = prepare,
 	.release = release,
 	.ring_kinds = RING_KIND(PMUI_RECORD_HEAP_BEGIN) | RING_KIND(PMUI_RECORD_HEAP_CODE) |
-		      RING_KIND(PMUI_RECORD_HEAP_ALLOCATION) | RING_KIND(PMUI_RECORD_HEAP_FREE),
+		      RING_KIND(PMUI_RECORD_HEAP_ALLOCATION) | RING_KIND(PMUI_RECORD_HEAP_FREE) |
+		      RING_KIND(PMUI_RECORD_HEAP_UNTIDY),
 	.read = read_record,
 	.stamp = stamp,
 	.close = close_stream,

@@ -17,6 +17,18 @@ __thread struct runtime_thread runtime_self;
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static int key_error;
+static unsigned int nr_watched; /* threads that have the key */
+
+/* Once the first thread has called pthread_exit(), the last runs the exit handlers. */
+static bool may_be_last(void)
+{
+	static bool has_first_left;
+
+	if (gettid() == getpid())
+		__atomic_store_n(&has_first_left, true, __ATOMIC_SEQ_CST);
+	return !__atomic_sub_fetch(&nr_watched, 1, __ATOMIC_SEQ_CST) &&
+	       __atomic_load_n(&has_first_left, __ATOMIC_SEQ_CST);
+}
 
 /*
  * It waits for the last round of destructors, so that the program's own are recorded.
@@ -28,6 +40,8 @@ static void close_log(void *data)
 
 	if (++thread->nr_exit_rounds < PTHREAD_DESTRUCTOR_ITERATIONS &&
 	    !pthread_setspecific(exit_key, thread))
+		return;
+	if (may_be_last())
 		return;
 	thread->is_off = true;
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
@@ -47,6 +61,8 @@ static int open_log(struct runtime_thread *thread)
 	if (!setup)
 		return err ?: -EPIPE;
 	pthread_once(&key_once, create_key);
+	if (!key_error && !pthread_getspecific(exit_key))
+		__atomic_add_fetch(&nr_watched, 1, __ATOMIC_SEQ_CST);
 	err = key_error ?: pthread_setspecific(exit_key, thread);
 	if (err)
 		return pmui_fail_system(-err, "watch for this thread's exit");

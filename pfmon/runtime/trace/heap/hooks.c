@@ -241,12 +241,13 @@ static void finish(int status, void *unused)
 
 	if (!thread)
 		return;
+	is_tidying = allocator.is_libcs && is_alone();
+	if (!is_tidying)
+		heap_log_untidy(thread);
 	heap_log_leave(thread);
-	if (allocator.is_libcs && is_alone()) {
-		is_tidying = true;
+	if (is_tidying)
 		free_libc_resources();
-		is_tidying = false;
-	}
+	is_tidying = false;
 	errno = saved_errno;
 }
 

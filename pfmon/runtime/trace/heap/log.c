@@ -120,3 +120,8 @@ void heap_log_free(struct runtime_thread *thread, enum pmui_free_kind kind, cons
 {
 	log_note(thread, PMUI_RECORD_HEAP_FREE, kind, (uintptr_t)block, usable_size);
 }
+
+void heap_log_untidy(struct runtime_thread *thread)
+{
+	log_note(thread, PMUI_RECORD_HEAP_UNTIDY, 0, 0, 0);
+}

@@ -20,6 +20,9 @@ void heap_log_allocation(struct runtime_thread *thread, const void *block, size_
 void heap_log_free(struct runtime_thread *thread, enum pmui_free_kind kind, const void *block,
 		   size_t usable_size);
 
+/* The process is exiting, and libc cannot be asked for its own blocks. */
+void heap_log_untidy(struct runtime_thread *thread);
+
 /* Returns once the collector has seen what code the process has now. */
 void heap_log_code(struct runtime_thread *thread);
 
