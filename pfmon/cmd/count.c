@@ -20,6 +20,7 @@
 	"       pfmon [OPTIONS] -p PID | --system-wide | --cgroup=PATH\n"     \
 	"       pfmon stat [OPTIONS OF PERF STAT] [--] COMMAND [ARGUMENTS]\n" \
 	"       pfmon record [OPTIONS] [--] COMMAND; then pfmon report [OPTIONS]\n"
+	"       pfmon trace [OPTIONS] [--] COMMAND\n"
 
 /* It must fit on a screen of 24 lines, with the next prompt. */
 static const char short_help[] = USAGE

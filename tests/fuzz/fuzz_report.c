@@ -46,5 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		else
 			report_views((*exporter)->name);
 	}
+	report("text", "--view=trace -v -m -l --ptrs");
+	report("text", "--view=trace -l --by=site --from=0.001");
 	return 0;
 }

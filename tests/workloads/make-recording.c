@@ -62,6 +62,13 @@ static const struct {
 				    "communicator", "root", "unfinished" } },
 	[PMU_RECORD_MESSAGE] = { "message",
 				 { "role", "communicator", "peer", "tag", "bytes", "order" } },
+	[PMU_RECORD_INSTANCE] = { "instance", { "serial", "class", "number", "address", "block" } },
+	[PMU_RECORD_CALL] = { "enter", { "function", "instance" } },
+	[PMU_RECORD_RETURN] = { "return", { "kind" } },
+	[PMU_RECORD_ARGUMENT] = { "argument", { "name", "address" } },
+	[PMU_RECORD_LEFT_OUT] = { "left_out", { "function" } },
+	[PMU_RECORD_ALLOCATION] = { "allocation", { "size", "stack", "address" } },
+	[PMU_RECORD_FREE] = { "free", { "allocation", "cause" } },
 	[255] = { "future" },
 };
 
@@ -194,7 +201,8 @@ static void write_line(uint32_t kind)
 		line.fields[PMU_POINT_NAME] = define(PMU_RECORD_NAME,
 						     line.texts[--record->nr_texts], 0, 0, 0);
 	if (is_named || kind == PMU_RECORD_MESSAGE || kind == PMU_RECORD_SAMPLE ||
-	    kind == PMU_RECORD_TRACK_END)
+	    kind == PMU_RECORD_TRACK_END ||
+	    (kind >= PMU_RECORD_CALL && kind <= PMU_RECORD_FREE && kind != PMU_RECORD_LEFT_OUT))
 		record->track = (uint32_t)track;
 	while (kinds[kind].fields[record->nr_fields])
 		record->nr_fields++;
