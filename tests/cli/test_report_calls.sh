@@ -41,7 +41,7 @@ expect_trace() {
 test_functions_count_recursion_once() {
 	describe_calls
 	expect_rows .calls,.total_ns,.self_ns,.unwound,.unfinished,.faults,.faults_self \
-		"1,7000,6000,0,1,10,0 2,1000,900,0,0,10,9 1,100,100,1,0,1,1"
+		"1,7000,6000,0,1,10,null 2,1000,900,0,0,10,9 1,100,100,1,0,1,1"
 	expect_json stdout '.view == "functions" and .lost_records == 5'
 	expect_json stdout '[.rows[].faults_status] == ["partial", "exact", "exact"]'
 	expect_json stdout 'any(.notes[]; test("could not be traced: 1"))'

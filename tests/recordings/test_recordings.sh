@@ -8,6 +8,8 @@
 #		+setup faults=100 -setup threads=2 times=3 \
 #		+solve loop=7000000 +step faults=50 loop=3000000 -step '!residual=-5' -solve
 #
+# calls-1.data, from make-recording, has every kind of record of --calls and --heap.
+#
 # Machines: host
 
 # shellcheck source=tests/tap.sh
@@ -48,6 +50,13 @@ test_its_regions_and_marks_have_their_counts() {
 		[["setup", 1, 101, 4022], ["solve", 6, 300, 60033664], ["step", 6, 300, 18012780]]'
 	view --view=marks
 	expect_json stdout '[.rows[] | [.mark, .calls, .last_value]] == [["residual", 6, -5]]'
+}
+
+test_calls_keep_their_instances_values_and_blocks() {
+	run pfmon report "$recordings/calls-1.data" --view=trace -v -l
+	expect_status 0
+	expect_match stdout '^    Node#1\(root\).Node::grow<int> \(1\) size=3$'
+	expect_match stdout '^    \+1 Node \(40 B\)$'
 }
 
 run_tests "$@"
