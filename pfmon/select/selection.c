@@ -11,6 +11,7 @@
 struct selection {
 	GPtrArray *groups;
 	struct group *request;
+	bool has_chosen;
 };
 
 struct question {
@@ -45,7 +46,7 @@ int selection_new(struct selection **selection, const struct selection_request *
 	struct selection *new = g_new(struct selection, 1);
 	int err;
 
-	*new = (struct selection){ groups_new(), group_new("", NULL) };
+	*new = (struct selection){ .groups = groups_new(), .request = group_new("", NULL) };
 	err = group_file_load(new->groups, request->group_file);
 	for (const char *const *list = request->groups; !err && list && *list; list++)
 		err = add_groups(new, *list);
@@ -173,6 +174,7 @@ bool selection_chooses(struct selection *selection, const struct candidate *cand
 	bool is_chosen = group_has(selection->request, &question, false);
 
 	name_clear(&question.name);
+	selection->has_chosen |= is_chosen;
 	return is_chosen;
 }
 
@@ -223,6 +225,11 @@ char **selection_explain_misses(const struct selection *selection)
 	GPtrArray *sentences = g_ptr_array_new();
 
 	explain_misses(selection->request, sentences);
+	if (!sentences->len && !selection->has_chosen)
+		g_ptr_array_add(
+			sentences,
+			g_strdup(
+				"every function that matches is excluded too; narrow the patterns that start with !"));
 	g_ptr_array_add(sentences, NULL);
 	return (char **)g_ptr_array_free(sentences, FALSE);
 }

@@ -186,6 +186,8 @@ static void bad_patterns_and_misses_are_explained(void **state)
 	assert_contains(complaints, "the pattern 'slove*' matches no function; check");
 	assert_pattern("main", "m");
 	assert_string_equal(complaints, "");
+	assert_pattern("main,!m*", "");
+	assert_contains(complaints, "is excluded too");
 	assert_pattern("main help", "refused");
 	assert_contains(complaints, "commas");
 	assert_pattern("main@", "refused");
