@@ -184,14 +184,24 @@ bool die_index_has_types(const struct die_index *index)
 	return index->has_types;
 }
 
-bool die_index_function(const struct die_index *index, uint64_t address, Dwarf_Die *die)
+bool die_index_function(const struct die_index *index, uint64_t *address, uint64_t size,
+			Dwarf_Die *die)
 {
-	struct function key = { .address = address };
-	unsigned int i;
+	const struct function *functions = (const struct function *)index->functions->data;
+	size_t low = 0, high = index->functions->len;
 
-	if (!g_array_binary_search(index->functions, &key, compare_functions, &i))
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (functions[middle].address < *address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low == index->functions->len || functions[low].address - *address >= MAX(size, 1))
 		return false;
-	*die = g_array_index(index->functions, struct function, i).die;
+	*address = functions[low].address;
+	*die = functions[low].die;
 	return true;
 }
 

@@ -11,8 +11,12 @@ void die_index_free(struct die_index *index);
 /* False for what -g1 leaves. */
 bool die_index_has_types(const struct die_index *index);
 
-/* The function that begins at @address. */
-bool die_index_function(const struct die_index *index, uint64_t address, Dwarf_Die *die);
+/*
+ * The function that begins at @address, or else the first within @size bytes, whose beginning
+ * it then stores.  For GCC on arm64, a function begins after its patchable nops.
+ */
+bool die_index_function(const struct die_index *index, uint64_t *address, uint64_t size,
+			Dwarf_Die *die);
 
 /* The definition of the class of that full name, unless there are several that differ. */
 bool die_index_class(const struct die_index *index, const char *name, Dwarf_Die *die);

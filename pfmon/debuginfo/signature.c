@@ -286,20 +286,20 @@ static struct signature *describe(struct types *types, struct reading *reading)
 	return signature;
 }
 
-static struct signature *read_signature(struct signatures *signatures, uint64_t address,
-					const char *symbol)
+static struct signature *read_signature(struct signatures *signatures, const struct symbol *symbol)
 {
 	g_autoptr(GArray) parameters = g_array_new(false, false, sizeof(Dwarf_Die));
 	struct reading reading = {
-		.entry = { .abi = signatures->abi, .address = address },
-		.symbol = symbol ?: "",
+		.entry = { .abi = signatures->abi, .address = symbol->address },
+		.symbol = symbol->name,
 		.parameters = parameters,
-		.is_clone = symbol && is_clone(symbol),
+		.is_clone = is_clone(symbol->name),
 	};
 	Dwarf_Die *function = &reading.entry.die, origin;
 	struct signature *signature;
 
-	if (!die_index_function(signatures->index, address, function) ||
+	if (!die_index_function(signatures->index, &reading.entry.address, symbol->size,
+				function) ||
 	    language(*function) == DW_LANG_Mips_Assembler)
 		return NULL;
 	reading.clang_version = clang_version(function);
@@ -316,15 +316,15 @@ static struct signature *read_signature(struct signatures *signatures, uint64_t 
 	return signature;
 }
 
-const struct signature *signatures_find(struct signatures *signatures, uint64_t address,
-					const char *symbol)
+const struct signature *signatures_find(struct signatures *signatures, const struct symbol *symbol)
 {
 	struct signature *signature = g_hash_table_lookup(signatures->found,
-							  GSIZE_TO_POINTER(address));
+							  GSIZE_TO_POINTER(symbol->address));
 
 	if (!signature) {
-		signature = read_signature(signatures, address, symbol);
-		g_hash_table_insert(signatures->found, GSIZE_TO_POINTER(address), signature);
+		signature = read_signature(signatures, symbol);
+		g_hash_table_insert(signatures->found, GSIZE_TO_POINTER(symbol->address),
+				    signature);
 	}
 	return signature;
 }

@@ -5,6 +5,7 @@
 
 #include "debuginfo/file_id.h"
 #include "debuginfo/place.h"
+#include "debuginfo/symtab.h"
 #include "debuginfo/type.h"
 
 struct parameter {
@@ -33,12 +34,10 @@ struct signatures *signatures_open(const char *path, const struct file_id *id, c
 void signatures_close(struct signatures *signatures);
 
 /*
- * Of the function that begins at @address, as nm prints it; NULL if DWARF has none.  Its
- * @symbol tells whether it is a clone, such as "f.isra.0", which need not follow the ABI.
- * It lasts as long as @signatures.
+ * NULL if DWARF has none.  @symbol's name tells whether it is a clone, such as "f.isra.0",
+ * which need not follow the ABI.  It lasts as long as @signatures.
  */
-const struct signature *signatures_find(struct signatures *signatures, uint64_t address,
-					const char *symbol);
+const struct signature *signatures_find(struct signatures *signatures, const struct symbol *symbol);
 
 /* The struct or class of that full name, such as "app::Group", or NULL. */
 const struct type *signatures_class(struct signatures *signatures, const char *name);

@@ -117,7 +117,8 @@ static struct signatures *open_built(char **problem)
 	return signatures;
 }
 
-static uint64_t address_of(const char *name)
+static const struct signature *find_as(struct signatures *signatures, const char *name,
+				       const char *alias)
 {
 	struct elf_file file = {};
 	GElf_Sym symbol = {};
@@ -130,7 +131,8 @@ static uint64_t address_of(const char *name)
 	     i++)
 		assert_non_null(gelf_getsym(table, i, &symbol));
 	elf_file_close(&file);
-	return symbol.st_value;
+	return signatures_find(signatures,
+			       &(struct symbol){ symbol.st_value, symbol.st_size, alias });
 }
 
 /* Whatever a type takes up shows in where the numbers after it go. */
@@ -178,10 +180,9 @@ static void check_abi(const char *command)
 	by_dwarf = open_built(&problem);
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
 		g_autofree char *name = g_strdup_printf("f%zu", i);
-		uint64_t address = address_of(name);
 
-		compare_places(kinds[i], signatures_find(by_abi, address, name),
-			       signatures_find(by_dwarf, address, "f.isra.0"));
+		compare_places(kinds[i], find_as(by_abi, name, name),
+			       find_as(by_dwarf, name, "f.isra.0"));
 	}
 	signatures_close(by_abi);
 	signatures_close(by_dwarf);
@@ -224,7 +225,7 @@ static void reads_a_method(void **state)
 	build(classes, *state);
 	signatures = open_built(&problem);
 	assert_non_null(signatures);
-	signature = signatures_find(signatures, address_of(GET), GET);
+	signature = find_as(signatures, GET, GET);
 	assert_non_null(signature);
 	assert_string_equal(signature->name, "get");
 	assert_true(signature->has_this && signature->is_cxx);
@@ -235,7 +236,7 @@ static void reads_a_method(void **state)
 	check_box(signature->owner);
 	check_box(signatures_class(signatures, "app::Box<long>"));
 	assert_null(signatures_class(signatures, "Base"));
-	assert_null(signatures_find(signatures, address_of(GET) + 1, GET));
+	assert_null(signatures_find(signatures, &(struct symbol){ 16, 16, "none" }));
 	signatures_close(signatures);
 }
 
@@ -249,7 +250,7 @@ static void places_a_transparent_union(void **state)
 	      "void f(any first, int last) {}\n",
 	      "x86_64-linux-gnu-gcc -g -x c" LINK);
 	signatures = open_built(&problem);
-	last = &signatures_find(signatures, address_of("f"), "f")->parameters[1].place;
+	last = &find_as(signatures, "f", "f")->parameters[1].place;
 	assert_int_equal(last->pieces[0].fetch.from, 4); /* rsi */
 	signatures_close(signatures);
 }
@@ -282,6 +283,8 @@ int main(void)
 		BUILT_BY(reads_a_method, "g++ -g -gz",
 			 " && objcopy --only-keep-debug a.so a.debug && strip a.so"
 			 " && objcopy --add-gnu-debuglink=a.debug a.so"),
+		BUILT_BY(reads_a_method, "aarch64-linux-gnu-g++ -g -fpatchable-function-entry=2",
+			 ""),
 		BUILT_BY(reads_a_method, "clang++ -g -fstandalone-debug", ""),
 		BUILT_BY(says_how_to_get_types, "g++ -g0", ""),
 		BUILT_BY(says_how_to_get_types, "g++ -g1", ""),

@@ -100,7 +100,7 @@ static const struct signature *find_signature(struct chooser *chooser)
 	chooser->has_tried_dwarf = true;
 	if (!module->signatures)
 		return NULL;
-	return signatures_find(module->signatures, chooser->symbol->address, chooser->symbol->name);
+	return signatures_find(module->signatures, chooser->symbol);
 }
 
 static bool has_instance(void *data)
