@@ -29,6 +29,9 @@
 #define NR_PAIRS 3
 #define NR_SLOTS 64
 
+/* It leaks on purpose, and raises its signal outside malloc(). */
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc,bugprone-signal-handler) */
+
 static long amount;
 
 /* The compiler may not remove the allocation, or know what it gave. */
@@ -342,6 +345,8 @@ NAMED void hoard(void)
 		for (long i = start; i < amount; i += 1000)
 			free(blocks[i]);
 }
+
+/* NOLINTEND(clang-analyzer-unix.Malloc,bugprone-signal-handler) */
 
 int main(int argc, char **argv)
 {

@@ -5,7 +5,7 @@
 #include "record/heap/blocks.h"
 
 #define FIRST_NR_SLOTS 1024
-#define CACHE_LINE 64
+#define CACHE_LINE     64
 #define HUGE_PAGE_SIZE (2 << 20)
 
 /* A large table is probed all over, so faults and misses in the TLB are most of its cost. */
