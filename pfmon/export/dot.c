@@ -33,7 +33,8 @@ static void print_label(FILE *out, const char *text)
 	for (struct utf8_char c; *text && text - start < MAX_LABEL; text += c.length) {
 		c = utf8_decode(text);
 		if (c.code == UTF8_INVALID || utf8_is_control(c.code))
-			fprintf(out, "\\\\x%02x", (unsigned char)text[c.length - 1]);
+			for (size_t i = 0; i < c.length; i++)
+				fprintf(out, "\\\\x%02x", (unsigned char)text[i]);
 		else if (c.code == '"' || c.code == '\\')
 			fprintf(out, "\\%c", *text);
 		else if (c.code == '&')
@@ -74,7 +75,7 @@ static void put_traced_edge(void *data, const struct table *table, guint row)
 	callee->total_ns += CELL("total_ns")->whole;
 	callee->self_ns += CELL("self_ns")->whole;
 	if (caller)
-		fprintf(graph->out, "\tn%u -> n%u [label=\"%" PRIu64 "\"];\n", caller->number,
+		fprintf(graph->out, "  n%u -> n%u [label=\"%" PRIu64 "\"];\n", caller->number,
 			callee->number, CELL("calls")->whole);
 }
 
@@ -84,7 +85,7 @@ static void put_sampled_edge(void *data, const struct table *table, guint row)
 	struct node *caller = node_of(graph, CELL("function"), CELL("library"), NULL);
 	struct node *callee = node_of(graph, CELL("callee"), CELL("callee_library"), NULL);
 
-	fprintf(graph->out, "\tn%u -> n%u [label=\"%.2f%% of ", caller->number, callee->number,
+	fprintf(graph->out, "  n%u -> n%u [label=\"%.2f%% of ", caller->number, callee->number,
 		CELL("total_percent")->real);
 	print_label(graph->out, CELL("event")->text);
 	fputs("\"];\n", graph->out);
@@ -96,7 +97,7 @@ static void put_node(const struct graph *graph, const struct node *node)
 	struct number total = number_spell_time(node->total_ns);
 	struct number self = number_spell_time(node->self_ns);
 
-	fprintf(graph->out, "\tn%u [label=\"", node->number);
+	fprintf(graph->out, "  n%u [label=\"", node->number);
 	print_label(graph->out, node->name);
 	if (graph->is_whole)
 		fprintf(graph->out, "\\n%" PRIu64 " call%s, %s, self %s", node->calls,
@@ -114,7 +115,7 @@ static void print_dot(FILE *out, struct report *report)
 	struct graph graph = { out, by_key, nodes,
 			       is_traced && !report->top && !report->options->function };
 
-	fputs("digraph calls {\n\tnode [shape=box];\n", out);
+	fputs("digraph calls {\n  node [shape=box];\n", out);
 	report_each_row(report, is_traced ? put_traced_edge : put_sampled_edge, &graph);
 	for (guint i = 0; i < nodes->len; i++)
 		put_node(&graph, nodes->pdata[i]);

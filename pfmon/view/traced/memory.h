@@ -23,7 +23,7 @@ struct memory *memory_new(enum leaks_by by, struct notes *notes);
 void memory_free(struct memory *memory);
 
 /* For a listener. */
-void memory_hear(void *memory, const struct track *track, const struct pmu_record *record);
+void memory_hear(void *data, const struct track *track, const struct pmu_record *record);
 
 /* Whether anything has been allocated so far. */
 bool memory_was_heard(const struct memory *memory);

@@ -29,8 +29,8 @@ static void spell_path(GString *text, const struct call_total *row)
 /* Those that are deeper than a stack is spelled would each take the greatest length. */
 static void fold_deep_paths(const GPtrArray *rows)
 {
-	g_autofree struct call_total **deepest = g_new(struct call_total *, rows->len);
-	g_autofree guint *depths = g_new(guint, rows->len);
+	struct call_total **deepest = g_new(struct call_total *, rows->len);
+	guint *depths = g_new(guint, rows->len);
 
 	for (guint i = 0; i < rows->len; i++) {
 		struct call_total *row = rows->pdata[i];
@@ -44,6 +44,8 @@ static void fold_deep_paths(const GPtrArray *rows)
 		deepest[i]->self_ns += row->self_ns;
 		row->calls = 0;
 	}
+	g_free(depths);
+	g_free(deepest);
 }
 
 static struct table *finish_paths(void *state)

@@ -50,7 +50,7 @@ struct call_totals *call_totals_new(const struct recording *recording, enum call
 void call_totals_free(struct call_totals *totals);
 
 /* A view's hear(). */
-void call_totals_hear(void *totals, const struct track *track, const struct pmu_record *record);
+void call_totals_hear(void *data, const struct track *track, const struct pmu_record *record);
 
 /* Puts the rows in the order of their total or their own time, the longest first. */
 void call_totals_sort(struct call_totals *totals, bool by_self);
