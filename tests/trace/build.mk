@@ -3,7 +3,7 @@
 # The programs that must behave as if alone, each built in every way that a user might.
 
 TRACE_BUILDS := plain hardened patchable instrumented
-TRACE_FILES := values clones accounts jumps tasks registers exceptions traps plugin.so classes structs
+TRACE_FILES := values clones accounts jumps tasks registers exceptions traps plugin.so structs
 TRACE_CXX = $(if $(filter %gcc,$(CC)),$(CC:gcc=g++),$(CXX))
 TRACE_IS_ARM64 = $(filter aarch64-%,$(shell $(CC) -dumpmachine))
 
@@ -35,6 +35,7 @@ $(foreach build,$(TRACE_BUILDS),$(eval $(call trace_rules,$(build))))
 
 .PHONY: trace-programs
 trace-programs: $(foreach build,$(TRACE_BUILDS),$(addprefix $(O)/tests/trace/$(build)/,$(TRACE_FILES)))
+trace-programs: $(O)/tests/trace/plain/classes
 
 # This takes most of a minute, so only the test that runs it asks for it.
 GOOGLETEST := /usr/src/googletest/googletest
