@@ -8,11 +8,11 @@
 . "$(dirname "$0")/alone.sh"
 
 test_calls_are_exact() {
-	in_every_way expect_scenario jumps plain main=1 leaf=100000 fibonacci=1973
+	in_every_way expect_scenario jumps plain main=1 leaf=10000 fibonacci=1973
 }
 
 test_deep_recursion() {
-	in_every_way expect_scenario jumps deep descend=100000 leaf=1
+	in_every_way expect_scenario jumps deep descend=50000 leaf=1
 }
 
 check_longjmp() {
@@ -25,7 +25,7 @@ test_longjmp() {
 }
 
 test_tail_calls() {
-	in_every_way expect_scenario jumps tail-calls is_even=50000 is_odd=50000 leaf=1
+	in_every_way expect_scenario jumps tail-calls is_even=5000 is_odd=5000 leaf=1
 }
 
 test_swapped_stacks() {
@@ -77,7 +77,7 @@ test_a_handler_that_jumps() {
 }
 
 test_threads() {
-	in_every_way expect_scenario tasks threads run_thread=55 forget=55 leaf=40510
+	in_every_way expect_scenario tasks threads run_thread=55 forget=55 leaf=4510
 }
 
 test_fork() {

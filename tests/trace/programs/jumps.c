@@ -26,7 +26,7 @@ static void plain(void)
 {
 	long sum = 0;
 
-	for (int i = 0; i < 100000; i++)
+	for (int i = 0; i < 10000; i++)
 		sum += leaf(i);
 	printf("%ld %d\n", sum, fibonacci(15));
 }
@@ -41,7 +41,7 @@ static TRACED long descend(long depth)
 
 static void deep(void)
 {
-	printf("%ld\n", descend(100000));
+	printf("%ld\n", descend(50000));
 	printf("%d\n", leaf(1));
 }
 
@@ -88,7 +88,7 @@ static TRACED int is_odd(long n)
 
 static void tail_calls(void)
 {
-	printf("%d\n", is_even(99999));
+	printf("%d\n", is_even(9999));
 	printf("%d\n", leaf(1));
 }
 

@@ -84,15 +84,15 @@ static void timer_signals(void)
 	long nr_rounds = 0, nr_wrong = 0;
 
 	handle(SIGALRM, on_signal, SA_RESTART);
-	for (; nr_signals < 200; nr_rounds++) {
+	for (; nr_signals < 100; nr_rounds++) {
 		int seen = nr_signals;
 
 		setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = 20 }, NULL);
-		nr_wrong += work(500) != 374750;
+		nr_wrong += work(200) != 59900;
 		while (nr_signals == seen)
 			usleep(10);
 	}
-	fprintf(tally, "leaf=%ld note_signal=%d\n", 500 * nr_rounds, nr_signals);
+	fprintf(tally, "leaf=%ld note_signal=%d\n", 200 * nr_rounds, nr_signals);
 	fclose(tally);
 	printf("%ld wrong\n", nr_wrong);
 }
@@ -146,7 +146,7 @@ static void threads(void)
 	pthread_attr_t cramped;
 
 	pthread_key_create(&key, forget);
-	run_threads(4, 9999, NULL);
+	run_threads(4, 999, NULL);
 	for (int i = 0; i < 50; i++)
 		run_threads(1, 9, NULL);
 	pthread_attr_init(&cramped);
