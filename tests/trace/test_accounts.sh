@@ -59,6 +59,13 @@ test_callback_after_a_jump() {
 	in_every_way check_callback
 }
 
+test_a_call_that_was_left_is_ended_at_the_exit() {
+	[ "$(uname -m)" = x86_64 ] || skip "only x86-64 has a fixed place for return addresses"
+	run pfmon trace --show-returns --pattern=jump_out -- "$builds/plain/accounts" last-jump
+	expect_status 0
+	expect_match stderr 'jump_out.*unwound'
+}
+
 check_depth() {
 	expect_as_if_alone accounts nesting record --calls --depth=7
 	expect_calls main=1 nesting=1

@@ -354,6 +354,19 @@ void frames_return(struct trace_frames *frames, const struct trace_event *event)
 		pop(frames, event, PMUI_RECORD_RETURN);
 }
 
+/* Whatever a dead call has called is dead too, even if it does not look so. */
+void frames_settle(struct trace_frames *frames, const struct trace_event *event)
+{
+	uintptr_t depth = true_depth(frames, event->stack);
+	uint32_t nr = 0;
+
+	while (nr < frames->nr && frames->all[nr].depth < depth &&
+	       !is_overwritten(frames, &frames->all[nr], event))
+		nr++;
+	while (frames->nr > nr)
+		unwind_one(frames, event);
+}
+
 /* A callee has saved its return address between its own stack pointer and its caller's. */
 static bool has_called(const struct trace_frame *frame, const struct trace_event *event)
 {

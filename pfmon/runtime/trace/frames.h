@@ -66,6 +66,7 @@ void frames_close(struct trace_frames *frames);
 /* These need the thread's log, open and busy. */
 void frames_call(struct trace_frames *frames, const struct trace_event *event);
 void frames_return(struct trace_frames *frames, const struct trace_event *event);
+void frames_settle(struct trace_frames *frames, const struct trace_event *event);
 void frames_account(struct trace_frames *frames, const struct trace_event *event);
 
 #endif /* PFMON_RUNTIME_TRACE_FRAMES_H */

@@ -31,6 +31,8 @@ struct hooked_thread {
 
 static __thread struct hooked_thread self;
 
+static void settle(void);
+
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static int key_error;
@@ -38,6 +40,7 @@ static int key_error;
 /* The program's own destructors are traced, so this waits for the log's, whose key is older. */
 static void release(void *data)
 {
+	settle();
 	if (!runtime_self.is_off && !pthread_setspecific(exit_key, data))
 		return;
 	runtime_self.is_off = true;
@@ -204,6 +207,18 @@ static HOT void end(void)
 	if (self.frames.counts.nr)
 		trace_counts_resume(&self.frames.counts);
 	stop_being_busy();
+}
+
+/* As a thread or the process ends, no later call will find those that were left. */
+static __attribute__((destructor)) void settle(void)
+{
+	const struct trace_event event = { TRACE_RETURN,
+					   .stack = (uintptr_t)__builtin_dwarf_cfa() };
+
+	if (!self.frames.nr || runtime_self.is_busy || !is_ready() || !begin(&event, NULL))
+		return;
+	frames_settle(&self.frames, &event);
+	end();
 }
 
 void hooks_enter(const struct fetch_registers *registers, uintptr_t hook_return, uintptr_t *slot)

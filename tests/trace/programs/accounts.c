@@ -116,6 +116,12 @@ static void callback_after_jump(void)
 	qsort(numbers, 2, sizeof(*numbers), compare);
 }
 
+static void last_jump(void)
+{
+	if (!sigsetjmp(target, 0))
+		jump_out(0);
+}
+
 static TRACED void descend(int depth)
 {
 	if (depth > 1)
@@ -234,6 +240,7 @@ int main(int argc, char **argv)
 		{ "abandoned-hooks", abandoned_hooks },
 		{ "local-signal-stack", local_signal_stack },
 		{ "callback-after-jump", callback_after_jump },
+		{ "last-jump", last_jump },
 		{ "nesting", nesting },
 		{ "many-sites", many_sites },
 		{ "backtraces", backtraces },
