@@ -69,6 +69,8 @@ test_signals_at_any_moment() {
 
 check_jumping_handler() {
 	expect_scenario tasks jumping-handler jump_out=10 leaf=10
+	[ "$(uname -m) $engine" != 'aarch64 instrument-functions' ] ||
+		skip "the calls are exact, but this engine misplaces one after a jump; see tracing.md"
 	expect_caller leaf 'jumping_handler;work'
 }
 
