@@ -93,6 +93,10 @@ enum pmu_record_kind {
 	PMU_RECORD_LEFT_OUT,   /* a function that was wanted, and is not traced.  Text: why */
 	PMU_RECORD_ALLOCATION, /* defines a block on the heap */
 	PMU_RECORD_FREE,
+
+	PMU_RECORD_PROBE,  /* defines a way of watching memory.  Text: what it cannot see */
+	PMU_RECORD_AREA,   /* defines a region of memory.  Text: its name */
+	PMU_RECORD_ACCESS, /* what a probe has seen of one page of an area, since the last such */
 };
 
 /* The fields and the texts of each kind */
@@ -339,6 +343,49 @@ enum pmu_free_cause {
 enum pmu_free_field {
 	PMU_FREE_ALLOCATION,
 	PMU_FREE_CAUSE,
+};
+
+enum pmu_probe_kind {
+	PMU_PROBE_EXACT,
+	PMU_PROBE_HARDWARE,
+	PMU_PROBE_BURSTS,
+	PMU_PROBE_FIRST_TOUCH, /* these two count pages, and not accesses */
+	PMU_PROBE_WORKING_SET,
+};
+
+enum pmu_probe_field {
+	PMU_PROBE_KIND,
+	PMU_PROBE_PERIOD, /* events from one hardware sample to the next; or else 0 */
+};
+
+enum pmu_area_kind {
+	PMU_AREA_ANONYMOUS,
+	PMU_AREA_STATIC,
+	PMU_AREA_HEAP, /* all the blocks of one allocation site */
+	PMU_AREA_STACK,
+	PMU_AREA_FILE,
+	PMU_AREA_NAMED,
+};
+
+enum pmu_area_field {
+	PMU_AREA_KIND,
+	PMU_AREA_PID,
+	PMU_AREA_START, /* these two are as it was first seen */
+	PMU_AREA_LENGTH,
+	PMU_AREA_MODULE, /* of a static object */
+	PMU_AREA_SITE,	 /* the stack that allocated it */
+};
+
+/* Its track is the accessing thread's.  A node is 1 + its number, or 0 if unknown. */
+enum pmu_access_field {
+	PMU_ACCESS_PROBE,
+	PMU_ACCESS_AREA,
+	PMU_ACCESS_PAGE, /* its address, in units of PMU_HOST_PAGE_SIZE */
+	PMU_ACCESS_READS,
+	PMU_ACCESS_WRITES,
+	PMU_ACCESS_NODE,
+	PMU_ACCESS_HOME,       /* the node that held the page */
+	PMU_ACCESS_HUGE_ORDER, /* it is part of a huge page of 2^this pages */
 };
 
 /* The cause of the calling thread's latest failure in this library. */
