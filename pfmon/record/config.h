@@ -12,6 +12,7 @@ enum source_id {
 	SOURCE_MPI,
 	SOURCE_CALLS,
 	SOURCE_HEAP,
+	SOURCE_MEM,
 	SOURCE_REGIONS,
 	NR_SOURCES
 };
@@ -40,12 +41,18 @@ struct calls_config {
 	bool no_instances;
 };
 
+struct mem_config {
+	const char *probe; /* its name; or NULL for the best that works */
+	bool is_live;	   /* somebody reads the recording as it is written */
+};
+
 struct record_config {
 	/* The events, the target and the times.  It makes one run, with no intervals. */
 	const struct count_config *count;
 	unsigned int sources; /* SOURCE_BIT()s; with none, samples.  Regions are always recorded */
 	struct sample_config sample;
 	struct calls_config calls;
+	struct mem_config mem;
 	bool stacks;
 	uint64_t job;	       /* as PMU_HOST_JOB */
 	const char *outfile;   /* as for output_open(); NULL for pfmon.data */

@@ -35,7 +35,7 @@ struct record_source {
 	void (*close)(struct stream *stream);
 };
 
-extern const struct record_source sample_source, mpi_source, calls_source, heap_source,
+extern const struct record_source sample_source, mpi_source, calls_source, heap_source, mem_source,
 	regions_source;
 
 /* NULL if @config leaves that one out. */
