@@ -3,7 +3,7 @@
 # pfmon counts. It executes a second program for the verbs that record and report,
 # so that counting never waits for their libraries to load.
 
-VERBS_DIRECTORIES := verb record export view model debuginfo select patch
+VERBS_DIRECTORIES := verb record export view model debuginfo select patch decode
 VERBS_SOURCES := $(foreach dir,$(VERBS_DIRECTORIES),$(call sources_under,pfmon/$(dir)))
 PFMON_SOURCES := $(filter-out $(VERBS_SOURCES) pfmon/runtime/%,$(call sources_under,pfmon))
 
