@@ -4,7 +4,7 @@
 
 LIBPMU_SONAME := libpmu.so.1
 RECORD_SOURCES := $(call sources_under,libpmu/record)
-RECORD_HEADERS := include/pmu/record.h
+RECORD_HEADERS := include/pmu/pages.h include/pmu/record.h
 LIBPMU_SOURCES := $(filter-out $(RECORD_SOURCES),$(call sources_under,libpmu))
 LIBPMU_HEADERS := $(filter-out $(RECORD_HEADERS),$(wildcard include/pmu/*.h))
 LIBPMU_LIBS := -ldl -lm
