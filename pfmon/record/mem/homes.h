@@ -32,8 +32,9 @@ int homes_node_of_cpu(struct homes *homes, int cpu);
 /* Puts the page at @address on the list for homes_look().  @tid is any thread of @pid. */
 void homes_ask(struct homes *homes, pid_t pid, pid_t tid, uint64_t address);
 
-/* Likewise for all the pages in the range that were ever asked for, which are about to go. */
-void homes_ask_last(struct homes *homes, pid_t pid, uint64_t start, uint64_t length);
+/* Likewise for all the resident pages in the range, which are about to go. */
+void homes_ask_last(struct homes *homes, pid_t pid, pid_t tid, uint64_t start, uint64_t length);
+#define HOMES_EVERYTHING UINT64_MAX /* as @length */
 
 /* Asks the kernel about the listed pages.  @now_ns is of the clock of homes_find(). */
 void homes_look(struct homes *homes, uint64_t now_ns);

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: MIT
+/* The kernel maps an inherited event only if it is bound to a CPU, so each CPU has a ring. */
+#include <errno.h>
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/epoll.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "record/mem/tap.h"
+
+#define MAX_RING_SIZE  ((size_t)4 << 20)
+#define MIN_RING_SIZE  ((size_t)64 << 10)
+#define MAX_TOTAL_SIZE ((size_t)64 << 20)
+
+struct tap_ring {
+	struct perf_event_mmap_page *page;
+	uint64_t head, tail;
+	struct tap_sample next; /* if @has_next */
+	bool has_next;
+};
+
+struct tap {
+	GArray *fds;
+	GArray *rings;
+	size_t ring_size;
+	int epoll_fd;
+	bool is_modern; /* Linux 6.0 tells page sizes, and losses that no record has followed */
+	uint64_t lost_in_records, lost_and_told;
+};
+
+static int open_event(struct tap *tap, struct perf_event_attr attr, pid_t pid, int cpu)
+{
+	int fd;
+
+	attr.size = sizeof(attr);
+	attr.disabled = attr.enable_on_exec = attr.inherit = 1;
+	attr.use_clockid = attr.watermark = 1;
+	attr.clockid = CLOCK_MONOTONIC;
+	attr.wakeup_watermark = tap->ring_size / 8;
+	attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU;
+	if (tap->is_modern) {
+		attr.sample_type |= PERF_SAMPLE_DATA_PAGE_SIZE;
+		attr.read_format = PERF_FORMAT_LOST;
+	}
+	fd = (int)syscall(SYS_perf_event_open, &attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	if (fd < 0)
+		return -errno;
+	g_array_append_val(tap->fds, fd);
+	return fd;
+}
+
+/* By edge, since an event is hung up for good once its processes have gone. */
+static int map_ring(struct tap *tap, int fd)
+{
+	struct epoll_event wakeup = { .events = EPOLLIN | EPOLLET };
+	struct tap_ring ring = { mmap(NULL, getpagesize() + tap->ring_size, PROT_READ | PROT_WRITE,
+				      MAP_SHARED, fd, 0) };
+
+	if (ring.page == MAP_FAILED)
+		return errno == EPERM || errno == ENOMEM ? -ENOBUFS : -errno;
+	g_array_append_val(tap->rings, ring);
+	return epoll_ctl(tap->epoll_fd, EPOLL_CTL_ADD, fd, &wakeup) ? -errno : 0;
+}
+
+static int open_cpu(struct tap *tap, const struct perf_event_attr *attrs, size_t nr_attrs,
+		    pid_t pid, int cpu)
+{
+	int owner = open_event(tap, attrs[0], pid, cpu);
+	int err = owner < 0 ? owner : map_ring(tap, owner);
+
+	for (size_t i = 1; !err && i < nr_attrs; i++) {
+		int fd = open_event(tap, attrs[i], pid, cpu);
+
+		if (fd < 0)
+			return fd;
+		err = ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, owner) ? -errno : 0;
+	}
+	return err == -ENODEV ? 0 : err; /* it is offline */
+}
+
+static void close_cpus(struct tap *tap)
+{
+	for (size_t i = 0; i < tap->rings->len; i++)
+		munmap(g_array_index(tap->rings, struct tap_ring, i).page,
+		       getpagesize() + tap->ring_size);
+	for (size_t i = 0; i < tap->fds->len; i++)
+		close(g_array_index(tap->fds, int, i));
+	g_array_set_size(tap->rings, 0);
+	g_array_set_size(tap->fds, 0);
+}
+
+static int open_cpus(struct tap *tap, const struct perf_event_attr *attrs, size_t nr_attrs,
+		     pid_t pid)
+{
+	int nr_cpus = get_nprocs_conf(), err = 0;
+
+	while (tap->ring_size > MIN_RING_SIZE && tap->ring_size * nr_cpus > MAX_TOTAL_SIZE)
+		tap->ring_size /= 2;
+	for (int cpu = 0; !err && cpu < nr_cpus; cpu++)
+		err = open_cpu(tap, attrs, nr_attrs, pid, cpu);
+	if (err)
+		close_cpus(tap);
+	return err;
+}
+
+static bool ask_for_less(struct tap *tap, int err)
+{
+	if (err == -EINVAL && tap->is_modern)
+		tap->is_modern = false;
+	else if (err == -ENOBUFS && tap->ring_size > MIN_RING_SIZE)
+		tap->ring_size /= 2;
+	else
+		return false;
+	return true;
+}
+
+int tap_open(struct tap **tapp, const struct perf_event_attr *attrs, size_t nr_attrs, pid_t pid)
+{
+	int epoll_fd = epoll_create1(EPOLL_CLOEXEC), err;
+	struct tap *tap;
+
+	if (epoll_fd < 0)
+		return -errno;
+	tap = g_new(struct tap, 1);
+	*tap = (struct tap){
+		.fds = g_array_new(false, false, sizeof(int)),
+		.rings = g_array_new(false, false, sizeof(struct tap_ring)),
+		.ring_size = MAX_RING_SIZE,
+		.epoll_fd = epoll_fd,
+		.is_modern = true,
+	};
+	do
+		err = open_cpus(tap, attrs, nr_attrs, pid);
+	while (ask_for_less(tap, err));
+	if (err)
+		tap_close(tap);
+	else
+		*tapp = tap;
+	return err;
+}
+
+void tap_close(struct tap *tap)
+{
+	if (!tap)
+		return;
+	close_cpus(tap);
+	close(tap->epoll_fd);
+	g_array_unref(tap->rings);
+	g_array_unref(tap->fds);
+	g_free(tap);
+}
+
+int tap_fd(const struct tap *tap)
+{
+	return tap->epoll_fd;
+}
+
+static void copy_out(const struct tap *tap, const struct tap_ring *ring, uint64_t position,
+		     void *result, size_t size)
+{
+	const char *data = (const char *)ring->page + ring->page->data_offset;
+	size_t offset = position & (tap->ring_size - 1), first = MIN(size, tap->ring_size - offset);
+
+	memcpy(result, data + offset, first);
+	memcpy((char *)result + first, data, size - first);
+}
+
+static void find_next(struct tap *tap, struct tap_ring *ring)
+{
+	struct perf_event_header header;
+	struct {
+		uint64_t id, nr;
+	} lost;
+
+	for (ring->has_next = false; !ring->has_next && ring->tail < ring->head;
+	     ring->tail += header.size) {
+		uint64_t body = ring->tail + sizeof(header);
+
+		copy_out(tap, ring, ring->tail, &header, sizeof(header));
+		ring->has_next = header.type == PERF_RECORD_SAMPLE;
+		if (ring->has_next) {
+			copy_out(tap, ring, body, &ring->next,
+				 MIN(sizeof(ring->next), header.size - sizeof(header)));
+		} else if (header.type == PERF_RECORD_LOST) {
+			copy_out(tap, ring, body, &lost, sizeof(lost));
+			tap->lost_in_records += lost.nr;
+		}
+	}
+	__atomic_store_n(&ring->page->data_tail, ring->tail, __ATOMIC_RELEASE);
+}
+
+static struct tap_ring *find_earliest(const GPtrArray *rings)
+{
+	struct tap_ring *earliest = NULL;
+
+	for (size_t i = 0; i < rings->len; i++) {
+		struct tap_ring *ring = rings->pdata[i];
+
+		if (ring->has_next && (!earliest || ring->next.time_ns < earliest->next.time_ns))
+			earliest = ring;
+	}
+	return earliest;
+}
+
+static uint64_t read_losses(const struct tap *tap)
+{
+	uint64_t sum = 0;
+	struct {
+		uint64_t value, lost;
+	} count;
+
+	for (size_t i = 0; i < tap->fds->len; i++)
+		if (read(g_array_index(tap->fds, int, i), &count, sizeof(count)) == sizeof(count))
+			sum += count.lost;
+	return sum;
+}
+
+static void forget_wakeups(const struct tap *tap)
+{
+	struct epoll_event wakeups[64];
+
+	while (epoll_wait(tap->epoll_fd, wakeups, G_N_ELEMENTS(wakeups), 0) ==
+	       G_N_ELEMENTS(wakeups))
+		continue;
+}
+
+uint64_t tap_drain(struct tap *tap, void (*visit)(const struct tap_sample *sample, void *data),
+		   void *data)
+{
+	g_autoptr(GPtrArray) busy = g_ptr_array_new();
+	uint64_t told = tap->lost_and_told, lost = 0;
+	bool may_have_lost = false;
+	struct tap_ring *ring;
+
+	forget_wakeups(tap);
+	for (size_t i = 0; i < tap->rings->len; i++) {
+		ring = &g_array_index(tap->rings, struct tap_ring, i);
+		ring->head = __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
+		may_have_lost |= ring->head - ring->tail > tap->ring_size / 2;
+		find_next(tap, ring);
+		if (ring->has_next)
+			g_ptr_array_add(busy, ring);
+	}
+	while ((ring = find_earliest(busy))) {
+		visit(&ring->next, data);
+		find_next(tap, ring);
+	}
+	/* A read interrupts the program. */
+	if (may_have_lost)
+		lost = read_losses(tap);
+	tap->lost_and_told = MAX(told, MAX(lost, tap->lost_in_records));
+	return tap->lost_and_told - told;
+}

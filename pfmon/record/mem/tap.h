@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/* perf_event's samples of data addresses, from a command and all that it starts. */
+#ifndef PFMON_RECORD_MEM_TAP_H
+#define PFMON_RECORD_MEM_TAP_H
+
+#include <linux/perf_event.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct tap_sample {
+	uint32_t pid;
+	uint32_t tid;
+	uint64_t time_ns; /* as from clock_now_ns() */
+	uint64_t address;
+	uint32_t cpu;
+	uint32_t reserved;
+	uint64_t page_size; /* 0 if the kernel cannot tell */
+};
+
+struct tap;
+
+/*
+ * Samples @attrs from the exec of @pid on.  They need only say which events, how often and
+ * at what levels.  Reports nothing; -ENOBUFS if even small rings cannot be locked in memory.
+ */
+int tap_open(struct tap **tap, const struct perf_event_attr *attrs, size_t nr_attrs, pid_t pid);
+void tap_close(struct tap *tap);
+
+/* Readable when a ring wants draining. */
+int tap_fd(const struct tap *tap);
+
+/* Visits what waits, in order of time.  Returns how many more samples have been lost. */
+uint64_t tap_drain(struct tap *tap, void (*visit)(const struct tap_sample *sample, void *data),
+		   void *data);
+
+#endif /* PFMON_RECORD_MEM_TAP_H */
