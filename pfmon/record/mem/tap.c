@@ -57,8 +57,8 @@ static int open_event(struct tap *tap, struct perf_event_attr attr, pid_t pid, i
 static int map_ring(struct tap *tap, int fd)
 {
 	struct epoll_event wakeup = { .events = EPOLLIN | EPOLLET };
-	struct tap_ring ring = { mmap(NULL, getpagesize() + tap->ring_size, PROT_READ | PROT_WRITE,
-				      MAP_SHARED, fd, 0) };
+	struct tap_ring ring = { .page = mmap(NULL, getpagesize() + tap->ring_size,
+					      PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) };
 
 	if (ring.page == MAP_FAILED)
 		return errno == EPERM || errno == ENOMEM ? -ENOBUFS : -errno;
