@@ -9,6 +9,8 @@
 #include <libpmu/ring/mapping.h>
 #include "collect/ring.h"
 
+#define PREFETCH_DISTANCE 1024
+
 int ring_map(struct ring *ring, int fd)
 {
 	int seals = fcntl(fd, F_GET_SEALS);
@@ -72,6 +74,8 @@ static int read_records(struct ring *ring, const struct ring_reader *reader, uin
 			(const void *)(data + (ring->tail & (ring->size - 1)));
 		struct pmui_record header = *(const volatile struct pmui_record *)record;
 
+		/* The records are in the cache of the writer's CPU. */
+		__builtin_prefetch((const char *)record + PREFETCH_DISTANCE);
 		if (!header.nr_words || header.nr_words > (ring->head - ring->tail) / 8)
 			return -EBADMSG;
 		if (latest != UINT64_MAX) {
