@@ -274,6 +274,11 @@ struct pmu_session *count_session(const struct count *count)
 	return count->meter.source.session;
 }
 
+pid_t count_command_pid(const struct count *count)
+{
+	return count->launch.pid;
+}
+
 static uint64_t ns_between(struct timeval earlier, struct timeval later)
 {
 	return (later.tv_sec - earlier.tv_sec) * NSEC_PER_SEC +

@@ -24,6 +24,9 @@ int count_open(struct count **count, const struct count_config *config, unsigned
 
 struct pmu_session *count_session(const struct count *count);
 
+/* 0 if there is no command, or it has ended. */
+pid_t count_command_pid(const struct count *count);
+
 /*
  * Counts until the command exits, time is up or the user says so.  Returns 0 and
  * fills @result, or else pfmon's exit status.  Free @result in either case.

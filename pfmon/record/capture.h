@@ -15,12 +15,14 @@ struct capture {
 	uint64_t nr_ranks;	      /* in MPI_COMM_WORLD; 0 until the command has told */
 
 	/* These are there once the run begins. */
+	pid_t pid; /* the command's, or 0 */
 	struct pmu_session *session;
 	GArray *event_ids; /* of the session's events, as uint64_t */
 	struct journal *journal;
 	struct catalog *catalog;
 	struct code *code;
 	struct tasks *tasks;
+	struct homes *homes; /* NULL unless memory is watched */
 };
 
 #endif /* PFMON_RECORD_CAPTURE_H */

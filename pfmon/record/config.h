@@ -18,7 +18,7 @@ enum source_id {
 };
 
 #define SOURCE_BIT(id) (1U << (id))
-#define TRACER_SOURCES (SOURCE_BIT(SOURCE_CALLS) | SOURCE_BIT(SOURCE_HEAP))
+#define TRACER_SOURCES (SOURCE_BIT(SOURCE_CALLS) | SOURCE_BIT(SOURCE_HEAP) | SOURCE_BIT(SOURCE_MEM))
 
 struct sample_config {
 	/* Of the first events; the rest are companions.  With none, the first gets a usual one. */

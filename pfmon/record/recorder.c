@@ -130,6 +130,7 @@ static int begin(struct recorder *recorder)
 	struct destination *destination = &recorder->destination;
 	struct capture *capture = &recorder->capture;
 
+	capture->pid = count_command_pid(recorder->count);
 	capture->session = count_session(recorder->count);
 	if (destination_open(destination))
 		return -EIO;
@@ -141,6 +142,9 @@ static int begin(struct recorder *recorder)
 	for_each_source(source, recorder)
 		if (source->begin)
 			source->begin(capture);
+	for_each_source(source, recorder)
+		if (source->attach && source->attach(capture))
+			return -EIO;
 	return journal_flush(capture->journal);
 }
 
@@ -155,6 +159,9 @@ static int drain(struct recorder *recorder, bool is_last_time)
 			err = source->drain(&recorder->capture, is_last_time);
 	if (!err && recorder->rings)
 		err = is_last_time ? rings_finish(recorder->rings) : rings_drain(recorder->rings);
+	for_each_source(source, recorder)
+		if (!err && source->digest)
+			source->digest(&recorder->capture, is_last_time);
 	for_each_source(source, recorder)
 		if (!err && is_last_time && source->conclude)
 			source->conclude(&recorder->capture);
@@ -204,6 +211,9 @@ static struct observer observer_for(struct recorder *recorder)
 		observer.fds[observer.nr_fds++] = pmu_session_poll_fd(recorder->capture.session);
 	if (recorder->rings)
 		observer.fds[observer.nr_fds++] = rings_fd(recorder->rings);
+	for_each_source(source, recorder)
+		if (source->poll_fd)
+			observer.fds[observer.nr_fds++] = source->poll_fd(&recorder->capture);
 	return observer;
 }
 

@@ -17,8 +17,14 @@ struct record_source {
 	int (*prepare)(struct capture *capture);
 	/* The recording is open, and the command still held. */
 	void (*begin)(struct capture *capture);
+	/* Likewise, once all have begun, for what can fail. */
+	int (*attach)(struct capture *capture);
+	/* A descriptor that is readable when drain() is due. */
+	int (*poll_fd)(const struct capture *capture);
 	/* Takes what waits for it outside the program's rings. */
 	int (*drain)(struct capture *capture, bool is_last_time);
+	/* The program's rings have been drained too. */
+	void (*digest)(struct capture *capture, bool is_last_time);
 	/* The last record has been read. */
 	void (*conclude)(struct capture *capture);
 	/* Adds to its amount what else the summary should say. */
@@ -28,6 +34,7 @@ struct record_source {
 
 	/* The RING_KIND()s that it reads, as a struct ring_reader does. */
 	uint64_t ring_kinds;
+	uint64_t (*more_ring_kinds)(const struct capture *capture); /* that depend on prepare() */
 	int (*read)(struct stream *stream, struct pmui_record header, const void *record);
 	/* As in struct ring_reader.  Every source's stamps are of one clock. */
 	uint64_t (*stamp)(struct pmui_record header, const void *record);

@@ -7,9 +7,12 @@ static void find_readers(struct stream *stream)
 {
 	for (int id = 0; id < NR_SOURCES; id++) {
 		const struct record_source *source = source_get(stream->capture->config, id);
+		uint64_t kinds = source ? source->ring_kinds : 0;
 
-		for (int kind = 0; source && kind < NR_RING_KINDS; kind++)
-			if (source->ring_kinds & RING_KIND(kind))
+		if (source && source->more_ring_kinds)
+			kinds |= source->more_ring_kinds(stream->capture);
+		for (int kind = 0; kind < NR_RING_KINDS; kind++)
+			if (kinds & RING_KIND(kind))
 				stream->readers[kind] = source;
 	}
 }

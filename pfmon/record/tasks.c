@@ -75,6 +75,13 @@ struct process *tasks_process(struct tasks *tasks, pid_t pid)
 	return process;
 }
 
+static void close_tracks(struct tasks *tasks, struct task *thread)
+{
+	journal_close_track(tasks->journal, &thread->samples);
+	journal_close_track(tasks->journal, &thread->accesses);
+	journal_close_track(tasks->journal, &thread->touches);
+}
+
 /* It has no name if it is new. */
 static struct task *get_thread(struct tasks *tasks, pid_t pid, pid_t tid)
 {
@@ -83,7 +90,7 @@ static struct task *get_thread(struct tasks *tasks, pid_t pid, pid_t tid)
 	if (thread && thread->pid == pid)
 		return thread;
 	if (thread)
-		journal_close_track(tasks->journal, &thread->samples);
+		close_tracks(tasks, thread);
 	thread = g_new(struct task, 1);
 	*thread = (struct task){ .pid = pid, .tid = tid };
 	g_hash_table_insert(tasks->threads, GINT_TO_POINTER(tid), thread);
@@ -231,7 +238,7 @@ static gboolean call_thread(void *tid, void *value, void *tasks)
 
 	if (!is_forgotten(tid, &thread->was_gone))
 		return false;
-	journal_close_track(((struct tasks *)tasks)->journal, &thread->samples);
+	close_tracks(tasks, thread);
 	return true;
 }
 

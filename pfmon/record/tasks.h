@@ -23,6 +23,8 @@ struct task {
 	pid_t tid;
 	char *name;
 	struct journal_track samples;
+	struct journal_track accesses;
+	struct journal_track touches; /* of whole pages */
 	bool is_recorded;
 	bool was_gone;
 };

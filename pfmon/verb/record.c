@@ -12,19 +12,22 @@
 #include "cmd/count_options.h"
 #include "cmd/values.h"
 #include "record/job.h"
+#include "record/mem/probes.h"
 #include "record/recorder.h"
 #include "verb/record.h"
 
-#define USAGE                                                      \
-	"Usage: pfmon record [OPTIONS] [--] COMMAND [ARGUMENTS]\n" \
-	"       pfmon record [OPTIONS] -p PID | --system-wide\n"   \
-	"Record samples, calls, the heap or MPI calls, and regions and marks, for pfmon report.\n"
+#define USAGE                                                                                     \
+	"Usage: pfmon record [OPTIONS] [--] COMMAND [ARGUMENTS]\n"                                \
+	"       pfmon record [OPTIONS] -p PID | --system-wide\n"                                  \
+	"Record samples, calls, the heap, memory accesses or MPI calls, and regions and marks,\n" \
+	"for pfmon report.\n"
 
 #define EXAMPLES                                                                      \
 	"\nExamples:\n"                                                               \
 	"  pfmon record -g -- xz -k file\n"                                           \
 	"  pfmon record -e instructions,cycles -c 100000 -o xz.data -- xz -kf file\n" \
 	"  pfmon record --calls --heap -- ./app\n"                                    \
+	"  pfmon record --mem -- ./app\n"                                             \
 	"  pfmon record --mpi -- mpiexec -n 4 ./app\n"                                \
 	"  srun -n 4 pfmon record --mpi -- ./app\n"
 
@@ -49,6 +52,18 @@ static int choose_heap(struct request *request, const char *value)
 {
 	whole(request)->config.sources |= SOURCE_BIT(SOURCE_HEAP);
 	return 0;
+}
+
+static int choose_mem(struct request *request, const char *value)
+{
+	whole(request)->config.sources |= SOURCE_BIT(SOURCE_MEM);
+	return 0;
+}
+
+static int set_mem_source(struct request *request, const char *value)
+{
+	whole(request)->config.mem.probe = value;
+	return probes_find(value) < 0 ? -EINVAL : choose_mem(request, NULL);
 }
 
 /* Each option of --calls implies it. */
@@ -152,6 +167,7 @@ static struct option_spec record_options[] = {
 	{ "sample", "", "", IN_FULL, choose_samples, "take samples; the default" },
 	{ "calls", "", "", IN_FULL, choose_calls, "trace the calls of the program's functions" },
 	{ "heap", "", "", IN_FULL, choose_heap, "log allocations and frees" },
+	{ "mem", "", "", IN_FULL, choose_mem, "count memory accesses by page, region and node" },
 	{ "mpi", "", "", IN_FULL, choose_mpi, "log MPI calls, to FILE.rankN for each rank" },
 	{ "events", "e", "=EVENT,...", IN_FULL, NULL, "sample the first, and read the others too" },
 	{ "period", "c", "=N,...", IN_FULL, add_periods, "events between samples, for each event" },
@@ -163,6 +179,8 @@ static struct option_spec record_options[] = {
 	{ "depth", "", "=N", IN_FULL, set_depth, "trace no deeper" },
 	{ "arguments", "", "", IN_FULL, set_arguments, "record calls' arguments and results" },
 	{ "no-instances", "", "", IN_FULL, set_no_instances, "spare calls the cost of instances" },
+	{ "mem-source", "", "=NAME", IN_FULL, set_mem_source,
+	  "exact, hardware, bursts, first-touch or working-set" },
 	{ "user-level", "u", "", IN_FULL, NULL, "sample at user level" },
 	{ "kernel-level", "k", "", IN_FULL, NULL, "sample at kernel level; with -u, at both" },
 	{ "outfile", "o", "=FILE", IN_FULL, NULL, "not pfmon.data; - is standard output" },
@@ -209,16 +227,19 @@ static int check(const struct record_request *request)
 {
 	const struct count_config *count = &request->common.config;
 	const struct sample_config *sample = &request->config.sample;
+	bool is_from_start = count_config_counts_command(count) && !count->control;
 	uint64_t any_period = !sample->nr_periods;
 
 	if (!count->command && count_config_counts_command(count))
 		return fail(-EINVAL, "nothing to record: give a command, -p or --system-wide; "
 				     "see pfmon record --help");
-	if (is_for_mpi(&request->config) && (!count_config_counts_command(count) || count->control))
+	if (is_for_mpi(&request->config) && !is_from_start)
 		return fail(-EINVAL, "--mpi logs a command from its start, so it does not go with "
 				     "-p, --system-wide or --control");
-	if (request->config.sources & TRACER_SOURCES &&
-	    (!count_config_counts_command(count) || count->control))
+	if (request->config.sources & SOURCE_BIT(SOURCE_MEM) && !is_from_start)
+		return fail(-EINVAL, "--mem watches a command from its start, so it does not go "
+				     "with -p, --system-wide or --control");
+	if (request->config.sources & TRACER_SOURCES && !is_from_start)
 		return fail(-EINVAL,
 			    "--calls and --heap trace a command from its start, so they do "
 			    "not go with -p, --system-wide or --control");

@@ -28,7 +28,6 @@ struct access {
 struct watch {
 	const struct probe *probe;
 	struct capture *capture;
-	struct intake *intake;
 	pid_t pid; /* the command's, from begin() on */
 
 	/* The probe may set these, until begin() returns. */
@@ -65,16 +64,13 @@ struct probe {
 extern const struct probe exact_probe, hardware_probe, bursts_probe, first_touch_probe,
 	working_set_probe;
 
-/* Copies @accesses to the intermediate buffer.  Any thread may call these two. */
+/*
+ * Copies @accesses to the intermediate buffer.  Any thread may call these two, but exact
+ * counts, which are never dropped, must come from the recorder's.
+ */
 void watch_add(struct watch *watch, const struct access *accesses, size_t nr);
 
 /* The probe itself has lost so many, as when a ring of the kernel's was full. */
 void watch_lose(struct watch *watch, uint64_t nr);
-
-/*
- * Sorts all that has been added, now, for a process that waits to exit, exec or unmap.
- * Only for the recorder's thread, and once the areas of that time are known.
- */
-void watch_settle(struct watch *watch);
 
 #endif /* PFMON_RECORD_MEM_PROBE_H */
