@@ -24,6 +24,8 @@ $(O)/obj/tests/bench/%: DIR_CFLAGS := -Itests -Ilibpmu
 # For scripts/lint alone: the tests build these with each MPI's own compilers.
 $(O)/obj/tests/mpi/%: DIR_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags mpich))
 $(O)/obj/tests/unit/% $(O)/obj/tests/fuzz/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipfmon -I. $(VERBS_CFLAGS)
+# libpmu has a record/stream.h too.
+$(O)/obj/tests/unit/test_mem_intake.o: DIR_CFLAGS := -Itests -Ipfmon -Ilibpmu -I. $(VERBS_CFLAGS)
 
 $(UNIT_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(VERBS_ARCHIVES)
 	$(call link,-lcmocka $(VERBS_LIBS))
