@@ -407,7 +407,7 @@ void pmu_reader_close(struct pmu_reader *reader);
  * Gives the next record, valid until the next call, or NULL after the last of a
  * whole recording.  All that came before a failure is sound.
  *
- * -ENODATA  the recording is incomplete, and ends here
+ * -ENODATA  the recording is incomplete, and ends here.  If its file grows, call again
  * -EBADMSG  it is damaged from here on
  */
 int pmu_reader_next(struct pmu_reader *reader, const struct pmu_record **record);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <zstd.h>
 
 #include "record/decode.h"
@@ -182,11 +183,22 @@ static int read_chunk(struct pmu_reader *reader)
 	return size == PMUI_CHUNK_END ? read_end(reader) : read_frame(reader, size);
 }
 
+/* The file may have grown, so this goes back to the chunk that was cut short.  A pipe has not. */
+static void resume(struct pmu_reader *reader)
+{
+	if (lseek(reader->fd, -(off_t)(reader->offset - reader->chunk_offset), SEEK_CUR) < 0)
+		return;
+	reader->offset = reader->chunk_offset;
+	reader->failure = 0;
+}
+
 int pmu_reader_next(struct pmu_reader *reader, const struct pmu_record **record)
 {
 	if (!reader || !record)
 		return pmui_record_fail_null();
 	*record = NULL;
+	if (reader->failure == -ENODATA)
+		resume(reader);
 	if (pmui_decoder_is_done(&reader->decoder) && !reader->failure && !reader->is_at_end)
 		reader->failure = read_chunk(reader);
 	if (!reader->failure && !reader->is_at_end)

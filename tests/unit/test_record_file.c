@@ -285,6 +285,29 @@ static void every_truncation_is_incomplete_and_keeps_whole_chunks(void **state)
 	}
 }
 
+static void a_growing_file_is_followed(void **state)
+{
+	g_autoptr(GByteArray) file = small_recording();
+	int fd = file_with(file->data, HEADER_SIZE);
+	struct pmu_reader *reader = open_reader(fd);
+	const struct pmu_record *record;
+	size_t nr = 0;
+
+	for (size_t size = HEADER_SIZE; size < file->len; size++) {
+		int err;
+
+		while (!(err = pmu_reader_next(reader, &record)))
+			assert_same(record, nth_record(nr++));
+		assert_refused(err, -ENODATA, "incomplete");
+		assert_int_equal(nr, records_within(file, size));
+		assert_int_equal(pwrite(fd, &file->data[size], 1, size), 1);
+	}
+	assert_int_equal(nr, NR_CHUNKS * PER_CHUNK);
+	assert_null(next(reader));
+	pmu_reader_close(reader);
+	close(fd);
+}
+
 /* Some bits of a frame mean nothing, so a change may also leave every record as it was. */
 static void no_changed_byte_changes_a_record(void **state)
 {
@@ -505,6 +528,7 @@ int main(void)
 		cmocka_unit_test(the_largest_record_comes_back),
 		cmocka_unit_test(the_documented_bytes_mean_what_it_says),
 		cmocka_unit_test(every_truncation_is_incomplete_and_keeps_whole_chunks),
+		cmocka_unit_test(a_growing_file_is_followed),
 		cmocka_unit_test(no_changed_byte_changes_a_record),
 		cmocka_unit_test(what_follows_the_end_is_noticed),
 		cmocka_unit_test(foreign_and_newer_files_are_named),
