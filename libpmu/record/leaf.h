@@ -19,15 +19,21 @@ struct pmui_counts {
 };
 
 struct pmui_plane {
-	struct pmui_counts pages[PMUI_LEAF_PAGES];
+	uint64_t label;
+	struct pmui_counts *pages; /* PMUI_LEAF_PAGES of them, which never move */
 };
 
-/* The labels lie together, so that a search takes one cache line and not one for each plane. */
 struct pmui_leaf {
 	struct pmui_radix_entry entry; /* its index is that of its first page / PMUI_LEAF_PAGES */
 	uint32_t nr_planes;
 	uint32_t capacity;
-	uint64_t labels[]; /* ascending.  After @capacity of them come their planes */
+	struct pmui_plane planes[]; /* by label */
+};
+
+/* Where the counts of a tree's planes come from.  All 0 is an empty one. */
+struct pmui_pool {
+	struct pmui_slab *slabs;
+	unsigned int nr_left; /* in the first slab */
 };
 
 /* Labels sort as their keys do. */
@@ -57,25 +63,23 @@ static inline struct pmui_leaf *pmui_leaf_of(const struct pmui_radix_entry *entr
 	return (struct pmui_leaf *)entry;
 }
 
-static inline struct pmui_plane *pmui_leaf_planes(const struct pmui_leaf *leaf)
-{
-	return (struct pmui_plane *)&leaf->labels[leaf->capacity];
-}
-
 /* Where @label is, or belongs.  It has no branch on the labels, which would be unpredictable. */
 static inline uint32_t pmui_leaf_position(const struct pmui_leaf *leaf, uint64_t label)
 {
 	uint32_t first = 0;
 
 	for (uint32_t nr = leaf->nr_planes; nr > 1; nr -= nr / 2)
-		first += leaf->labels[first + nr / 2 - 1] < label ? nr / 2 : 0;
-	return first + (leaf->labels[first] < label);
+		first += (leaf->planes[first + nr / 2 - 1].label < label) * (nr / 2);
+	return first + (leaf->planes[first].label < label);
 }
 
-/* Has one plane, of zeroes.  NULL if there is no memory. */
-struct pmui_leaf *pmui_leaf_new(uint64_t index, uint64_t label);
+/*
+ * These add a plane of zeroes.  They give the leaf, which may have moved; or
+ * NULL if there is no memory, and then it is as it was.
+ */
+struct pmui_leaf *pmui_leaf_new(struct pmui_pool *pool, uint64_t index, uint64_t label);
+struct pmui_leaf *pmui_leaf_insert(struct pmui_pool *pool, struct pmui_leaf *leaf, uint64_t label);
 
-/* Inserts a plane of zeroes.  Like realloc(), it gives the leaf's new address, or NULL. */
-struct pmui_leaf *pmui_leaf_insert(struct pmui_leaf *leaf, uint32_t position, uint64_t label);
+void pmui_pool_release(struct pmui_pool *pool);
 
 #endif

@@ -10,9 +10,12 @@
 /* So many sums wait for memory together. */
 #define BATCH 64
 
+#define CACHE_LINE 64
+
 struct pmu_pages {
 	pthread_mutex_t lock; /* covers the whole tree */
 	struct pmui_radix_entry *root;
+	struct pmui_pool pool;
 };
 
 int pmu_pages_open(struct pmu_pages **pages)
@@ -31,6 +34,7 @@ void pmu_pages_close(struct pmu_pages *pages)
 	if (!pages)
 		return;
 	pmui_radix_free(pages->root);
+	pmui_pool_release(&pages->pool);
 	pthread_mutex_destroy(&pages->lock);
 	free(pages);
 }
@@ -50,9 +54,9 @@ static inline struct pmui_counts *find_counts(const struct pmui_radix_entry *ent
 	if (!entry || entry->index != index_of(sum))
 		return NULL;
 	position = pmui_leaf_position(leaf, pmui_label_of(sum));
-	if (position == leaf->nr_planes || leaf->labels[position] != pmui_label_of(sum))
+	if (position == leaf->nr_planes || leaf->planes[position].label != pmui_label_of(sum))
 		return NULL;
-	return &pmui_leaf_planes(leaf)[position].pages[sum->page % PMUI_LEAF_PAGES];
+	return &leaf->planes[position].pages[sum->page % PMUI_LEAF_PAGES];
 }
 
 /* May move the leaf.  NULL if there is no memory. */
@@ -69,18 +73,21 @@ static struct pmui_counts *make_counts(struct pmu_pages *pages, const struct pmu
 	if (counts)
 		return counts;
 	leaf = pmui_leaf_of(*slot);
-	leaf = leaf ? pmui_leaf_insert(leaf, pmui_leaf_position(leaf, label), label) :
-		      pmui_leaf_new(index_of(sum), label);
+	leaf = leaf ? pmui_leaf_insert(&pages->pool, leaf, label) :
+		      pmui_leaf_new(&pages->pool, index_of(sum), label);
 	if (!leaf)
 		return NULL;
 	*slot = &leaf->entry;
 	return find_counts(*slot, sum);
 }
 
-static void count(struct pmui_counts *counts, const struct pmu_page_sum *sum)
+/* A leaf's first planes reach into a second cache line. */
+static void prefetch(const struct pmui_radix_entry *entry)
 {
-	counts->reads = pmui_saturating_add(counts->reads, sum->reads);
-	counts->writes = pmui_saturating_add(counts->writes, sum->writes);
+	if (!entry)
+		return;
+	__builtin_prefetch(entry);
+	__builtin_prefetch((const char *)entry + CACHE_LINE);
 }
 
 /* Goes down for all of @sums a level at a time, so that their cache misses overlap. */
@@ -97,7 +104,7 @@ static void descend(struct pmu_pages *pages, const struct pmu_page_sum *sums, si
 			if (!pmui_radix_is_branch(entries[i]))
 				continue;
 			entries[i] = *pmui_radix_child(entries[i], index_of(&sums[i]));
-			__builtin_prefetch(entries[i]);
+			prefetch(entries[i]);
 			has_moved = true;
 		}
 	} while (has_moved);
@@ -113,20 +120,15 @@ static int add_batch(struct pmu_pages *pages, const struct pmu_page_sum *sums, s
 		found[i] = find_counts(entries[i], &sums[i]);
 		__builtin_prefetch(found[i], 1);
 	}
-	for (size_t i = 0; i < nr; i++)
-		if (found[i])
-			count(found[i], &sums[i]);
-
-	/* These come last, because they may move what was found. */
 	for (size_t i = 0; i < nr; i++) {
-		struct pmui_counts *counts;
-
-		if (found[i] || !(sums[i].reads || sums[i].writes))
+		if (!found[i] && !sums[i].reads && !sums[i].writes)
 			continue;
-		counts = make_counts(pages, &sums[i]);
-		if (!counts)
+		if (!found[i])
+			found[i] = make_counts(pages, &sums[i]);
+		if (!found[i])
 			return pmui_record_fail_memory();
-		count(counts, &sums[i]);
+		found[i]->reads = pmui_saturating_add(found[i]->reads, sums[i].reads);
+		found[i]->writes = pmui_saturating_add(found[i]->writes, sums[i].writes);
 	}
 	return 0;
 }

@@ -91,13 +91,13 @@ static int sum_planes(struct answer *answer, const struct pmui_leaf *leaf, unsig
 	int err = 0;
 
 	for (uint32_t i = 0; !err && i < leaf->nr_planes; i++) {
-		struct pmu_page_sum sum = pmui_empty_sum(page, leaf->labels[i] & answer->by_mask);
-		const struct pmui_counts *counts = pmui_leaf_planes(leaf)[i].pages;
+		const struct pmui_plane *plane = &leaf->planes[i];
+		struct pmu_page_sum sum = pmui_empty_sum(page, plane->label & answer->by_mask);
 
-		if ((leaf->labels[i] ^ answer->only_label) & answer->only_mask)
+		if ((plane->label ^ answer->only_label) & answer->only_mask)
 			continue;
 		for (unsigned int at = first; at <= last; at++)
-			add_counts(&sum, counts[at].reads, counts[at].writes);
+			add_counts(&sum, plane->pages[at].reads, plane->pages[at].writes);
 		if (sum.reads || sum.writes)
 			err = append(answer, &sum);
 	}
