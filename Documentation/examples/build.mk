@@ -6,7 +6,10 @@ EXAMPLE_SOURCES := $(wildcard Documentation/examples/*.c)
 EXAMPLES := $(EXAMPLE_SOURCES:Documentation/examples/%.c=$(O)/tests/workloads/example-%)
 
 $(EXAMPLES): $(O)/tests/workloads/example-%: $(O)/obj/Documentation/examples/%.o $(O)/libpmu.so
-	$(call link,$(API_LDFLAGS))
+	$(call link,$(API_LDFLAGS) $(EXAMPLE_LIBS))
+
+$(O)/tests/workloads/example-pages: $(O)/libpmu-record.a
+$(O)/tests/workloads/example-pages: private EXAMPLE_LIBS := -lzstd
 
 workloads: $(EXAMPLES)
 
