@@ -22,6 +22,7 @@ enum plan_setting {
 	PLAN_HEAP = 1 << 1,	   /* log allocations and frees */
 	PLAN_HEAP_STACKS = 1 << 2, /* with whole stacks */
 	PLAN_INSTANCES = 1 << 3,   /* so frees matter, even without PLAN_HEAP */
+	PLAN_FAREWELLS = 1 << 7,   /* wait for the collector before memory goes */
 };
 
 struct plan_settings {
@@ -30,10 +31,13 @@ struct plan_settings {
 };
 
 enum plan_request_flag {
-	PLAN_IS_PROGRAM = 1 << 0, /* and no library.  It is the first to be asked about */
-	PLAN_IS_LATE = 1 << 1,	  /* it was only found at the exit, and wants no plan */
-	PLAN_IS_FIRST = 1 << 2,	  /* of the modules that have just been loaded */
+	PLAN_IS_PROGRAM = 1 << 0,  /* and no library.  It is the first to be asked about */
+	PLAN_IS_LATE = 1 << 1,	   /* it was only found at the exit, and wants no plan */
+	PLAN_IS_FIRST = 1 << 2,	   /* of the modules that have just been loaded */
+	PLAN_IS_FAREWELL = 1 << 3, /* instead, @room_size bytes at @code are about to go */
 };
+
+#define PLAN_EVERYTHING UINT64_MAX /* as that size */
 
 struct plan_request {
 	uint64_t bias;

@@ -6,6 +6,7 @@
 #include "follow/proc.h"
 #include "record/answer.h"
 #include "record/calls/planner.h"
+#include "record/mem/source.h"
 
 static void hear_exec(struct tasks *tasks, pid_t pid)
 {
@@ -76,6 +77,11 @@ void answer_tracer(void *data, pid_t pid, int socket_fd)
 
 	if (recv(socket_fd, &request, sizeof(request), MSG_DONTWAIT) != sizeof(request))
 		return;
+	if (request.flags & PLAN_IS_FAREWELL) {
+		mem_hear_farewell(capture, pid, request.code, request.room_size);
+		reply(socket_fd, (struct plan_answer){ 0 }, -1);
+		return;
+	}
 	binary = find_binary(capture, pid, &request);
 	if (!binary || !calls) {
 		reply(socket_fd, (struct plan_answer){ 0 }, -1);

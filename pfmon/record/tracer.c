@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/plan.h"
 #include "record/loadable.h"
+#include "record/mem/source.h"
 #include "record/preload.h"
 #include "record/tracer.h"
 
@@ -15,6 +16,8 @@ static uint32_t flags_for(const struct record_config *config)
 		flags |= PLAN_CALLS | (config->calls.no_instances ? 0 : PLAN_INSTANCES);
 	if (config->sources & SOURCE_BIT(SOURCE_HEAP))
 		flags |= PLAN_HEAP | (config->stacks ? PLAN_HEAP_STACKS : 0);
+	if (config->sources & SOURCE_BIT(SOURCE_MEM) && mem_wants_farewells(config))
+		flags |= PLAN_FAREWELLS;
 	return flags;
 }
 

@@ -8,9 +8,10 @@
 #include "record/mem/homes.h"
 #include "record/mem/maps_line.h"
 
-#define RUN_PAGES  16
-#define BATCH_RUNS 256
-#define NS_PER_MS  1000000
+#define RUN_PAGES    16
+#define BATCH_RUNS   256
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+#define NS_PER_MS    1000000
 
 /* To find the resident pages of a larger mapping would hold its process up for seconds. */
 #define MAX_SWEPT_SIZE	(UINT64_C(256) << 30)
@@ -35,6 +36,12 @@ struct run {
 	struct sighting pages[RUN_PAGES];
 };
 
+struct huge_page {
+	uint64_t start;
+	pid_t pid;
+	unsigned int order;
+};
+
 struct homes {
 	char *directory;
 	unsigned int nr_nodes;
@@ -46,6 +53,9 @@ struct homes {
 	struct run *latest;
 	GPtrArray *asked;
 
+	GHashTable *huge_pages;
+	uint64_t huge_orders; /* a bit for each that has been met */
+
 	uint64_t nr_moves;
 	int refusal; /* an errno of move_pages() */
 };
@@ -54,7 +64,7 @@ static guint hash_run(gconstpointer key)
 {
 	const struct run *run = key;
 
-	return (run->index + ((uint64_t)run->pid << 40)) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+	return (run->index + ((uint64_t)run->pid << 40)) * GOLDEN_RATIO >> 32;
 }
 
 static gboolean is_same_run(gconstpointer a, gconstpointer b)
@@ -62,6 +72,18 @@ static gboolean is_same_run(gconstpointer a, gconstpointer b)
 	const struct run *one = a, *other = b;
 
 	return one->index == other->index && one->pid == other->pid;
+}
+
+static guint hash_huge_page(gconstpointer key)
+{
+	const struct huge_page *page = key;
+
+	return (page->start + page->pid) * GOLDEN_RATIO >> 32;
+}
+
+static gboolean is_same_huge_page(gconstpointer a, gconstpointer b)
+{
+	return !memcmp(a, b, sizeof(struct huge_page));
 }
 
 /* The N of the next entry that is named @prefix and N; or -1. */
@@ -108,6 +130,7 @@ struct homes *homes_new(const char *directory)
 	homes->page_shift = __builtin_ctz(getpagesize());
 	homes->runs = g_hash_table_new_full(hash_run, is_same_run, g_free, NULL);
 	homes->asked = g_ptr_array_new();
+	homes->huge_pages = g_hash_table_new_full(hash_huge_page, is_same_huge_page, g_free, NULL);
 	read_nodes(homes, directory);
 	return homes;
 }
@@ -116,6 +139,7 @@ void homes_free(struct homes *homes)
 {
 	if (!homes)
 		return;
+	g_hash_table_unref(homes->huge_pages);
 	g_ptr_array_unref(homes->asked);
 	g_hash_table_unref(homes->runs);
 	g_hash_table_unref(homes->nodes_by_cpu);
@@ -171,8 +195,7 @@ void homes_ask(struct homes *homes, pid_t pid, pid_t tid, uint64_t address)
 		ask_for_page(homes, pid, tid, address >> homes->page_shift);
 }
 
-static void sweep(struct homes *homes, pid_t pid, pid_t tid, int pagemap, uint64_t page,
-		  uint64_t end)
+static void sweep(struct homes *homes, pid_t pid, int pagemap, uint64_t page, uint64_t end)
 {
 	uint64_t entries[4096];
 
@@ -185,22 +208,21 @@ static void sweep(struct homes *homes, pid_t pid, pid_t tid, int pagemap, uint64
 			return;
 		for (size_t i = 0; i < size / sizeof(*entries); i++, page++)
 			if (entries[i] & PAGEMAP_PRESENT)
-				ask_for_page(homes, pid, tid, page)->leaving |= 1
+				ask_for_page(homes, pid, pid, page)->leaving |= 1
 										<< page % RUN_PAGES;
 	}
 }
 
-static void sweep_range(struct homes *homes, pid_t pid, pid_t tid, int pagemap, uint64_t start,
-			uint64_t end)
+static void sweep_range(struct homes *homes, pid_t pid, int pagemap, uint64_t start, uint64_t end)
 {
 	if (start < end && end - start <= MAX_SWEPT_SIZE)
-		sweep(homes, pid, tid, pagemap, start >> homes->page_shift,
+		sweep(homes, pid, pagemap, start >> homes->page_shift,
 		      ((end - 1) >> homes->page_shift) + 1);
 }
 
-static void sweep_mappings(struct homes *homes, pid_t pid, pid_t tid, int pagemap)
+static void sweep_mappings(struct homes *homes, pid_t pid, int pagemap)
 {
-	FILE *maps = proc_open(tid, "maps");
+	FILE *maps = proc_open(pid, "maps");
 	g_autofree char *line = NULL;
 	struct maps_line mapping;
 	size_t size;
@@ -209,20 +231,20 @@ static void sweep_mappings(struct homes *homes, pid_t pid, pid_t tid, int pagema
 		return;
 	while (getline(&line, &size, maps) > 0)
 		if (maps_line_parse(&mapping, line) && *mapping.permissions == 'r')
-			sweep_range(homes, pid, tid, pagemap, mapping.start, mapping.end);
+			sweep_range(homes, pid, pagemap, mapping.start, mapping.end);
 	fclose(maps);
 }
 
-void homes_ask_last(struct homes *homes, pid_t pid, pid_t tid, uint64_t start, uint64_t length)
+void homes_ask_last(struct homes *homes, pid_t pid, uint64_t start, uint64_t length)
 {
-	FILE *pagemap = homes_differ(homes) ? proc_open(tid, "pagemap") : NULL;
+	FILE *pagemap = homes_differ(homes) ? proc_open(pid, "pagemap") : NULL;
 
 	if (!pagemap)
 		return;
 	if (length == HOMES_EVERYTHING)
-		sweep_mappings(homes, pid, tid, fileno(pagemap));
+		sweep_mappings(homes, pid, fileno(pagemap));
 	else
-		sweep_range(homes, pid, tid, fileno(pagemap), start, start + length);
+		sweep_range(homes, pid, fileno(pagemap), start, start + length);
 	fclose(pagemap);
 }
 
@@ -312,6 +334,40 @@ int homes_find(struct homes *homes, pid_t pid, uint64_t address, uint64_t time_n
 	if (page->earlier_node && (int32_t)(time_ns / NS_PER_MS - page->moved_ms) <= 0)
 		return page->earlier_node - 1;
 	return page->node - 1;
+}
+
+static struct huge_page *find_huge_page(const struct homes *homes, pid_t pid, uint64_t address)
+{
+	struct huge_page *found = NULL;
+
+	for (uint64_t orders = homes->huge_orders; orders && !found; orders &= orders - 1) {
+		unsigned int order = __builtin_ctzll(orders), shift = order + homes->page_shift;
+
+		found = g_hash_table_lookup(homes->huge_pages,
+					    &(struct huge_page){ address >> shift << shift, pid,
+								 order });
+	}
+	return found;
+}
+
+void homes_note_size(struct homes *homes, pid_t pid, uint64_t start, uint64_t size)
+{
+	struct huge_page page = { start, pid, __builtin_ctzll(size) - homes->page_shift };
+	struct huge_page *former = find_huge_page(homes, pid, start);
+
+	if (former)
+		g_hash_table_remove(homes->huge_pages, former);
+	if (!page.order)
+		return;
+	homes->huge_orders |= UINT64_C(1) << page.order;
+	g_hash_table_add(homes->huge_pages, g_memdup2(&page, sizeof(page)));
+}
+
+unsigned int homes_huge_order(const struct homes *homes, pid_t pid, uint64_t address)
+{
+	const struct huge_page *page = find_huge_page(homes, pid, address);
+
+	return page ? page->order : 0;
 }
 
 char *homes_notes(const struct homes *homes)

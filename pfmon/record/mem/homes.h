@@ -4,7 +4,7 @@
  *
  * The kernel tells a page's home only while it is mapped.  So homes_ask() for each page as
  * soon as it is heard of, then homes_look(), and homes_find() at leisure.  With one node
- * or none, all three cost nothing.
+ * or none, those three cost nothing.
  */
 #ifndef PFMON_RECORD_MEM_HOMES_H
 #define PFMON_RECORD_MEM_HOMES_H
@@ -33,7 +33,7 @@ int homes_node_of_cpu(struct homes *homes, int cpu);
 void homes_ask(struct homes *homes, pid_t pid, pid_t tid, uint64_t address);
 
 /* Likewise for all the resident pages in the range, which are about to go. */
-void homes_ask_last(struct homes *homes, pid_t pid, pid_t tid, uint64_t start, uint64_t length);
+void homes_ask_last(struct homes *homes, pid_t pid, uint64_t start, uint64_t length);
 #define HOMES_EVERYTHING UINT64_MAX /* as @length */
 
 /* Asks the kernel about the listed pages.  @now_ns is of the clock of homes_find(). */
@@ -41,6 +41,12 @@ void homes_look(struct homes *homes, uint64_t now_ns);
 
 /* Where the page was at the look nearest to @time_ns that found it; or NODE_UNKNOWN. */
 int homes_find(struct homes *homes, pid_t pid, uint64_t address, uint64_t time_ns);
+
+/* The page that has just been put at @start has @size bytes. */
+void homes_note_size(struct homes *homes, pid_t pid, uint64_t start, uint64_t size);
+
+/* As PMU_ACCESS_HUGE_ORDER, by the latest such note. */
+unsigned int homes_huge_order(const struct homes *homes, pid_t pid, uint64_t address);
 
 /* At the end: lines for journal_note() on missing nodes and on migration; or NULL.  g_free(). */
 char *homes_notes(const struct homes *homes);

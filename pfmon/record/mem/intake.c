@@ -154,6 +154,8 @@ static void find_nodes(const struct intake *intake, struct access *access)
 		access->node = 1 + homes_node_of_cpu(homes, (int)access->cpu - 1);
 	if (lacks_home(intake, access))
 		access->home = 1 + homes_find(homes, access->pid, access->address, access->time_ns);
+	if (!access->huge_order)
+		access->huge_order = homes_huge_order(homes, access->pid, access->address);
 }
 
 static struct journal_track *track_of(const struct intake *intake, const struct access *access)
@@ -186,11 +188,23 @@ static void put_on_record(struct intake *intake, const struct access *sum, uint6
 	capture->amounts[SOURCE_MEM]++;
 }
 
+static void sift(struct watch *watch, GArray *accesses)
+{
+	guint nr = 0;
+
+	for (guint i = 0; i < accesses->len; i++)
+		if (watch->probe->admits(watch, access_at(accesses, i)))
+			*access_at(accesses, nr++) = *access_at(accesses, i);
+	g_array_set_size(accesses, nr);
+}
+
 /* Touches keep their own times, which tell who came first. */
 static void write_down(struct intake *intake, GArray *accesses)
 {
 	uint64_t page_size = sysconf(_SC_PAGESIZE);
 
+	if (intake->watch.probe->admits)
+		sift(&intake->watch, accesses);
 	for (guint i = 0; i < accesses->len; i++)
 		find_nodes(intake, access_at(accesses, i));
 	if (!probes[intake->kind].counts_pages)

@@ -48,6 +48,10 @@ struct probe {
 	int (*begin)(struct watch *watch);
 	/* Hands over all that it has, at least every RINGS_DRAIN_NS. */
 	int (*drain)(struct watch *watch, bool is_last_time);
+	/* The process waits to exit or exec. */
+	void (*farewell)(struct watch *watch, pid_t pid);
+	/* Whether to keep @access, whose area has been found.  They come in order of time. */
+	bool (*admits)(struct watch *watch, const struct access *access);
 	/* The last record has been read, and is about to be sorted. */
 	void (*conclude)(struct watch *watch);
 	/* Also after a failure to prepare. */

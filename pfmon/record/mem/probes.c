@@ -7,8 +7,6 @@
 #pragma weak exact_probe
 #pragma weak hardware_probe
 #pragma weak bursts_probe
-#pragma weak first_touch_probe
-#pragma weak working_set_probe
 
 /* The best comes first. */
 const struct probe_row probes[NR_PROBES] = {

@@ -6,10 +6,12 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "base/plan.h"
 #include "record/areas/areas.h"
 #include "record/mem/homes.h"
 #include "record/mem/intake.h"
 #include "record/mem/probes.h"
+#include "record/mem/source.h"
 #include "record/source.h"
 
 #pragma weak areas_settle
@@ -153,6 +155,28 @@ static void digest(struct capture *capture, bool is_last_time)
 	intakes_sort(mem->intakes, mem->nr_intakes, time_ns);
 	if (areas_settle)
 		areas_settle(capture, time_ns);
+}
+
+bool mem_wants_farewells(const struct record_config *config)
+{
+	struct homes *homes = homes_new(HOMES_SYSFS);
+	bool has_nodes = homes_differ(homes);
+
+	homes_free(homes);
+	return has_nodes || !g_strcmp0(config->mem.probe, probes[PMU_PROBE_WORKING_SET].name);
+}
+
+void mem_hear_farewell(struct capture *capture, pid_t pid, uint64_t start, uint64_t length)
+{
+	bool is_end = length == PLAN_EVERYTHING;
+
+	if (!mem_of(capture))
+		return;
+	for_each_intake(intake, mem_of(capture))
+		if (is_end && intake->watch.probe->farewell)
+			intake->watch.probe->farewell(&intake->watch, pid);
+	homes_ask_last(capture->homes, pid, start, is_end ? HOMES_EVERYTHING : length);
+	homes_look(capture->homes, clock_now_ns());
 }
 
 static void warn_of_losses(struct intake *intake)

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/trace/farewell.h"
 #include "runtime/trace/heap/allocator.h"
 #include "runtime/trace/heap/hooks.h"
 #include "runtime/trace/heap/log.h"
@@ -134,8 +135,11 @@ static void *allocated(void *block, size_t size, uintptr_t caller)
 
 static void freeing(enum pmui_free_kind kind, void *block, uintptr_t caller)
 {
-	struct runtime_thread *thread = enter(caller);
+	struct runtime_thread *thread;
 
+	if (farewells_are_wanted() && allocator.usable_size)
+		farewell(block, allocator.usable_size(block));
+	thread = enter(caller);
 	if (thread) {
 		log_free(thread, kind, block);
 		heap_log_leave(thread);
