@@ -97,6 +97,9 @@ enum pmui_record_kind {
 	PMUI_RECORD_HEAP_ALLOCATION, /* @id is 1 if the stack is cut */
 	PMUI_RECORD_HEAP_FREE,	     /* @id is a pmui_free_kind */
 	PMUI_RECORD_HEAP_UNTIDY,     /* the process exits with no PMUI_FREE_RUNTIME */
+
+	PMUI_RECORD_EXACT_TABLE, /* @id is its descriptor; the thread waits until this is read */
+	PMUI_RECORD_EXACT_SUM,	 /* pmui_sum_record: @id is the place that it has left */
 };
 
 enum pmui_problem_kind {
@@ -214,6 +217,15 @@ enum pmui_free_kind {
 	PMUI_FREE_RUNTIME,   /* as PMU_FREE_RUNTIME */
 	PMUI_FREE_RESIZING,  /* realloc() begins.  An allocation follows, or else this: */
 	PMUI_FREE_CANCELLED, /* it has failed */
+};
+
+/* As in the table of exact sums. */
+struct pmui_sum_record {
+	struct pmui_record record;
+	uint64_t tag;
+	uint64_t key;
+	uint64_t reads;
+	uint64_t writes;
 };
 
 struct pmui_heap_record {

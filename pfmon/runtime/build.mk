@@ -44,9 +44,19 @@ $(RUNTIME)/trace.so: $(TRACE_OBJECTS) $(filter-out %.map,$(RUNTIME_BASE)) \
 		     pfmon/runtime/trace/trace.map
 	$(call link_runtime,-Xlinker -znow $(LIBPMU_LIBS))
 
+# The hooks for exact counts, which a program links. Any compiler and linker must take them.
+
+$(O)/obj/pfmon/runtime/hooks/%: DIR_CFLAGS := $(RUNTIME_CFLAGS) -ftls-model=initial-exec \
+					      -falign-functions=64 \
+					      $(if $(filter x86_64-%,$(MACHINE)),-mcx16)
+$(O)/obj/pfmon/runtime/hooks/%: private override CFLAGS += -O2 -g0 -fno-lto -fno-sanitize=all
+
+$(RUNTIME)/exact.o: $(O)/obj/pfmon/runtime/hooks/hooks.o
+	$(Q)install -D -m 644 $< $@
+
 ifneq ($(and $(MACHINE),$(filter recording,$(FEATURES))),)
 FEATURES += tracing
-all: $(RUNTIME)/trace.so
+all: $(RUNTIME)/trace.so $(RUNTIME)/exact.o
 endif
 
 # MPI's wrappers are built once for each ABI, which is named as pkg-config names it.

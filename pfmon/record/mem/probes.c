@@ -4,7 +4,6 @@
 #include "base/message.h"
 #include "record/mem/probes.h"
 
-#pragma weak exact_probe
 #pragma weak hardware_probe
 #pragma weak bursts_probe
 
