@@ -88,7 +88,7 @@ _pfmon_complete_value() {
 	case $option in
 	--event | --events | --event-info) _pfmon_offer_in_list "$1" < <(_pfmon_events) ;;
 	--metrics) _pfmon_offer_in_list "$1" < <(printf '%s\n' branches caches ipc stalls tlb) ;;
-	--backend | --format | --smpl-module) _pfmon_offer "$1" < <(_pfmon_choices "^ *$option=[A-Z]*") ;;
+	--backend | --format | --mem-source | --smpl-module) _pfmon_offer "$1" < <(_pfmon_choices "^ *$option=[A-Z]*") ;;
 	--smpl-module-info) _pfmon_offer "$1" < <(_pfmon_choices '^ *--smpl-module=[A-Z]*') ;;
 	--by) _pfmon_offer "$1" < <(_pfmon_choices '^  [a-z].*; by ') ;;
 	--view) _pfmon_offer "$1" < <(awk '!NF { on = 0 } on { print $1 } /^Views:/ { on = 1 }' <<<"$help") ;;

@@ -199,7 +199,7 @@ static void only_what_is_alike_is_summed(void **state)
 	others[4].area++;
 	others[5].tid = INT32_MAX;
 	start("bursts");
-	for (size_t i = G_N_ELEMENTS(others); i--;)
+	for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
 		add(PMU_PROBE_BURSTS, others[i]);
 	add(PMU_PROBE_BURSTS, read);
 	finish();
@@ -207,8 +207,8 @@ static void only_what_is_alike_is_summed(void **state)
 	assert_sum(0, 1, 3, 7, 2, UINT64_C(1) << 40, 1, 1);
 	assert_sum(1, 1, 3, 7, 1, 0, 1, 2);
 	assert_sum(2, 1, 3, 7, 1, 0, 2, 1);
-	assert_sum(3, 1, 3, 8, 1, 0, 1, 1);
-	assert_sum(4, 1, 4, 7, 1, 0, 1, 1);
+	assert_sum(3, 1, 4, 7, 1, 0, 1, 1);
+	assert_sum(4, 1, 3, 8, 1, 0, 1, 1);
 	assert_sum(5, 1, 3, 7, 1, 0, 1, 1);
 	assert_int_not_equal(sum_at(5)->track, sum_at(0)->track);
 }
@@ -247,11 +247,11 @@ static void exact_counts_do_not_pile_up(void **state)
 
 	start("exact");
 	for (unsigned int i = 0; i < nr; i++)
-		add(PMU_PROBE_EXACT, (struct access){ 1, PAGE(i), .reads = i, .area = 9 });
+		add(PMU_PROBE_EXACT, (struct access){ 1, PAGE(i), .reads = i + 1, .area = 9 });
 	assert_in_range(rig.capture.amounts[SOURCE_MEM], nr / 2, nr);
 	finish();
 	for (unsigned int i = 0; i < nr; i++)
-		assert_sum(i, 1, 9, i, i, 0);
+		assert_sum(i, 1, 9, i, i + 1, 0);
 }
 
 static void a_loss_is_said(void **state)

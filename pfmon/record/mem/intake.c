@@ -119,13 +119,22 @@ static int compare_times(const void *a, const void *b)
 	return (first->time_ns > second->time_ns) - (first->time_ns < second->time_ns);
 }
 
+static bool is_in_order(const GArray *accesses)
+{
+	for (guint i = 1; i < accesses->len; i++)
+		if (access_at(accesses, i)->time_ns < access_at(accesses, i - 1)->time_ns)
+			return false;
+	return true;
+}
+
 /* The map of areas only moves forward, so the lists are gone through as one. */
 static void find_areas(struct capture *capture, GArray **lists, size_t nr)
 {
 	guint places[MAX_INTAKES] = { 0 };
 
 	for (size_t i = 0; i < nr; i++)
-		g_array_sort(lists[i], compare_times);
+		if (!is_in_order(lists[i]))
+			g_array_sort(lists[i], compare_times);
 	for (;;) {
 		struct access *access = NULL;
 		size_t earliest = 0;
@@ -170,14 +179,14 @@ static struct journal_track *track_of(const struct intake *intake, const struct 
 	return track;
 }
 
-static void put_on_record(struct intake *intake, const struct access *sum, uint64_t page_size)
+static void put_on_record(struct intake *intake, const struct access *sum, unsigned int page_shift)
 {
 	struct capture *capture = intake->watch.capture;
 	const struct pmu_record record = {
 		.kind = PMU_RECORD_ACCESS,
 		.time_ns = sum->time_ns - sum->time_ns % TIME_STEP_NS,
 		FIELDS([PMU_ACCESS_PROBE] = intake->id, [PMU_ACCESS_AREA] = sum->area,
-		       [PMU_ACCESS_PAGE] = sum->address / page_size,
+		       [PMU_ACCESS_PAGE] = sum->address >> page_shift,
 		       [PMU_ACCESS_READS] = sum->reads, [PMU_ACCESS_WRITES] = sum->writes,
 		       [PMU_ACCESS_NODE] = sum->node, [PMU_ACCESS_HOME] = sum->home,
 		       [PMU_ACCESS_HUGE_ORDER] = sum->huge_order),
@@ -201,16 +210,16 @@ static void sift(struct watch *watch, GArray *accesses)
 /* Touches keep their own times, which tell who came first. */
 static void write_down(struct intake *intake, GArray *accesses)
 {
-	uint64_t page_size = sysconf(_SC_PAGESIZE);
+	unsigned int page_shift = __builtin_ctz(getpagesize());
 
 	if (intake->watch.probe->admits)
 		sift(&intake->watch, accesses);
 	for (guint i = 0; i < accesses->len; i++)
 		find_nodes(intake, access_at(accesses, i));
 	if (!probes[intake->kind].counts_pages)
-		sums_merge(accesses, page_size);
+		sums_merge(accesses, page_shift);
 	for (guint i = 0; i < accesses->len; i++)
-		put_on_record(intake, access_at(accesses, i), page_size);
+		put_on_record(intake, access_at(accesses, i), page_shift);
 }
 
 void intakes_sort(struct intake *intakes, size_t nr, uint64_t time_ns)

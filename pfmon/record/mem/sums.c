@@ -1,57 +1,124 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
+#include <pmu/pages.h>
+
 #include "record/mem/sums.h"
 
-#define COMPARE(a, b, member) (((a)->member > (b)->member) - ((a)->member < (b)->member))
+#define BATCH 256
 
-static int compare_threads(const struct access *a, const struct access *b)
+/* The accesses that differ only in what a page tree keeps apart. */
+struct group {
+	struct access common; /* its thread and huge order, and the latest time */
+	struct pmu_pages *tree;
+};
+
+struct sorter {
+	GHashTable *index;
+	GPtrArray *groups; /* in the order in which they were met */
+	struct group *current;
+	struct pmu_page_sum batch[BATCH]; /* of the current one */
+	size_t nr_batched;
+};
+
+/* The tree fails only for want of memory, which ends this program wherever GLib meets it. */
+static void check(int err)
 {
-	return COMPARE(a, b, pid) ?: COMPARE(a, b, tid);
+	if (err)
+		g_error("%s", pmu_record_error_message());
 }
 
-static int compare_places(const struct access *a, const struct access *b)
+static guint hash_group(const void *access)
 {
-	return COMPARE(a, b, area) ?: COMPARE(a, b, address) ?: COMPARE(a, b, huge_order);
+	return ((const struct access *)access)->tid;
 }
 
-static int compare_nodes(const struct access *a, const struct access *b)
+static gboolean is_same_group(const void *a, const void *b)
 {
-	return COMPARE(a, b, node) ?: COMPARE(a, b, home);
+	const struct access *one = a, *other = b;
+
+	return one->tid == other->tid && one->pid == other->pid &&
+	       one->huge_order == other->huge_order;
 }
 
-static int compare(const void *a, const void *b)
+static void free_group(void *data)
 {
-	return compare_threads(a, b) ?: compare_places(a, b) ?: compare_nodes(a, b);
+	struct group *group = data;
+
+	pmu_pages_close(group->tree);
+	g_free(group);
 }
 
-static void share_times(struct access *sums, size_t nr)
+static struct group *group_of(struct sorter *sorter, const struct access *access)
 {
-	for (size_t first = 0, end; first < nr; first = end) {
-		uint64_t latest = 0;
+	struct group *group = g_hash_table_lookup(sorter->index, access);
 
-		for (end = first; end < nr && !compare_threads(&sums[first], &sums[end]); end++)
-			latest = MAX(latest, sums[end].time_ns);
-		for (size_t i = first; i < end; i++)
-			sums[i].time_ns = latest;
+	if (group)
+		return group;
+	group = g_new(struct group, 1);
+	group->common = *access;
+	check(pmu_pages_open(&group->tree));
+	g_hash_table_insert(sorter->index, &group->common, group);
+	g_ptr_array_add(sorter->groups, group);
+	return group;
+}
+
+static void flush(struct sorter *sorter)
+{
+	if (sorter->nr_batched)
+		check(pmu_pages_add(sorter->current->tree, sorter->batch, sorter->nr_batched));
+	sorter->nr_batched = 0;
+}
+
+static void add(struct sorter *sorter, const struct access *access, uint64_t page)
+{
+	struct access *common;
+
+	if (!sorter->current || sorter->nr_batched == BATCH ||
+	    !is_same_group(&sorter->current->common, access)) {
+		flush(sorter);
+		sorter->current = group_of(sorter, access);
 	}
+	common = &sorter->current->common;
+	common->time_ns = MAX(common->time_ns, access->time_ns);
+	sorter->batch[sorter->nr_batched++] = (struct pmu_page_sum){
+		page, access->area, access->node, access->home, access->reads, access->writes
+	};
 }
 
-void sums_merge(GArray *accesses, uint64_t page_size)
+static void list_sums(GArray *list, const struct group *group, unsigned int page_shift)
 {
-	struct access *all = (struct access *)accesses->data;
-	guint nr = 0;
+	const struct pmu_pages_query everything = { .by = PMU_PAGES_EVERY_KEY };
+	struct access access = group->common;
+	struct pmu_page_sum *sums = NULL;
+	size_t nr = 0;
 
-	for (guint i = 0; i < accesses->len; i++)
-		all[i].address &= ~(page_size - 1);
-	g_array_sort(accesses, compare);
+	check(pmu_pages_query(group->tree, &everything, &sums, &nr));
+	for (size_t i = 0; i < nr; i++) {
+		access.address = sums[i].page << page_shift;
+		access.area = sums[i].area;
+		access.node = sums[i].node;
+		access.home = sums[i].home;
+		access.reads = sums[i].reads;
+		access.writes = sums[i].writes;
+		g_array_append_val(list, access);
+	}
+	free(sums);
+}
+
+void sums_merge(GArray *accesses, unsigned int page_shift)
+{
+	g_autoptr(GHashTable) index = g_hash_table_new(hash_group, is_same_group);
+	g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(free_group);
+	struct sorter sorter = { .index = index, .groups = groups };
+
 	for (guint i = 0; i < accesses->len; i++) {
-		if (!nr || compare(&all[nr - 1], &all[i])) {
-			all[nr++] = all[i];
-			continue;
-		}
-		all[nr - 1].reads += all[i].reads;
-		all[nr - 1].writes += all[i].writes;
-		all[nr - 1].time_ns = MAX(all[nr - 1].time_ns, all[i].time_ns);
+		const struct access *access = &g_array_index(accesses, struct access, i);
+
+		add(&sorter, access, access->address >> page_shift);
 	}
-	share_times(all, nr);
-	g_array_set_size(accesses, nr);
+	flush(&sorter);
+	g_array_set_size(accesses, 0);
+	for (guint i = 0; i < groups->len; i++)
+		list_sums(accesses, groups->pdata[i], page_shift);
 }

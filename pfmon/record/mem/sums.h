@@ -6,9 +6,9 @@
 #include "record/mem/probe.h"
 
 /*
- * Leaves one for each thread, area, page and pair of nodes, in that order.  All of a
- * thread's get the time of its latest.
+ * Leaves one for each thread, page, area and pair of nodes, by way of a page tree for each
+ * thread.  All of a thread's get the time of its latest.
  */
-void sums_merge(GArray *accesses, uint64_t page_size);
+void sums_merge(GArray *accesses, unsigned int page_shift);
 
 #endif /* PFMON_RECORD_MEM_SUMS_H */
