@@ -8,6 +8,7 @@
 #include <linux/mempolicy.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "record/mem/homes.h"
@@ -140,6 +141,30 @@ static void test_a_last_look_finds_what_is_resident(void **state)
 	homes_free(homes);
 }
 
+static void test_the_dead_are_forgotten_after_a_while(void **state)
+{
+	char *data = map_pages(NULL, 1);
+	struct homes *homes;
+	pid_t child;
+
+	put_on(0, data, 1);
+	child = fork();
+	if (!child)
+		_exit(pause());
+	assert_true(child > 0);
+	homes = homes_with("node0 node1");
+	homes_ask(homes, child, child, (uintptr_t)data);
+	look(homes, data, 1, 0);
+	kill(child, SIGKILL);
+	waitpid(child, NULL, 0);
+	homes_look(homes, 10000 * MS);
+	assert_int_equal(homes_find(homes, child, (uintptr_t)data, 0), 0);
+	homes_look(homes, 20000 * MS);
+	assert_int_equal(homes_find(homes, child, (uintptr_t)data, 0), NODE_UNKNOWN);
+	assert_int_equal(find(homes, data, 0, 0), 0);
+	homes_free(homes);
+}
+
 static void test_a_migration_falls_between_two_looks(void **state)
 {
 	char *data = map_pages(NULL, 100);
@@ -200,6 +225,7 @@ int main(void)
 		cmocka_unit_test(test_a_kernel_without_numa_says_so),
 		cmocka_unit_test(test_a_home_outlasts_its_page),
 		cmocka_unit_test(test_a_last_look_finds_what_is_resident),
+		cmocka_unit_test(test_the_dead_are_forgotten_after_a_while),
 		cmocka_unit_test(test_a_migration_falls_between_two_looks),
 		cmocka_unit_test(test_a_reused_address_is_no_migration),
 		cmocka_unit_test(test_a_huge_page_lasts_until_a_small_one_replaces_it),

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <glib.h>
+#include <signal.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -12,6 +13,9 @@
 #define BATCH_RUNS   256
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 #define NS_PER_MS    1000000
+
+/* A process's last accesses are on record well within this time. */
+#define ROLL_CALL_NS UINT64_C(2000000000)
 
 /* To find the resident pages of a larger mapping would hold its process up for seconds. */
 #define MAX_SWEPT_SIZE	(UINT64_C(256) << 30)
@@ -55,6 +59,9 @@ struct homes {
 
 	GHashTable *huge_pages;
 	uint64_t huge_orders; /* a bit for each that has been met */
+
+	GHashTable *pids; /* to whether it was gone at the last roll call */
+	uint64_t roll_call_ns;
 
 	uint64_t nr_moves;
 	int refusal; /* an errno of move_pages() */
@@ -131,6 +138,7 @@ struct homes *homes_new(const char *directory)
 	homes->runs = g_hash_table_new_full(hash_run, is_same_run, g_free, NULL);
 	homes->asked = g_ptr_array_new();
 	homes->huge_pages = g_hash_table_new_full(hash_huge_page, is_same_huge_page, g_free, NULL);
+	homes->pids = g_hash_table_new(NULL, NULL);
 	read_nodes(homes, directory);
 	return homes;
 }
@@ -140,6 +148,7 @@ void homes_free(struct homes *homes)
 	if (!homes)
 		return;
 	g_hash_table_unref(homes->huge_pages);
+	g_hash_table_unref(homes->pids);
 	g_ptr_array_unref(homes->asked);
 	g_hash_table_unref(homes->runs);
 	g_hash_table_unref(homes->nodes_by_cpu);
@@ -181,6 +190,7 @@ static struct run *ask_for_page(struct homes *homes, pid_t pid, pid_t tid, uint6
 		run = g_new(struct run, 1);
 		*run = (struct run){ .index = page / RUN_PAGES, .pid = pid };
 		g_hash_table_add(homes->runs, run);
+		g_hash_table_insert(homes->pids, GINT_TO_POINTER(pid), NULL);
 	}
 	if (!run->asked)
 		g_ptr_array_add(homes->asked, run);
@@ -306,6 +316,38 @@ static int compare_pids(const void *a, const void *b)
 	return (*(struct run *const *)a)->pid - (*(struct run *const *)b)->pid;
 }
 
+static gboolean is_stray_run(void *run, void *unused, void *pids)
+{
+	return !g_hash_table_contains(pids, GINT_TO_POINTER(((struct run *)run)->pid));
+}
+
+static gboolean is_stray_huge_page(void *page, void *unused, void *pids)
+{
+	return !g_hash_table_contains(pids, GINT_TO_POINTER(((struct huge_page *)page)->pid));
+}
+
+static void forget_the_dead(struct homes *homes)
+{
+	guint nr_pids = g_hash_table_size(homes->pids);
+	GHashTableIter pids;
+	void *pid, *was_gone;
+
+	for (g_hash_table_iter_init(&pids, homes->pids);
+	     g_hash_table_iter_next(&pids, &pid, &was_gone);) {
+		bool is_gone = kill(GPOINTER_TO_INT(pid), 0) && errno == ESRCH;
+
+		if (is_gone && was_gone)
+			g_hash_table_iter_remove(&pids);
+		else
+			g_hash_table_iter_replace(&pids, GINT_TO_POINTER(is_gone));
+	}
+	if (g_hash_table_size(homes->pids) == nr_pids)
+		return;
+	homes->latest = NULL;
+	g_hash_table_foreach_remove(homes->runs, is_stray_run, homes->pids);
+	g_hash_table_foreach_remove(homes->huge_pages, is_stray_huge_page, homes->pids);
+}
+
 void homes_look(struct homes *homes, uint64_t now_ns)
 {
 	struct run **runs = (struct run **)homes->asked->pdata;
@@ -320,6 +362,10 @@ void homes_look(struct homes *homes, uint64_t now_ns)
 	for (size_t i = 0; i < nr; i++)
 		runs[i]->asked = runs[i]->leaving = 0;
 	g_ptr_array_set_size(homes->asked, 0);
+	if (now_ns - homes->roll_call_ns >= ROLL_CALL_NS) {
+		homes->roll_call_ns = now_ns;
+		forget_the_dead(homes);
+	}
 }
 
 int homes_find(struct homes *homes, pid_t pid, uint64_t address, uint64_t time_ns)
@@ -359,6 +405,7 @@ void homes_note_size(struct homes *homes, pid_t pid, uint64_t start, uint64_t si
 		g_hash_table_remove(homes->huge_pages, former);
 	if (!page.order)
 		return;
+	g_hash_table_insert(homes->pids, GINT_TO_POINTER(pid), NULL);
 	homes->huge_orders |= UINT64_C(1) << page.order;
 	g_hash_table_add(homes->huge_pages, g_memdup2(&page, sizeof(page)));
 }
