@@ -47,6 +47,11 @@ $(O)/tests/workloads/named-work: $(O)/libpmu.a
 $(O)/tests/workloads/make-recording: $(O)/libpmu-record.a
 $(O)/tests/workloads/make-recording: private LIBPMU_LIBS += -lzstd
 
+# As by pfmon mem --cflags and --libs, which a cross build could not run.
+EXACT_WORKLOADS := exact-work
+$(EXACT_WORKLOADS:%=$(O)/obj/tests/workloads/%.o): DIR_CFLAGS := -Wp,-fsanitize=thread -fno-lto
+$(EXACT_WORKLOADS:%=$(O)/tests/workloads/%): $(RUNTIME)/exact.o
+
 # These time the calls as most programs make them: into the shared library.
 CALL_BENCHMARKS := $(addprefix $(O)/tests/bench/,bench_calls bench_host_read)
 $(O)/tests/bench/bench_host_read: PEER_LIBS := -lpapi

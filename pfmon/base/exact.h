@@ -10,8 +10,10 @@
 
 #include <stdint.h>
 
-/* It is set while accesses are to be counted. */
+/* It has one of these values while accesses are to be counted. */
 #define EXACT_VARIABLE "PFMON_EXACT"
+#define EXACT_ONE_NODE "one-node"
+#define EXACT_BY_NODE  "by-node"
 
 /* A program that has the hooks has this section. */
 #define EXACT_SECTION ".note.pfmon.exact"
@@ -19,7 +21,7 @@
 /* No machine has smaller pages. */
 #define EXACT_PAGE_SHIFT 12
 
-/* A tag is a page, 1 + the accessing node, and whether the hooks must keep off. */
+/* A tag is a page, 1 + the accessing node or 0, and whether the hooks must keep off. */
 #define EXACT_NODE_SHIFT 52
 #define EXACT_PAGE_MASK	 ((UINT64_C(1) << EXACT_NODE_SHIFT) - 1)
 #define EXACT_DISARMED	 (UINT64_C(1) << 63)

@@ -75,13 +75,14 @@ static void free_thread(void *data)
 static int prepare(struct watch *watch)
 {
 	const struct count_config *count = &watch->capture->count;
+	const char *mode = homes_differ(watch->capture->homes) ? EXACT_BY_NODE : EXACT_ONE_NODE;
 	struct exact *exact = watch->state = g_new0(struct exact, 1);
 	int err = loadable_check(count->program ?: count->command[0]);
 
 	exact->threads = g_ptr_array_new_with_free_func(free_thread);
 	if (err)
 		return err;
-	return setenv(EXACT_VARIABLE, "1", true) ? fail_no_memory() : areas_want_keys();
+	return setenv(EXACT_VARIABLE, mode, true) ? fail_no_memory() : areas_want_keys();
 }
 
 static void release(struct watch *watch)

@@ -48,6 +48,16 @@ INLINE void add(uint64_t *count, uint64_t nr)
 #endif
 }
 
+INLINE void count_by_node(const struct exact_gate *gate, struct exact_sum *sum, uintptr_t address,
+			  enum exact_access access, uint64_t nr)
+{
+	if (*(volatile uint64_t *)&sum->tag == (address >> EXACT_PAGE_SHIFT | gate->node_bits) &&
+	    *(const uint32_t *)((uintptr_t)gate + gate->cpu_now) == gate->cpu)
+		add(&sum->counts[access], nr);
+	else
+		miss(address, access, nr);
+}
+
 INLINE void count_many(uintptr_t address, enum exact_access access, uint64_t nr)
 {
 	const struct exact_gate *gate = own_gate;
@@ -55,11 +65,11 @@ INLINE void count_many(uintptr_t address, enum exact_access access, uint64_t nr)
 	struct exact_sum *sum = (struct exact_sum *)((uintptr_t)gate + gate->sums) +
 				(page & gate->row_mask);
 
-	if (__builtin_expect(sum->tag != (page | gate->node_bits), 0) ||
-	    __builtin_expect(*(uint32_t *)((uintptr_t)gate + gate->cpu_now) != gate->cpu, 0))
-		miss(address, access, nr);
-	else
+	/* With one node, tags have none, and this is as fast as a hook that does nothing. */
+	if (__builtin_expect(sum->tag == page, 1))
 		add(&sum->counts[access], nr);
+	else
+		count_by_node(gate, sum, address, access, nr);
 }
 
 INLINE void count(const volatile void *address, enum exact_access access)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/rseq.h>
 #include <unistd.h>
 
@@ -18,6 +19,13 @@
 
 /* arm64 ignores a pointer's top byte. */
 #define ADDRESS_MASK (UINTPTR_MAX >> 8)
+
+static enum {
+	MODE_UNKNOWN,
+	MODE_OFF,
+	MODE_ONE_NODE,
+	MODE_BY_NODE
+} mode;
 
 static __thread struct counter *own_counter;
 static __thread bool is_off;
@@ -168,7 +176,7 @@ static void find_node(struct exact_gate *gate)
 	errno = saved_errno;
 }
 
-/* For a signal handler that has interrupted the tracer.  Handlers may nest. */
+/* For a signal handler that has interrupted the tracer.  Its hooks then come back here. */
 static void postpone(struct counter *counter, uintptr_t address, enum exact_access access,
 		     uint64_t nr)
 {
@@ -183,8 +191,6 @@ static void postpone(struct counter *counter, uintptr_t address, enum exact_acce
 		return;
 	}
 	counter->postponed[place] = (struct postponed){ address, access, nr };
-	/* The next hook will think that the thread has moved, and come here. */
-	counter->gate.cpu = ~*cpu_now();
 }
 
 static void catch_up(struct runtime_thread *thread, struct counter *counter)
@@ -211,52 +217,55 @@ static __attribute__((cold)) struct counter *start(struct runtime_thread *thread
 	own_counter = NULL;
 	own_counter = counter_open(thread);
 	is_off = !own_counter;
-	if (own_counter)
+	if (own_counter && mode == MODE_BY_NODE)
 		find_node(&own_counter->gate);
 	errno = saved_errno;
 	return own_counter;
 }
 
-/* It is settled early, since the program may clear its environment. */
-static bool is_wanted(void)
+/* The program may clear its environment later, and a library may count sooner. */
+static __attribute__((constructor)) void read_mode(void)
 {
-	static enum {
-		UNKNOWN,
-		NO,
-		YES
-	} answer;
+	const char *value;
 
-	if (answer == UNKNOWN && environ)
-		answer = secure_getenv(EXACT_VARIABLE) ? YES : NO;
-	return answer == YES;
+	if (mode || !environ)
+		return;
+	value = secure_getenv(EXACT_VARIABLE);
+	if (!value)
+		mode = MODE_OFF;
+	else
+		mode = strcmp(value, EXACT_BY_NODE) ? MODE_ONE_NODE : MODE_BY_NODE;
 }
 
-static __attribute__((constructor)) void read_environment(void)
+/* After a fork, the parent's has no table. */
+static struct counter *present_counter(void)
 {
-	is_wanted();
+	return own_counter && own_counter->table ? own_counter : NULL;
 }
 
 struct exact_gate *pfmon_exact_count_1(uintptr_t address, enum exact_access access, uint64_t nr)
 {
-	struct counter *counter = own_counter && own_counter->table ? own_counter : NULL;
 	struct runtime_thread *thread;
+	struct counter *counter;
 
-	if (!counter && (is_off || !is_wanted()))
+	if (!mode)
+		read_mode();
+	if (mode <= MODE_OFF || is_off)
 		return NULL;
 	thread = runtime_enter();
 	if (!thread) {
-		postpone(counter, address, access, nr);
+		postpone(present_counter(), address, access, nr);
 		return NULL;
 	}
-	/* A signal handler may have made one just now. */
-	counter = own_counter && own_counter->table ? own_counter : start(thread);
-	if (counter) {
-		if (counter->gate.cpu != *cpu_now())
-			find_node(&counter->gate);
-		if (counter->nr_postponed)
-			catch_up(thread, counter);
+	counter = present_counter() ?: start(thread);
+	if (counter && mode == MODE_BY_NODE && counter->gate.cpu != *cpu_now())
+		find_node(&counter->gate);
+	if (counter)
 		count(thread, counter, address, access, nr);
-	}
 	runtime_leave(thread);
+	while (counter && counter->nr_postponed && runtime_enter()) {
+		catch_up(thread, counter);
+		runtime_leave(thread);
+	}
 	return counter ? &counter->gate : NULL;
 }
