@@ -52,11 +52,13 @@ $(O)/obj/pfmon/runtime/hooks/%: DIR_CFLAGS := $(RUNTIME_CFLAGS) -ftls-model=init
 $(O)/obj/pfmon/runtime/hooks/%: private override CFLAGS += -O2 -g0 -fno-lto -fno-sanitize=all
 
 $(RUNTIME)/exact.o: $(O)/obj/pfmon/runtime/hooks/hooks.o
+$(RUNTIME)/exact.specs: pfmon/runtime/hooks/exact.specs
+$(RUNTIME)/exact.o $(RUNTIME)/exact.specs:
 	$(Q)install -D -m 644 $< $@
 
 ifneq ($(and $(MACHINE),$(filter recording,$(FEATURES))),)
 FEATURES += tracing
-all: $(RUNTIME)/trace.so $(RUNTIME)/exact.o
+all: $(RUNTIME)/trace.so $(RUNTIME)/exact.o $(RUNTIME)/exact.specs
 endif
 
 # MPI's wrappers are built once for each ABI, which is named as pkg-config names it.

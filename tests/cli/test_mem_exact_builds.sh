@@ -16,7 +16,7 @@
 build() {
 	command -v "$1" >/dev/null || skip "there is no $1"
 	# shellcheck disable=SC2046
-	"$@" -O2 -Wall -Werror $(CC=$1 pfmon mem --cflags) $(pfmon mem --libs)
+	"$@" -O2 -Wall -Werror $(pfmon mem --cflags) $(pfmon mem --libs)
 }
 
 check_c() {

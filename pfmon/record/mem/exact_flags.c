@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "base/installation.h"
@@ -12,42 +11,38 @@
  * -Wp, gets the flag past the driver, which would link the sanitizer itself.  Link-time
  * optimisation would lose it.  Headers must not think that the sanitizer is there.
  */
-#define COMMON_FLAGS "-Wp,-fsanitize=thread -fno-lto -U__SANITIZE_THREAD__"
+#define COMMON_FLAGS "-Wp,-fsanitize=thread -fno-lto -U__SANITIZE_THREAD__ "
 
-/* These are for gcc, and the last two keep clang quiet about them. */
-#define GCC_FLAGS                                              \
-	"--param=tsan-instrument-func-entry-exit=0 -Wno-tsan " \
-	"-Wno-unknown-warning-option -Wno-unused-command-line-argument"
+/* Clang would leave out a read that a write follows.  The specs have gcc ignore these. */
+#define CLANG_FLAGS                                                                             \
+	"-mllvm -tsan-instrument-read-before-write -mllvm -tsan-instrument-func-entry-exit=0 " \
+	"-Wno-unused-command-line-argument "
 
-/* Clang leaves out a read that a write follows, unless it is told this, which gcc refuses. */
-#define CLANG_FLAGS                                                  \
-	"-Xclang -mllvm -Xclang -tsan-instrument-read-before-write " \
-	"-Xclang -mllvm -Xclang -tsan-instrument-func-entry-exit=0"
+#define SHELL_CHARACTERS " \t\n\"'\\$`;&|<>()"
 
-static bool is_for_clang(void)
+static int print_with_path(const char *flags, const char *name)
 {
-	return strstr(getenv("CC") ?: getenv("CXX") ?: "", "clang");
-}
+	g_autofree char *path = installation_find(name);
+	g_autofree char *quoted = path ? g_shell_quote(path) : NULL;
 
-static int print_line(const char *line)
-{
-	return puts(line) < 0 || fflush(stdout) ? fail_errno("cannot print the flags") : 0;
+	if (!path)
+		return fail(-ENOENT,
+			    "this pfmon has no hooks for exact counts: %s is only built for "
+			    "x86-64 and arm64",
+			    name);
+	if (printf("%s%s\n", flags, strpbrk(path, SHELL_CHARACTERS) ? quoted : path) < 0 ||
+	    fflush(stdout))
+		return fail_errno("cannot print the flags");
+	return 0;
 }
 
 int exact_print_cflags(void)
 {
-	return print_line(is_for_clang() ? COMMON_FLAGS " " CLANG_FLAGS :
-					   COMMON_FLAGS " " GCC_FLAGS);
+	return print_with_path(COMMON_FLAGS CLANG_FLAGS "-specs=", "exact.specs");
 }
 
 /* An object, unlike a library, may stand anywhere on the command line. */
 int exact_print_libs(void)
 {
-	g_autofree char *path = installation_find("exact.o");
-	g_autofree char *quoted = path ? g_shell_quote(path) : NULL;
-
-	if (!path)
-		return fail(-ENOENT, "this pfmon has no hooks for exact counts: exact.o is only "
-				     "built for x86-64 and arm64");
-	return print_line(strpbrk(path, " \t\n\"'\\$`;&|<>()") ? quoted : path);
+	return print_with_path("", "exact.o");
 }
