@@ -17,4 +17,13 @@ static inline uint64_t clock_now_ns(void)
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
+/* The CPU time that the calling thread has used. */
+static inline uint64_t clock_thread_ns(void)
+{
+	struct timespec used;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+	return used.tv_sec * NSEC_PER_SEC + used.tv_nsec;
+}
+
 #endif /* PFMON_BASE_CLOCK_H */

@@ -144,11 +144,21 @@ void launch_set_ended(struct launch *launch, int status)
 					       WEXITSTATUS(status);
 }
 
+/* waitpid() alone would also take the stops that are meant for a tracing thread of pfmon's. */
+static bool has_ended(pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	return !waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) && info.si_pid &&
+	       info.si_code != CLD_TRAPPED;
+}
+
 bool launch_reap(struct launch *launch)
 {
 	int status;
 
-	if (launch->pid && !launch->tracer && waitpid(launch->pid, &status, WNOHANG) == launch->pid)
+	if (launch->pid && !launch->tracer && has_ended(launch->pid) &&
+	    waitpid(launch->pid, &status, WNOHANG) == launch->pid)
 		launch_set_ended(launch, status);
 	return !launch->pid;
 }
