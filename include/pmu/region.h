@@ -12,6 +12,7 @@
 #ifndef PMU_REGION_H
 #define PMU_REGION_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -46,6 +47,18 @@ int pmu_region_end(const char *name);
 
 /* Notes that the calling thread has got here.  It fails as pmu_region_begin() does. */
 int pmu_mark(const char *name, int64_t value);
+
+/*
+ * Makes @size bytes at @start a region of their own for "pfmon mem", in place of the array,
+ * block or mapping that they lie in.  The name lasts until they are named anew, forgotten,
+ * freed or unmapped.  It fails as pmu_region_begin() does, or with:
+ *
+ * -ERANGE  the bytes go past the end of the address space
+ */
+int pmu_memory_name(const char *name, const void *start, size_t size);
+
+/* Ends the names of those bytes. */
+int pmu_memory_forget(const void *start, size_t size);
 
 #ifdef __GNUC__
 

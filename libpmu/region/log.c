@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "base/error.h"
 #include "region/log.h"
+#include "ring/key.h"
 
 static int fail_collector(void)
 {
@@ -198,5 +200,45 @@ int pmui_log_point(struct pmui_log *log, enum pmui_record_kind kind, uint32_t id
 	if (kind == PMUI_RECORD_BEGIN)
 		point->time_ns = pmui_log_now();
 	pmui_ring_commit(&log->ring, &point->record);
+	return 0;
+}
+
+static pmui_area_named *named_hook;
+
+/* A failure is none of the program's, so dlerror() is not to show it. */
+static void find_hook(void)
+{
+	named_hook = dlsym(RTLD_DEFAULT, PMUI_AREA_NAMED_HOOK);
+	if (!named_hook)
+		dlerror();
+}
+
+/* A tracer that sums accesses inside the process has a map of its own. */
+static void tell_tracer(uintptr_t start, size_t size, uint64_t key)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, find_hook);
+	if (named_hook)
+		named_hook(start, size, key);
+}
+
+int pmui_log_area(struct pmui_log *log, const char *name, uintptr_t start, size_t size)
+{
+	uint64_t key = name ? pmui_text_key(PMUI_KEY_NAMED, name) : 0;
+	struct pmui_area_record *record;
+
+	record = pmui_ring_reserve(&log->ring, PMUI_RECORD_AREA,
+				   name ? PMUI_AREA_SET : PMUI_AREA_CLEAR,
+				   roundup(sizeof(*record) + text_size(name ?: ""), 8));
+	if (!record)
+		return fail_collector();
+	record->start = start;
+	record->length = size;
+	record->key = name ? key : PMUI_LAYER_NAMES;
+	put_text(record->text, name ?: "");
+	record->time_ns = pmui_log_now();
+	pmui_ring_commit(&log->ring, &record->record);
+	tell_tracer(start, size, key);
 	return 0;
 }

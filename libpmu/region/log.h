@@ -48,4 +48,7 @@ int pmui_log_define_name(struct pmui_log *log, const char *text, uint32_t *id);
 int pmui_log_problem(struct pmui_log *log, enum pmui_problem_kind kind, const char *text);
 int pmui_log_point(struct pmui_log *log, enum pmui_record_kind kind, uint32_t id, int64_t value);
 
+/* With no @name, the range's names end. */
+int pmui_log_area(struct pmui_log *log, const char *name, uintptr_t start, size_t size);
+
 #endif

@@ -21,7 +21,13 @@ struct thread {
 	volatile sig_atomic_t is_busy;
 };
 
-typedef int action(struct thread *thread, struct pmui_name *name, int64_t value);
+/* What a call is given beside a name. */
+struct operands {
+	int64_t value; /* of a mark; or the address of memory */
+	size_t size;
+};
+
+typedef int action(struct thread *thread, struct pmui_name *name, struct operands operands);
 
 static __thread struct thread this_thread;
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
@@ -103,7 +109,7 @@ static int look_up(struct thread *thread, const char *text, struct pmui_name **f
 	return pmui_log_define_name(&thread->log, text, &name->id);
 }
 
-static int begin(struct thread *thread, struct pmui_name *name, int64_t value)
+static int begin(struct thread *thread, struct pmui_name *name, struct operands operands)
 {
 	if (thread->depth == thread->max_depth) {
 		size_t max_depth = 2 * thread->max_depth + 16;
@@ -133,7 +139,7 @@ static int end_unopened(struct thread *thread, struct pmui_name *name)
 	return err ?: pmui_fail(-ENOENT, "no region '%s' is open on this thread", name->text);
 }
 
-static int end(struct thread *thread, struct pmui_name *name, int64_t value)
+static int end(struct thread *thread, struct pmui_name *name, struct operands operands)
 {
 	struct pmui_name *inner;
 	size_t level;
@@ -155,14 +161,34 @@ static int end(struct thread *thread, struct pmui_name *name, int64_t value)
 			 name->text, inner->text);
 }
 
-static int mark(struct thread *thread, struct pmui_name *name, int64_t value)
+static int mark(struct thread *thread, struct pmui_name *name, struct operands operands)
 {
-	return pmui_log_point(&thread->log, PMUI_RECORD_MARK, name->id, value);
+	return pmui_log_point(&thread->log, PMUI_RECORD_MARK, name->id, operands.value);
 }
 
-static int act(struct thread *thread, action *what, const char *text, int64_t value)
+static int log_memory(struct thread *thread, const char *text, struct operands operands)
 {
-	struct pmui_name *name;
+	uintptr_t start = operands.value;
+
+	if (start + operands.size < start)
+		return pmui_fail(-ERANGE, "%zu bytes at %p go past the end of the address space",
+				 operands.size, (void *)start);
+	return pmui_log_area(&thread->log, text, start, operands.size);
+}
+
+static int name_memory(struct thread *thread, struct pmui_name *name, struct operands operands)
+{
+	return log_memory(thread, name->text, operands);
+}
+
+static int forget_memory(struct thread *thread, struct pmui_name *name, struct operands operands)
+{
+	return log_memory(thread, NULL, operands);
+}
+
+static int act(struct thread *thread, action *what, const char *text, struct operands operands)
+{
+	struct pmui_name *name = NULL;
 	int err;
 
 	if (!pmui_log_is_ours(&thread->log)) {
@@ -170,14 +196,15 @@ static int act(struct thread *thread, action *what, const char *text, int64_t va
 		if (err || !thread->log.generation)
 			return err;
 	}
-	err = look_up(thread, text, &name);
+	err = what == forget_memory ? 0 : look_up(thread, text, &name);
 	if (!err)
-		return what(thread, name, value);
+		return what(thread, name, operands);
 	pmui_ring_count_drop(&thread->log.ring);
 	return err;
 }
 
-static __attribute__((noinline)) int act_alone(action *what, const char *text, int64_t value)
+static __attribute__((noinline)) int act_alone(action *what, const char *text,
+					       struct operands operands)
 {
 	struct thread *thread = &this_thread;
 	int saved_errno = errno, err;
@@ -189,31 +216,41 @@ static __attribute__((noinline)) int act_alone(action *what, const char *text, i
 	}
 	thread->is_busy = true;
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	err = act(thread, what, text, value);
+	err = act(thread, what, text, operands);
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	thread->is_busy = false;
 	errno = saved_errno;
 	return err;
 }
 
-static int act_if_wanted(action *what, const char *text, int64_t value)
+static int act_if_wanted(action *what, const char *text, struct operands operands)
 {
 	if (!__atomic_load_n(&pmu_regions_wanted, __ATOMIC_RELAXED))
 		return 0;
-	return act_alone(what, text, value);
+	return act_alone(what, text, operands);
 }
 
 int pmu_region_begin(const char *name)
 {
-	return act_if_wanted(begin, name, 0);
+	return act_if_wanted(begin, name, (struct operands){ 0 });
 }
 
 int pmu_region_end(const char *name)
 {
-	return act_if_wanted(end, name, 0);
+	return act_if_wanted(end, name, (struct operands){ 0 });
 }
 
 int pmu_mark(const char *name, int64_t value)
 {
-	return act_if_wanted(mark, name, value);
+	return act_if_wanted(mark, name, (struct operands){ .value = value });
+}
+
+int pmu_memory_name(const char *name, const void *start, size_t size)
+{
+	return act_if_wanted(name_memory, name, (struct operands){ (intptr_t)start, size });
+}
+
+int pmu_memory_forget(const void *start, size_t size)
+{
+	return act_if_wanted(forget_memory, NULL, (struct operands){ (intptr_t)start, size });
 }

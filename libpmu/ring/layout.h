@@ -100,6 +100,8 @@ enum pmui_record_kind {
 
 	PMUI_RECORD_EXACT_TABLE, /* @id is its descriptor; the thread waits until this is read */
 	PMUI_RECORD_EXACT_SUM,	 /* pmui_sum_record: @id is the place that it has left */
+
+	PMUI_RECORD_AREA, /* pmui_area_record: @id is a pmui_area_change */
 };
 
 enum pmui_problem_kind {
@@ -234,6 +236,23 @@ struct pmui_heap_record {
 	uint64_t address;
 	uint64_t size;	  /* as asked for.  Of a free, the usable size, or 0 if nobody needs it */
 	uint64_t stack[]; /* instructions, innermost first */
+};
+
+enum pmui_area_change {
+	PMUI_AREA_PROCESS, /* a program's first.  @key is its fork's; with 0, the thread waits */
+	PMUI_AREA_FORK,	   /* one is about to be made.  @key tells it from others */
+	PMUI_AREA_MODULE,  /* @key is its objects', without their addresses */
+	PMUI_AREA_SET,
+	PMUI_AREA_CLEAR, /* @key is a layer.  Names end too */
+};
+
+struct pmui_area_record {
+	struct pmui_record record;
+	uint64_t time_ns; /* CLOCK_MONOTONIC */
+	uint64_t start;
+	uint64_t length;
+	uint64_t key;
+	char text[]; /* a name or a path, if the key is the hash of one */
 };
 
 #endif

@@ -22,6 +22,8 @@ enum plan_setting {
 	PLAN_HEAP = 1 << 1,	   /* log allocations and frees */
 	PLAN_HEAP_STACKS = 1 << 2, /* with whole stacks */
 	PLAN_INSTANCES = 1 << 3,   /* so frees matter, even without PLAN_HEAP */
+	PLAN_AREAS = 1 << 4,	   /* log what memory belongs to which area */
+	PLAN_AREA_KEYS = 1 << 5,   /* and keep that map in the process too */
 	PLAN_FAREWELLS = 1 << 7,   /* wait for the collector before memory goes */
 };
 

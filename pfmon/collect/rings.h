@@ -8,6 +8,7 @@
 
 #include <pmu/pmu.h>
 
+#include <libpmu/ring/key.h>
 #include <libpmu/ring/layout.h>
 
 /* A stream is one ring's records.  A failure has been reported, and ends the collecting. */

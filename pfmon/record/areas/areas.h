@@ -10,7 +10,7 @@
 #include "record/capture.h"
 
 /* Before the command is forked: has the tracer keep the map for pfmon_area_find(). */
-int areas_want_keys(void);
+int areas_want_keys(const struct capture *capture);
 
 /* Reads up on a process while it is still there, unless its tracer has told of it.  Cheap. */
 void areas_meet(struct capture *capture, pid_t pid);

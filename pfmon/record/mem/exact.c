@@ -18,9 +18,6 @@
 #define BRISK_PERIOD_NS (NSEC_PER_SEC / 20)
 #define CALM_PERIOD_NS	NSEC_PER_SEC
 
-#pragma weak areas_find_key
-#pragma weak areas_want_keys
-
 #define HOW_TO_BUILD "compile it with $(pfmon mem --cflags), and link it with $(pfmon mem --libs)"
 
 struct thread {
@@ -82,7 +79,8 @@ static int prepare(struct watch *watch)
 	exact->threads = g_ptr_array_new_with_free_func(free_thread);
 	if (err)
 		return err;
-	return setenv(EXACT_VARIABLE, mode, true) ? fail_no_memory() : areas_want_keys();
+	return setenv(EXACT_VARIABLE, mode, true) ? fail_no_memory() :
+						    areas_want_keys(watch->capture);
 }
 
 static void release(struct watch *watch)

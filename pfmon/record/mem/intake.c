@@ -8,9 +8,6 @@
 #include "record/mem/probes.h"
 #include "record/mem/sums.h"
 
-#pragma weak areas_meet
-#pragma weak areas_find
-
 /* In accesses.  The limit is more than a second of page faults on a busy CPU. */
 #define BACKLOG_LIMIT (1 << 21)
 #define BACKLOG_BATCH (1 << 15)
@@ -88,8 +85,7 @@ static GArray *hear(struct intake *intake)
 
 		if (!i || access->tid != access[-1].tid) {
 			tasks_thread(capture->tasks, access->pid, access->tid ?: access->pid);
-			if (areas_meet)
-				areas_meet(capture, access->pid);
+			areas_meet(capture, access->pid);
 		}
 		if (lacks_home(intake, access))
 			homes_ask(capture->homes, access->pid, access->tid, access->address);
@@ -149,7 +145,7 @@ static void find_areas(struct capture *capture, GArray **lists, size_t nr)
 		if (!access)
 			return;
 		places[earliest]++;
-		if (!access->area && areas_find)
+		if (!access->area)
 			access->area = areas_find(capture, access->pid, access->address,
 						  access->time_ns);
 	}

@@ -14,8 +14,6 @@
 #include "record/mem/source.h"
 #include "record/source.h"
 
-#pragma weak areas_settle
-
 /* A probe hands over an access within this time, or it may be given to a later area. */
 #define GRACE_NS (NSEC_PER_SEC / 20)
 
@@ -153,8 +151,7 @@ static void digest(struct capture *capture, bool is_last_time)
 		if (is_last_time && intake->watch.probe->conclude)
 			intake->watch.probe->conclude(&intake->watch);
 	intakes_sort(mem->intakes, mem->nr_intakes, time_ns);
-	if (areas_settle)
-		areas_settle(capture, time_ns);
+	areas_settle(capture, time_ns);
 }
 
 bool mem_wants_farewells(const struct record_config *config)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What the tracer exports for code that sums accesses inside the process.  A key names an
+ * What the tracer offers to code that sums accesses inside the process.  A key names an
  * area for good, so a sum by page and key stays exact however late it is sent, and whatever
- * has been freed since.  Find these with dlsym(): a program that runs alone has neither.
+ * has been freed since.
  */
 #ifndef PFMON_RUNTIME_BASE_AREAS_H
 #define PFMON_RUNTIME_BASE_AREAS_H

@@ -4,6 +4,7 @@
 #include <sys/auxv.h>
 
 #include "runtime/trace/apply.h"
+#include "runtime/trace/areas/log.h"
 #include "runtime/trace/modules.h"
 #include "runtime/trace/settings.h"
 
@@ -142,6 +143,8 @@ static void plan_new_modules(struct runtime_thread *thread, uint32_t flags)
 			runtime_problem(thread, "only %d libraries can be traced", MAX_MODULES);
 			return;
 		}
+		if (areas_are_logged())
+			areas_log_module(thread, scan.found, is_program);
 		err = apply_plan(thread, scan.found, flags | (is_program ? PLAN_IS_PROGRAM : 0));
 		if (err && err != -EPIPE)
 			runtime_problem(thread, "%s is not traced: cannot patch its code: %s",

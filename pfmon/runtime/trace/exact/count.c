@@ -13,8 +13,6 @@
 /* Once in so many times that a page finds another in its row, it takes the row over. */
 #define PATIENCE 61
 
-#pragma weak pfmon_area_find
-
 #define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
 
 /* arm64 ignores a pointer's top byte. */

@@ -12,8 +12,6 @@
 #include "runtime/base/areas.h"
 #include "runtime/trace/exact/counter.h"
 
-#pragma weak pfmon_area_listen
-
 #define NR_MARKS (1 << 18)
 
 static struct counter *counters;

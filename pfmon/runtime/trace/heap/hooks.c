@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/trace/areas/log.h"
 #include "runtime/trace/farewell.h"
 #include "runtime/trace/heap/allocator.h"
 #include "runtime/trace/heap/hooks.h"
@@ -34,8 +35,7 @@ static pid_t first_pid;
 static void *late_blocks[MAX_LATE];
 static bool has_late_blocks;
 
-/* One function of an allocator may call another. */
-static __thread bool is_in_allocator;
+__thread bool heap_is_in_allocator;
 static __thread bool is_tidying;
 
 /* Libraries allocate before any constructor of ours runs, and the loader before libc's. */
@@ -44,7 +44,7 @@ static __attribute__((cold)) void set_up(void)
 	int saved_errno = errno;
 	struct dl_find_object loader;
 
-	is_in_allocator = true;
+	heap_is_in_allocator = true;
 	/* Only once: a later caller may be dlsym() itself, freeing its last error. */
 	if (!allocator.malloc)
 		allocator_find();
@@ -54,31 +54,44 @@ static __attribute__((cold)) void set_up(void)
 		loader_size = (uintptr_t)loader.dlfo_map_end - loader_start;
 	}
 	is_set_up = environ;
-	is_in_allocator = false;
+	heap_is_in_allocator = false;
 	errno = saved_errno;
 }
 
 static inline bool logs_allocations(void)
 {
-	if (is_in_allocator)
+	if (heap_is_in_allocator)
 		return false;
 	if (__builtin_expect(!is_set_up, 0))
 		set_up();
-	return trace_settings.flags & PLAN_HEAP;
+	return trace_settings.flags & (PLAN_HEAP | PLAN_AREAS);
 }
 
 static inline bool logs_frees(void)
 {
-	return logs_allocations() ||
-	       (__atomic_load_n(&heap_are_frees_watched, __ATOMIC_RELAXED) && !is_in_allocator);
+	return logs_allocations() || (__atomic_load_n(&heap_are_frees_watched, __ATOMIC_RELAXED) &&
+				      !heap_is_in_allocator);
+}
+
+/* It is 0 if the allocator does not tell, and a block's area then lasts until it is reused. */
+static size_t usable_size(void *block)
+{
+	return allocator.usable_size ? allocator.usable_size(block) : 0;
+}
+
+static void set_area(struct runtime_thread *thread, void *block, size_t size, uintptr_t caller)
+{
+	areas_log_set(thread, block, size, areas_site_key(thread, PMUI_KEY_BLOCK, caller), NULL);
 }
 
 static void log_free(struct runtime_thread *thread, enum pmui_free_kind kind, void *block)
 {
 	bool needs_size = __atomic_load_n(&heap_are_frees_watched, __ATOMIC_RELAXED);
 
-	heap_log_free(thread, kind, block,
-		      needs_size && allocator.usable_size ? allocator.usable_size(block) : 0);
+	if (needs_size || trace_settings.flags & PLAN_HEAP)
+		heap_log_free(thread, kind, block, needs_size ? usable_size(block) : 0);
+	if (areas_are_logged() && kind != PMUI_FREE_CANCELLED && kind != PMUI_FREE_RUNTIME)
+		areas_log_clear(thread, PMUI_LAYER_BLOCKS, block, usable_size(block));
 }
 
 static bool put_off(void *block)
@@ -127,7 +140,10 @@ static void *allocated(void *block, size_t size, uintptr_t caller)
 	struct runtime_thread *thread = block ? enter(caller) : NULL;
 
 	if (thread) {
-		heap_log_allocation(thread, block, size, caller);
+		if (trace_settings.flags & PLAN_HEAP)
+			heap_log_allocation(thread, block, size, caller);
+		if (areas_are_logged())
+			set_area(thread, block, size, caller);
 		heap_log_leave(thread);
 	}
 	return block;
@@ -142,15 +158,17 @@ static void freeing(enum pmui_free_kind kind, void *block, uintptr_t caller)
 	thread = enter(caller);
 	if (thread) {
 		log_free(thread, kind, block);
+		if (kind == PMUI_FREE_CANCELLED && areas_are_logged())
+			set_area(thread, block, usable_size(block), caller);
 		heap_log_leave(thread);
 	}
 }
 
 #define PASS_ON(call)                                \
 	({                                           \
-		is_in_allocator = true;              \
+		heap_is_in_allocator = true;         \
 		__auto_type result = allocator.call; \
-		is_in_allocator = false;             \
+		heap_is_in_allocator = false;        \
 		result;                              \
 	})
 
@@ -269,7 +287,8 @@ static __attribute__((constructor)) void start(void)
 		return;
 	allocator_check(thread);
 	first_pid = getpid();
-	on_exit(finish, NULL);
+	if (trace_settings.flags & PLAN_HEAP)
+		on_exit(finish, NULL);
 	heap_log_leave(thread);
 	errno = saved_errno;
 }

@@ -7,6 +7,9 @@
 
 extern bool heap_are_frees_watched __attribute__((visibility("hidden")));
 
+/* One function of an allocator may call another, or map memory. */
+extern __thread bool heap_is_in_allocator __attribute__((visibility("hidden")));
+
 /* From now on frees are logged, with their sizes, even if the heap is not being recorded. */
 static inline void heap_watch_frees(void)
 {
