@@ -26,6 +26,7 @@ struct thread {
 	struct exact_reader *reader; /* NULL once it has ended */
 	GArray *news;		     /* struct exact_sum.  Any ring may yet define their keys */
 	uint64_t news_ns;
+	uint64_t began_ns; /* its keys are of the program that ran then, even after an exec */
 };
 
 struct exact {
@@ -105,7 +106,7 @@ static void hand_over(struct watch *watch, struct thread *thread)
 		};
 
 		access.area = areas_find_key(watch->capture, access.pid, sum->key, access.address,
-					     access.time_ns);
+					     sum->key ? thread->began_ns : access.time_ns);
 		watch_add(watch, &access, 1);
 	}
 	g_array_set_size(thread->news, 0);
@@ -189,6 +190,7 @@ static void read_table(struct watch *watch, struct stream *stream, uint32_t fd)
 	thread = stream->states[SOURCE_MEM] = g_new(struct thread, 1);
 	*thread = (struct thread){ stream->pid, stream->tid, reader,
 				   .news = g_array_new(false, false, sizeof(struct exact_sum)) };
+	thread->began_ns = clock_now_ns();
 	g_ptr_array_add(exact->threads, thread);
 }
 

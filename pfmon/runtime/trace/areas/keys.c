@@ -138,7 +138,24 @@ static struct area_piece find(enum pmui_area_layer layer, uintptr_t address)
 
 uint64_t keys_get(enum pmui_area_layer layer, uintptr_t address)
 {
-	return find(layer, address).key;
+	uint64_t entry = load(&roots[layer]);
+
+#pragma GCC unroll 6
+	for (int level = 0; level < (int)sizeof(shifts) - 1; level++) {
+		if (!(entry & IS_NODE))
+			break;
+		entry = load(&node_of(entry)[child_index(level, address)]);
+	}
+	return entry;
+}
+
+uint64_t keys_get_topmost(uintptr_t address)
+{
+	uint64_t key = 0;
+
+	for (int layer = 0; layer < PMUI_NR_AREA_LAYERS && !key; layer++)
+		key = keys_get(layer, address);
+	return key;
 }
 
 void pfmon_area_find(uintptr_t address, struct area_piece *piece)

@@ -10,6 +10,9 @@ void keys_set(enum pmui_area_layer layer, uintptr_t start, size_t length, uint64
 
 uint64_t keys_get(enum pmui_area_layer layer, uintptr_t address);
 
+/* The key that pfmon_area_find() would give, at much less cost. */
+uint64_t keys_get_topmost(uintptr_t address);
+
 /* Tells the listener of a range, once all its keys are set. */
 void keys_announce(uintptr_t start, size_t length);
 

@@ -8,10 +8,12 @@
 #include <unistd.h>
 
 #include "runtime/base/areas.h"
+#include "runtime/trace/areas/keys.h"
+#include "runtime/trace/areas/log.h"
 #include "runtime/trace/exact/counter.h"
 
-/* Once in so many times that a page finds another in its row, it takes the row over. */
-#define PATIENCE 61
+/* Once in so many accesses to hashed sums, one is tried for the direct half again. */
+#define PATIENCE 251
 
 #define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
 
@@ -80,21 +82,37 @@ static void grow_if_crowded(struct counter *counter)
 	__atomic_store_n(&counter->gate.row_mask, 2 * nr_rows - 1, __ATOMIC_SEQ_CST);
 }
 
-/* Each may be in either of two rows, so that two busy ones seldom push each other out. */
-static struct exact_sum *find_hashed(struct runtime_thread *thread, struct counter *counter,
-				     uint64_t tag, uint64_t key)
+/* A sum may be in either of two rows, so that two busy ones seldom push each other out. */
+static void hash_rows(uint64_t rows[2], const struct counter *counter, uint64_t tag, uint64_t key)
 {
 	uint64_t hash = (tag * HASH_FACTOR ^ key) * HASH_FACTOR;
-	uint64_t mask = counter->gate.row_mask, row = hash >> 44 & mask, other = hash >> 24 & mask;
-	struct exact_sum *sums = counter->table->sums[EXACT_HASHED];
-	const uint32_t *serials = counter->table->serials[EXACT_HASHED];
 
-	if (is_for(&sums[row], tag, key))
-		return &sums[row];
-	if (is_for(&sums[other], tag, key))
-		return &sums[other];
-	if (sums[row].tag && (!sums[other].tag || serials[other] < serials[row]))
-		row = other;
+	hash = (hash ^ hash >> 32) * HASH_FACTOR;
+	rows[0] = hash >> 44 & counter->gate.row_mask;
+	rows[1] = hash >> 24 & counter->gate.row_mask;
+}
+
+static struct exact_sum *find_hashed(struct counter *counter, uint64_t tag, uint64_t key)
+{
+	struct exact_sum *sums = counter->table->sums[EXACT_HASHED];
+	uint64_t rows[2];
+
+	hash_rows(rows, counter, tag, key);
+	if (is_for(&sums[rows[0]], tag, key))
+		return &sums[rows[0]];
+	return is_for(&sums[rows[1]], tag, key) ? &sums[rows[1]] : NULL;
+}
+
+static struct exact_sum *add_hashed(struct runtime_thread *thread, struct counter *counter,
+				    uint64_t tag, uint64_t key)
+{
+	const uint32_t *serials = counter->table->serials[EXACT_HASHED];
+	struct exact_sum *sums = counter->table->sums[EXACT_HASHED];
+	uint64_t rows[2], row;
+
+	hash_rows(rows, counter, tag, key);
+	row = rows[sums[rows[0]].tag &&
+		   (!sums[rows[1]].tag || serials[rows[1]] < serials[rows[0]])];
 	replace(thread, counter, EXACT_HASHED, row, tag, key);
 	return &sums[row];
 }
@@ -124,8 +142,11 @@ static bool holds_other_page(const struct exact_sum *sum, uint64_t page, uint64_
 	return sum->tag && holder != page && (holder & mask) == (page & mask);
 }
 
-static struct exact_sum *find_sum(struct runtime_thread *thread, struct counter *counter,
-				  uintptr_t address)
+/* If the page has a @hashed sum, it has waited long enough to take another's row. */
+static __attribute__((noinline)) struct exact_sum *place_sum(struct runtime_thread *thread,
+							     struct counter *counter,
+							     uintptr_t address, uint64_t key,
+							     struct exact_sum *hashed)
 {
 	uint64_t page = address >> EXACT_PAGE_SHIFT, tag = page | counter->gate.node_bits;
 	uint64_t mask = counter->gate.row_mask;
@@ -133,14 +154,24 @@ static struct exact_sum *find_sum(struct runtime_thread *thread, struct counter 
 	struct area_piece piece;
 
 	pfmon_area_find(address, &piece);
-	if (!covers_page(&piece, address))
-		return find_hashed(thread, counter, tag, piece.key);
-	if (holds_other_page(sum, page, mask) && ++counter->nr_clashes % PATIENCE)
-		return find_hashed(thread, counter, tag, piece.key);
-	if (!is_for(sum, tag, piece.key))
-		replace(thread, counter, EXACT_DIRECT, page & mask, tag, piece.key);
+	if (!covers_page(&piece, address) || (!hashed && holds_other_page(sum, page, mask)))
+		return hashed ?: add_hashed(thread, counter, tag, key);
+	if (!is_for(sum, tag, key))
+		replace(thread, counter, EXACT_DIRECT, page & mask, tag, key);
 	arm(sum, address);
 	return sum;
+}
+
+static struct exact_sum *find_sum(struct runtime_thread *thread, struct counter *counter,
+				  uintptr_t address)
+{
+	uint64_t key = keys_get_topmost(address);
+	struct exact_sum *hashed =
+		find_hashed(counter, address >> EXACT_PAGE_SHIFT | counter->gate.node_bits, key);
+
+	if (hashed && ++counter->nr_hashed % PATIENCE)
+		return hashed;
+	return place_sum(thread, counter, address, key, hashed);
 }
 
 static void count(struct runtime_thread *thread, struct counter *counter, uintptr_t address,
@@ -212,6 +243,7 @@ static __attribute__((cold)) struct counter *start(struct runtime_thread *thread
 {
 	int saved_errno = errno;
 
+	areas_log_birth(thread);
 	own_counter = NULL;
 	own_counter = counter_open(thread);
 	is_off = !own_counter;

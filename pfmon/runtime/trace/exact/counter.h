@@ -22,7 +22,7 @@ struct counter {
 	struct exact_table *table;
 	struct counter *next;
 	uint32_t nr_used;      /* of the table's sums */
-	uint32_t nr_clashes;   /* of two pages over a row */
+	uint32_t nr_hashed;    /* accesses that went to the hashed half */
 	uint32_t nr_postponed; /* by signal handlers that found the tracer busy */
 	pid_t leaver;	       /* its thread, once that has begun to exit */
 	struct postponed postponed[MAX_POSTPONED];
