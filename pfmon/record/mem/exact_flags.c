@@ -14,7 +14,7 @@
 #define COMMON_FLAGS "-Wp,-fsanitize=thread -fno-lto -U__SANITIZE_THREAD__ "
 
 /* Clang would leave out a read that a write follows.  The specs have gcc ignore these. */
-#define CLANG_FLAGS                                                                             \
+#define CLANG_FLAGS                                                                            \
 	"-mllvm -tsan-instrument-read-before-write -mllvm -tsan-instrument-func-entry-exit=0 " \
 	"-Wno-unused-command-line-argument "
 
