@@ -64,4 +64,4 @@ int decode_effects(struct decoder *decoder, const uint8_t *code, size_t size,
 /* @regs is what PTRACE_GETREGSET gives for NT_PRSTATUS, of a 64-bit thread. */
 void cpu_state_from_ptrace(struct cpu_state *cpu, const struct user_regs_struct *regs);
 
-#endif
+#endif /* PFMON_DECODE_DECODE_H */
