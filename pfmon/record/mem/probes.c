@@ -5,7 +5,6 @@
 #include "record/mem/probes.h"
 
 #pragma weak hardware_probe
-#pragma weak bursts_probe
 
 /* The best comes first. */
 const struct probe_row probes[NR_PROBES] = {
