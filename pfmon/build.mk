@@ -32,7 +32,7 @@ ifneq ($(call have,capstone),)
 VERBS_PACKAGES += capstone
 VERBS_LEFT_OUT += pfmon/patch/missing.c pfmon/decode/missing.c
 else
-VERBS_LEFT_OUT += pfmon/patch/x86_64.c pfmon/decode/x86_64.c
+VERBS_LEFT_OUT += pfmon/patch/x86_64.c pfmon/decode/x86_64.c pfmon/decode/foresee_x86_64.c
 endif
 
 VERBS_CFLAGS := $(call package_cflags,$(VERBS_PACKAGES))

@@ -39,6 +39,14 @@ int decode_effects(struct decoder *decoder, const uint8_t *code, size_t size,
 				    effects);
 }
 
+void foresee(struct decoder *decoder, const struct cpu_state *cpu, struct outlook *outlook)
+{
+	outlook->check = (struct cpu_state){ 0 };
+	outlook->n_accesses = 0;
+	if (decoder->set->foresee)
+		decoder->set->foresee(decoder, decoder->handle, cpu, outlook);
+}
+
 #if defined(__x86_64__)
 
 int decoder_new_native(struct decoder **decoder)
@@ -55,6 +63,7 @@ void cpu_state_from_ptrace(struct cpu_state *cpu, const struct user_regs_struct 
 			 regs->r13, regs->r14, regs->r15 },
 		.fs_base = regs->fs_base,
 		.gs_base = regs->gs_base,
+		.flags = regs->eflags,
 	};
 }
 

@@ -17,6 +17,7 @@ struct cpu_state {
 	uint64_t gpr[32];
 	uint64_t fs_base;
 	uint64_t gs_base;
+	uint64_t flags; /* x86-64's, for foresee() */
 };
 
 /* An operand is one access, however wide.  One that is changed in place is read and written. */

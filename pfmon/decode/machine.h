@@ -3,7 +3,7 @@
 #ifndef PFMON_DECODE_MACHINE_H
 #define PFMON_DECODE_MACHINE_H
 
-#include "decode/decode.h"
+#include "decode/foresee.h"
 
 enum direction {
 	LOADS = 1,
@@ -18,9 +18,15 @@ struct instruction_set {
 	/* @effects starts as zeros. */
 	int (*decode)(size_t handle, const uint8_t *code, size_t size, const struct cpu_state *cpu,
 		      struct effects *effects);
+	/* Optional. */
+	void (*foresee)(struct decoder *decoder, size_t handle, const struct cpu_state *cpu,
+			struct outlook *outlook);
 };
 
 extern const struct instruction_set instructions_x86_64, instructions_arm64;
+
+void foresee_x86_64(struct decoder *decoder, size_t handle, const struct cpu_state *cpu,
+		    struct outlook *outlook);
 
 static inline void effects_add(struct effects *effects, uint64_t address, uint32_t size,
 			       enum direction direction)

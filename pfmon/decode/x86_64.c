@@ -305,4 +305,5 @@ static int x86_decode(size_t handle, const uint8_t *code, size_t size, const str
 	return 0;
 }
 
-const struct instruction_set instructions_x86_64 = { x86_open, x86_close, x86_decode };
+const struct instruction_set instructions_x86_64 = { x86_open, x86_close, x86_decode,
+						     foresee_x86_64 };

@@ -6,18 +6,23 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "decode/foresee.h"
 #include "record/mem/bursts/threads.h"
 #include "record/mem/bursts/tracee.h"
 #include "record/mem/probe.h"
 
 /* Neighbouring accesses are alike, so many short bursts tell more than a few long ones. */
-#define NR_STEPS 32
+#define NR_STEPS    24
+#define MAX_SAMPLES 16
 
 /* Threads may wait for each other, so this is the share of time in which any one is stopped. */
 #define PERCENT_STOPPED	  7
 #define PERCENT_LOOKING	  10 /* of a CPU, for finding a thread that runs */
 #define SHORTEST_PAUSE_NS NSEC_PER_MSEC
 #define SMOOTHING	  16 /* bursts, over which the cost of a slow one is made up for */
+
+/* A burst that lasts longer than so many times its CPU time has waited for other programs. */
+#define MAX_STRETCH 3
 
 #define YAMA_SCOPE "/proc/sys/kernel/yama/ptrace_scope"
 
@@ -48,23 +53,6 @@ static const char *const obstacles[NR_OBSTACLES] = {
 	[OBSTACLE_32_BIT] = "runs 32-bit code",
 };
 
-static void add_accesses(struct bursts *bursts, const struct effects *effects, GArray *accesses)
-{
-	for (unsigned int i = 0; i < effects->n_accesses; i++) {
-		const struct access access = {
-			.time_ns = clock_now_ns(),
-			.address = effects->accesses[i].address,
-			.reads = effects->accesses[i].is_read,
-			.writes = effects->accesses[i].is_write,
-			.pid = bursts->runner.pid,
-			.tid = bursts->runner.tid,
-			.cpu = 1 + bursts->runner.cpu,
-		};
-
-		g_array_append_val(accesses, access);
-	}
-}
-
 /* An instruction counts once it has run.  One that cannot be stepped unnoticed ends the burst. */
 static bool step(struct bursts *bursts, struct tracee *tracee, GArray *accesses)
 {
@@ -81,7 +69,7 @@ static bool step(struct bursts *bursts, struct tracee *tracee, GArray *accesses)
 		return false;
 	bursts->nr_steps++;
 	bursts->nr_unclear += effects.is_partial;
-	add_accesses(bursts, &effects, accesses);
+	g_array_append_vals(accesses, effects.accesses, effects.n_accesses);
 	return true;
 }
 
@@ -93,23 +81,83 @@ static void note_cost(struct bursts *bursts, uint64_t cost_ns)
 	bursts->usual_cost_ns = (bursts->usual_cost_ns * (weight - 1) + cost_ns) / weight;
 }
 
+static size_t peek(void *tracee, uint64_t address, void *bytes, size_t size)
+{
+	return tracee_peek(tracee, address, bytes, size);
+}
+
+static bool are_alike(const struct cpu_state *a, const struct cpu_state *b)
+{
+	return a->pc == b->pc && !memcmp(a->gpr, b->gpr, sizeof(a->gpr));
+}
+
+/*
+ * In a virtual machine a step may take 20 us, and a burst finds only an access or two.  So the
+ * model looks further ahead, and is believed if the real steps end with the registers it foresaw.
+ */
+static void find_accesses(struct bursts *bursts, struct tracee *tracee, GArray *accesses)
+{
+	struct outlook outlook = { .read = peek, .data = tracee, .check_after = NR_STEPS };
+
+	foresee(bursts->decoder, &tracee->cpu, &outlook);
+	for (int i = 0; i < NR_STEPS; i++)
+		if (!step(bursts, tracee, accesses))
+			return;
+	if (are_alike(&outlook.check, &tracee->cpu) && outlook.n_accesses > accesses->len) {
+		g_array_set_size(accesses, 0);
+		g_array_append_vals(accesses, outlook.accesses, outlook.n_accesses);
+	}
+}
+
+static int compare_addresses(const void *a, const void *b)
+{
+	const struct operand_access *first = a, *second = b;
+
+	return (first->address > second->address) - (first->address < second->address);
+}
+
+/* No burst outweighs the others.  Even strides through the addresses keep each region's share. */
+static void hand_over(struct bursts *bursts, GArray *accesses)
+{
+	unsigned int nr = MIN(accesses->len, MAX_SAMPLES);
+	unsigned int offset = (unsigned int)(g_random_double() * accesses->len);
+	struct access samples[MAX_SAMPLES];
+
+	g_array_sort(accesses, compare_addresses);
+	for (unsigned int i = 0; i < nr; i++) {
+		const struct operand_access *access = &g_array_index(
+			accesses, struct operand_access, (i * accesses->len + offset) / nr);
+
+		samples[i] = (struct access){
+			.time_ns = clock_now_ns(),
+			.address = access->address,
+			.reads = access->is_read,
+			.writes = access->is_write,
+			.pid = bursts->runner.pid,
+			.tid = bursts->runner.tid,
+			.cpu = 1 + bursts->runner.cpu,
+		};
+	}
+	if (nr)
+		watch_add(bursts->watch, samples, nr);
+}
+
 static void *run_burst(void *data)
 {
-	g_autoptr(GArray) accesses = g_array_new(false, false, sizeof(struct access));
+	g_autoptr(GArray) accesses = g_array_new(false, false, sizeof(struct operand_access));
 	struct bursts *bursts = data;
 	struct tracee tracee;
 	enum obstacle obstacle = tracee_catch(&tracee, bursts->runner.tid);
 
-	for (int i = 0; !obstacle && i < NR_STEPS; i++)
-		if (!step(bursts, &tracee, accesses))
-			break;
-	/* They are in the buffer before the thread can unmap their pages, or exit. */
-	if (accesses->len)
-		watch_add(bursts->watch, &g_array_index(accesses, struct access, 0), accesses->len);
+	if (!obstacle)
+		find_accesses(bursts, &tracee, accesses);
+	/* Their time must be before the thread can free what they touched. */
+	hand_over(bursts, accesses);
 	tracee_release(&tracee);
 	bursts->nr_tries[obstacle]++;
 	if (!obstacle)
-		note_cost(bursts, clock_now_ns() - tracee.stopped_ns);
+		note_cost(bursts,
+			  MIN(clock_now_ns() - tracee.stopped_ns, MAX_STRETCH * clock_thread_ns()));
 	return NULL;
 }
 

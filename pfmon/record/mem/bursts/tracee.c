@@ -19,6 +19,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "follow/proc.h"
 #include "record/mem/bursts/threads.h"
 #include "record/mem/bursts/tracee.h"
 
@@ -27,6 +28,8 @@
 #define FIRST_POLL_US	60
 #define LONGEST_POLL_US 250
 #define PATIENCE_NS	(100 * NSEC_PER_MSEC) /* with a thread that waits for a CPU */
+
+#define PAGEMAP_PRESENT (UINT64_C(1) << 63)
 
 static int open_timer(pid_t tid)
 {
@@ -228,9 +231,24 @@ size_t tracee_read(const struct tracee *tracee, uint64_t address, void *bytes, s
 	return MAX(length, 0);
 }
 
+size_t tracee_peek(struct tracee *tracee, uint64_t address, void *bytes, size_t size)
+{
+	uint64_t entry;
+	off_t offset = (off_t)(address / getpagesize() * sizeof(entry));
+
+	if (!tracee->pagemap)
+		tracee->pagemap = proc_open(tracee->tid, "pagemap");
+	if (!tracee->pagemap ||
+	    pread(fileno(tracee->pagemap), &entry, sizeof(entry), offset) <= 0 ||
+	    !(entry & PAGEMAP_PRESENT))
+		return 0;
+	return tracee_read(tracee, address, bytes, size);
+}
+
 /* After a stop for job control, the kernel puts the thread back to sleep. */
 void tracee_release(struct tracee *tracee)
 {
+	g_clear_pointer(&tracee->pagemap, fclose);
 	if (tracee->state == TRACEE_LOOSE)
 		return;
 	if (tracee->mask)

@@ -9,6 +9,7 @@
 #define PFMON_RECORD_MEM_BURSTS_TRACEE_H
 
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 #include "decode/decode.h"
@@ -34,9 +35,10 @@ enum tracee_state {
 struct tracee {
 	pid_t tid;
 	enum tracee_state state;
-	int signal;	      /* that it is owed */
-	uint64_t mask;	      /* its blocked signals, if they have been changed; or 0 */
-	uint64_t stopped_ns;  /* since when it may have been kept from running; or 0 */
+	int signal;	     /* that it is owed */
+	uint64_t mask;	     /* its blocked signals, if they have been changed; or 0 */
+	uint64_t stopped_ns; /* since when it may have been kept from running; or 0 */
+	FILE *pagemap;
 	struct cpu_state cpu; /* while it is held */
 };
 
@@ -52,5 +54,8 @@ bool tracee_step(struct tracee *tracee);
 
 /* Returns how many of the bytes could be read. */
 size_t tracee_read(const struct tracee *tracee, uint64_t address, void *bytes, size_t size);
+
+/* The same, but only from a page that is there already, so that none is touched first by us. */
+size_t tracee_peek(struct tracee *tracee, uint64_t address, void *bytes, size_t size);
 
 #endif /* PFMON_RECORD_MEM_BURSTS_TRACEE_H */
