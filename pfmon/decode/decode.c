@@ -44,7 +44,7 @@ void foresee(struct decoder *decoder, const struct cpu_state *cpu, struct outloo
 	outlook->check = (struct cpu_state){ 0 };
 	outlook->n_accesses = 0;
 	if (decoder->set->foresee)
-		decoder->set->foresee(decoder, decoder->handle, cpu, outlook);
+		decoder->set->foresee(decoder->handle, cpu, outlook);
 }
 
 #if defined(__x86_64__)

@@ -29,10 +29,10 @@ struct instruction {
 };
 
 struct model {
-	struct decoder *decoder;
 	csh handle;
 	struct outlook *outlook;
-	GHashTable *instructions; /* by address */
+	GHashTable *instructions;	 /* by address */
+	uint8_t numbers[X86_REG_ENDING]; /* 1 + the index in gpr[], or 0 */
 	bool is_lost;
 
 	struct cpu_state cpu;
@@ -84,12 +84,7 @@ static bool is_negative(uint64_t value, unsigned int size)
 
 static uint64_t *find_register(struct model *model, x86_reg reg)
 {
-	for (size_t width = 0; width < G_N_ELEMENTS(*REGISTERS); width++)
-		for (size_t i = 0; i < G_N_ELEMENTS(REGISTERS); i++)
-			if (REGISTERS[i][width] == reg)
-				return &model->cpu.gpr[i];
-	lose(model);
-	return model->cpu.gpr;
+	return &model->cpu.gpr[model->numbers[reg] ? model->numbers[reg] - 1U : lose(model)];
 }
 
 /* The model's own writes come before the thread's memory. */
@@ -455,11 +450,10 @@ static bool may_access(const cs_insn *insn)
 static bool add_accesses(struct model *model)
 {
 	struct outlook *outlook = model->outlook;
-	struct effects effects;
+	struct effects effects = { 0 };
 
-	if (decode_effects(model->decoder, model->insn->bytes, model->insn->size, &model->cpu,
-			   &effects) ||
-	    effects.is_partial || outlook->n_accesses + effects.n_accesses >= FORESEE_MAX_ACCESSES)
+	if (x86_effects_of(model->insn, &model->cpu, &effects) || effects.is_partial ||
+	    outlook->n_accesses + effects.n_accesses >= FORESEE_MAX_ACCESSES)
 		return false;
 	for (unsigned int i = 0; i < effects.n_accesses; i++)
 		outlook->accesses[outlook->n_accesses++] = effects.accesses[i];
@@ -479,12 +473,10 @@ static bool run_one(struct model *model)
 	       !model->is_lost;
 }
 
-void foresee_x86_64(struct decoder *decoder, size_t handle, const struct cpu_state *cpu,
-		    struct outlook *outlook)
+void foresee_x86_64(size_t handle, const struct cpu_state *cpu, struct outlook *outlook)
 {
 	g_autoptr(GHashTable) instructions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	struct model model = {
-		.decoder = decoder,
 		.handle = handle,
 		.outlook = outlook,
 		.instructions = instructions,
@@ -492,6 +484,9 @@ void foresee_x86_64(struct decoder *decoder, size_t handle, const struct cpu_sta
 		.known_flags = ALL_FLAGS,
 	};
 
+	for (size_t i = 0; i < G_N_ELEMENTS(REGISTERS); i++)
+		for (size_t width = 0; width < G_N_ELEMENTS(*REGISTERS); width++)
+			model.numbers[REGISTERS[i][width]] = 1 + i;
 	for (unsigned int nr = 1; nr <= FORESEE_MAX_STEPS && run_one(&model); nr++)
 		if (nr == outlook->check_after)
 			outlook->check = model.cpu;

@@ -19,14 +19,17 @@ struct instruction_set {
 	int (*decode)(size_t handle, const uint8_t *code, size_t size, const struct cpu_state *cpu,
 		      struct effects *effects);
 	/* Optional. */
-	void (*foresee)(struct decoder *decoder, size_t handle, const struct cpu_state *cpu,
-			struct outlook *outlook);
+	void (*foresee)(size_t handle, const struct cpu_state *cpu, struct outlook *outlook);
 };
 
 extern const struct instruction_set instructions_x86_64, instructions_arm64;
 
-void foresee_x86_64(struct decoder *decoder, size_t handle, const struct cpu_state *cpu,
-		    struct outlook *outlook);
+struct cs_insn;
+
+/* As decode(), for an instruction that Capstone has been through already. */
+int x86_effects_of(const struct cs_insn *insn, const struct cpu_state *cpu,
+		   struct effects *effects);
+void foresee_x86_64(size_t handle, const struct cpu_state *cpu, struct outlook *outlook);
 
 static inline void effects_add(struct effects *effects, uint64_t address, uint32_t size,
 			       enum direction direction)

@@ -282,12 +282,34 @@ static bool is_repeated(const struct step *step)
 	       memchr(bytes, X86_PREFIX_REPNE, step->insn->size);
 }
 
+static void describe(const cs_insn *insn, const struct cpu_state *cpu, struct effects *effects)
+{
+	const struct step step = { insn, &insn->detail->x86, cpu, effects };
+
+	effects->length = insn->size;
+	effects->hazard = hazard_of(&step);
+	effects->is_repeated = is_repeated(&step);
+	if (is_hint(&step) || (effects->is_repeated && !in_address_size(&step, cpu->gpr[RCX])))
+		return;
+	add_operands(&step);
+	add_implied(&step);
+}
+
+int x86_effects_of(const cs_insn *insn, const struct cpu_state *cpu, struct effects *effects)
+{
+	int err = avx_decode(insn->bytes, insn->size, cpu, effects);
+
+	if (err != -ENOENT)
+		return err;
+	describe(insn, cpu, effects);
+	return 0;
+}
+
 static int x86_decode(size_t handle, const uint8_t *code, size_t size, const struct cpu_state *cpu,
 		      struct effects *effects)
 {
 	cs_detail detail;
 	cs_insn insn = { .detail = &detail };
-	const struct step step = { &insn, &detail.x86, cpu, effects };
 	uint64_t address = cpu->pc;
 	int err = avx_decode(code, size, cpu, effects);
 
@@ -295,13 +317,7 @@ static int x86_decode(size_t handle, const uint8_t *code, size_t size, const str
 		return err;
 	if (!cs_disasm_iter(handle, &code, &size, &address, &insn))
 		return -EILSEQ;
-	effects->length = insn.size;
-	effects->hazard = hazard_of(&step);
-	effects->is_repeated = is_repeated(&step);
-	if (is_hint(&step) || (effects->is_repeated && !in_address_size(&step, cpu->gpr[RCX])))
-		return 0;
-	add_operands(&step);
-	add_implied(&step);
+	describe(&insn, cpu, effects);
 	return 0;
 }
 

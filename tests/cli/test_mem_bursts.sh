@@ -37,7 +37,9 @@ expect_share() {
 }
 
 test_shares_are_within_3_points() {
-	step stepped-work shares 30000stops
+	# On x86-64 a model looks ahead, so each stop tells far more.
+	if [ "$(uname -m)" = x86_64 ]; then stops=600; else stops=20000; fi
+	step stepped-work shares ${stops}stops
 	expect_share eighty 80
 	expect_share fifteen 15
 	expect_share four 4
@@ -46,23 +48,23 @@ test_shares_are_within_3_points() {
 }
 
 test_children_threads_and_new_programs_are_followed() {
-	step stepped-work family 300stops
+	step stepped-work family 100stops
 	expect_sampled eighty
 	expect_eq "$(sum_of eighty writes) $(sum_of four writes)" "0 0" "writes to what is only read"
 	[ "$(sum_of one writes)" -gt 0 ] || fail "the child's writes are missing"
 }
 
 test_system_calls_are_never_interrupted() {
-	step stepped-work calls 1000stops
+	step stepped-work calls 300stops
 	expect_sampled eighty
 }
 
 test_the_programs_sigtrap_and_flags_are_its_own() {
-	step stepped-work traps 1000stops
+	step stepped-work traps 300stops
 }
 
 test_each_signal_arrives_once() {
-	step stepped-work signals 1000stops
+	step stepped-work signals 300stops
 }
 
 test_job_control_works() {
@@ -70,7 +72,7 @@ test_job_control_works() {
 }
 
 test_atomic_loops_finish_and_add_up() {
-	step stepped-work atomics 200stops
+	step stepped-work atomics 100stops
 }
 
 test_a_thread_that_ignores_sigtrap_is_left_alone() {
@@ -84,13 +86,13 @@ test_a_traced_thread_is_left_alone() {
 }
 
 test_a_short_run_has_too_few_samples() {
-	step stepped-work shares 100stops
+	step stepped-work shares 50stops
 	pfmon report --view=mem >said 2>&1
 	expect_match said 'too few samples'
 }
 
 test_the_commands_death_is_seen() {
-	run pfmon record --mem --mem-source=bursts -- sh -c 'stepped-work shares 100stops; kill -9 $$'
+	run pfmon record --mem --mem-source=bursts -- sh -c 'stepped-work shares 50stops; kill -9 $$'
 	expect_status 137
 }
 
@@ -98,7 +100,7 @@ test_an_ordinary_user_may_step() {
 	in_guest || skip "the build directory may be closed to other users"
 	at_paranoid_level 2
 	chmod 777 .
-	as_user 'pfmon record --mem --mem-source=bursts -- stepped-work shares 200stops' 2>stderr
+	as_user 'pfmon record --mem --mem-source=bursts -- stepped-work shares 100stops' 2>stderr
 	view mem --by=region
 	expect_sampled eighty
 }

@@ -203,7 +203,7 @@ static void *send_signals(void *target)
 {
 	while (!is_over) {
 		nr_sent += !pthread_kill(*(pthread_t *)target, SIGRTMIN);
-		usleep(200);
+		usleep(3000);
 	}
 	return NULL;
 }

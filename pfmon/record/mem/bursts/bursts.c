@@ -12,8 +12,9 @@
 #include "record/mem/probe.h"
 
 /* Neighbouring accesses are alike, so many short bursts tell more than a few long ones. */
-#define NR_STEPS    24
-#define MAX_SAMPLES 16
+#define NR_STEPS    48
+#define NR_CHECKED  8 /* steps that are enough if they bear out the model */
+#define MAX_SAMPLES 24
 
 /* Threads may wait for each other, so this is the share of time in which any one is stopped. */
 #define PERCENT_STOPPED	  7
@@ -22,7 +23,7 @@
 #define SMOOTHING	  16 /* bursts, over which the cost of a slow one is made up for */
 
 /* A burst that lasts longer than so many times its CPU time has waited for other programs. */
-#define MAX_STRETCH 3
+#define MAX_STRETCH 2
 
 #define YAMA_SCOPE "/proc/sys/kernel/yama/ptrace_scope"
 
@@ -97,15 +98,16 @@ static bool are_alike(const struct cpu_state *a, const struct cpu_state *b)
  */
 static void find_accesses(struct bursts *bursts, struct tracee *tracee, GArray *accesses)
 {
-	struct outlook outlook = { .read = peek, .data = tracee, .check_after = NR_STEPS };
+	struct outlook outlook = { .read = peek, .data = tracee, .check_after = NR_CHECKED };
 
 	foresee(bursts->decoder, &tracee->cpu, &outlook);
-	for (int i = 0; i < NR_STEPS; i++)
-		if (!step(bursts, tracee, accesses))
+	for (int nr = 1; nr <= NR_STEPS && step(bursts, tracee, accesses); nr++) {
+		if (nr == NR_CHECKED && outlook.n_accesses >= MAX_SAMPLES &&
+		    are_alike(&outlook.check, &tracee->cpu)) {
+			g_array_set_size(accesses, 0);
+			g_array_append_vals(accesses, outlook.accesses, outlook.n_accesses);
 			return;
-	if (are_alike(&outlook.check, &tracee->cpu) && outlook.n_accesses > accesses->len) {
-		g_array_set_size(accesses, 0);
-		g_array_append_vals(accesses, outlook.accesses, outlook.n_accesses);
+		}
 	}
 }
 
