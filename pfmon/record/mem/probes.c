@@ -4,8 +4,6 @@
 #include "base/message.h"
 #include "record/mem/probes.h"
 
-#pragma weak hardware_probe
-
 /* The best comes first. */
 const struct probe_row probes[NR_PROBES] = {
 	[PMU_PROBE_EXACT] = { "exact", "accesses", &exact_probe },

@@ -26,6 +26,7 @@ struct tap_ring {
 struct tap {
 	GArray *fds;
 	GArray *rings;
+	GHashTable *events; /* from the kernel's id to the place among the attrs */
 	size_t ring_size;
 	int epoll_fd;
 	bool is_modern; /* Linux 6.0 tells page sizes, and losses that no record has followed */
@@ -41,7 +42,8 @@ static int open_event(struct tap *tap, struct perf_event_attr attr, pid_t pid, i
 	attr.use_clockid = attr.watermark = 1;
 	attr.clockid = CLOCK_MONOTONIC;
 	attr.wakeup_watermark = tap->ring_size / 8;
-	attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU;
+	attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | PERF_SAMPLE_ID |
+			   PERF_SAMPLE_CPU | PERF_SAMPLE_DATA_SRC;
 	if (tap->is_modern) {
 		attr.sample_type |= PERF_SAMPLE_DATA_PAGE_SIZE;
 		attr.read_format = PERF_FORMAT_LOST;
@@ -66,20 +68,37 @@ static int map_ring(struct tap *tap, int fd)
 	return epoll_ctl(tap->epoll_fd, EPOLL_CTL_ADD, fd, &wakeup) ? -errno : 0;
 }
 
+static int name_event(struct tap *tap, int fd, size_t index)
+{
+	uint64_t id;
+
+	if (ioctl(fd, PERF_EVENT_IOC_ID, &id))
+		return -errno;
+	g_hash_table_insert(tap->events, GSIZE_TO_POINTER(id), GSIZE_TO_POINTER(index));
+	return 0;
+}
+
 static int open_cpu(struct tap *tap, const struct perf_event_attr *attrs, size_t nr_attrs,
 		    pid_t pid, int cpu)
 {
-	int owner = open_event(tap, attrs[0], pid, cpu);
-	int err = owner < 0 ? owner : map_ring(tap, owner);
+	int owner = -1, err = 0;
 
-	for (size_t i = 1; !err && i < nr_attrs; i++) {
+	for (size_t i = 0; !err && i < nr_attrs; i++) {
 		int fd = open_event(tap, attrs[i], pid, cpu);
 
+		if (fd == -ENOENT) /* it is for another type of core */
+			continue;
 		if (fd < 0)
-			return fd;
-		err = ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, owner) ? -errno : 0;
+			return fd == -ENODEV ? 0 : fd; /* the CPU is offline */
+		if (owner < 0) {
+			owner = fd;
+			err = map_ring(tap, fd);
+		} else if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, owner)) {
+			err = -errno;
+		}
+		err = err ?: name_event(tap, fd, i);
 	}
-	return err == -ENODEV ? 0 : err; /* it is offline */
+	return err;
 }
 
 static void close_cpus(struct tap *tap)
@@ -102,6 +121,8 @@ static int open_cpus(struct tap *tap, const struct perf_event_attr *attrs, size_
 		tap->ring_size /= 2;
 	for (int cpu = 0; !err && cpu < nr_cpus; cpu++)
 		err = open_cpu(tap, attrs, nr_attrs, pid, cpu);
+	if (!err && !tap->rings->len)
+		err = -ENOENT;
 	if (err)
 		close_cpus(tap);
 	return err;
@@ -129,6 +150,7 @@ int tap_open(struct tap **tapp, const struct perf_event_attr *attrs, size_t nr_a
 	*tap = (struct tap){
 		.fds = g_array_new(false, false, sizeof(int)),
 		.rings = g_array_new(false, false, sizeof(struct tap_ring)),
+		.events = g_hash_table_new(NULL, NULL),
 		.ring_size = MAX_RING_SIZE,
 		.epoll_fd = epoll_fd,
 		.is_modern = true,
@@ -151,6 +173,7 @@ void tap_close(struct tap *tap)
 	close(tap->epoll_fd);
 	g_array_unref(tap->rings);
 	g_array_unref(tap->fds);
+	g_hash_table_unref(tap->events);
 	g_free(tap);
 }
 
@@ -185,6 +208,8 @@ static void find_next(struct tap *tap, struct tap_ring *ring)
 		if (ring->has_next) {
 			copy_out(tap, ring, body, &ring->next,
 				 MIN(sizeof(ring->next), header.size - sizeof(header)));
+			ring->next.event = GPOINTER_TO_SIZE(g_hash_table_lookup(
+				tap->events, GSIZE_TO_POINTER(ring->next.event)));
 		} else if (header.type == PERF_RECORD_LOST) {
 			copy_out(tap, ring, body, &lost, sizeof(lost));
 			tap->lost_in_records += lost.nr;

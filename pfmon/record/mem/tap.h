@@ -13,16 +13,19 @@ struct tap_sample {
 	uint32_t tid;
 	uint64_t time_ns; /* as from clock_now_ns() */
 	uint64_t address;
+	uint64_t event; /* its place among the attrs */
 	uint32_t cpu;
 	uint32_t reserved;
-	uint64_t page_size; /* 0 if the kernel cannot tell */
+	uint64_t data_source; /* a union perf_mem_data_src */
+	uint64_t page_size;   /* 0 if the kernel cannot tell */
 };
 
 struct tap;
 
 /*
  * Samples @attrs from the exec of @pid on.  They need only say which events, how often and
- * at what levels.  Reports nothing; -ENOBUFS if even small rings cannot be locked in memory.
+ * at what levels.  Each CPU takes those that its type of core has.
+ * Reports nothing; -ENOBUFS if even small rings cannot be locked in memory.
  */
 int tap_open(struct tap **tap, const struct perf_event_attr *attrs, size_t nr_attrs, pid_t pid);
 void tap_close(struct tap *tap);
