@@ -43,12 +43,12 @@ $(MODULE_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/module)
 $(WORKLOADS): $(O)/%: $(O)/obj/%.o
 	$(call link,$(LIBPMU_LIBS))
 
-$(O)/tests/workloads/named-work: $(O)/libpmu.a
+$(O)/tests/workloads/named-work $(O)/tests/workloads/area-work: $(O)/libpmu.a
 $(O)/tests/workloads/make-recording: $(O)/libpmu-record.a
 $(O)/tests/workloads/make-recording: private LIBPMU_LIBS += -lzstd
 
 # As by pfmon mem --cflags and --libs, which a cross build could not run.
-EXACT_WORKLOADS := exact-work
+EXACT_WORKLOADS := exact-work area-work
 $(EXACT_WORKLOADS:%=$(O)/obj/tests/workloads/%.o): DIR_CFLAGS := -Wp,-fsanitize=thread -fno-lto
 $(EXACT_WORKLOADS:%=$(O)/tests/workloads/%): $(RUNTIME)/exact.o
 

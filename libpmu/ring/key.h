@@ -17,6 +17,7 @@ enum pmui_key_kind {
 	PMUI_KEY_FILE,	    /* the hash of its path */
 	PMUI_KEY_STACK,	    /* its thread */
 	PMUI_KEY_STATIC,    /* its address */
+	PMUI_KEY_TLS,	    /* nothing: it is the program's own, in all threads */
 };
 
 /* Where areas overlap, the first of these counts. */

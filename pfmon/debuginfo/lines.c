@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "debuginfo/debug_file.h"
+#include "debuginfo/die.h"
 #include "debuginfo/lines.h"
 
 struct unit_range {
@@ -108,10 +109,15 @@ static const char *full_path(struct lines *lines, Dwarf_Die *unit, const char *f
 	return g_string_chunk_insert_const(lines->paths, path);
 }
 
+static struct unit_range *find_range(const struct lines *lines, uint64_t address)
+{
+	return bsearch(&address, lines->ranges->data, lines->ranges->len, sizeof(struct unit_range),
+		       compare_with_range);
+}
+
 bool lines_find(struct lines *lines, uint64_t address, struct source_line *line)
 {
-	struct unit_range *range = bsearch(&address, lines->ranges->data, lines->ranges->len,
-					   sizeof(*range), compare_with_range);
+	struct unit_range *range = find_range(lines, address);
 	Dwarf_Line *row = range ? dwarf_getsrc_die(&range->unit, address) : NULL;
 	const char *file = dwarf_linesrc(row, NULL, NULL);
 	int number;
@@ -119,5 +125,47 @@ bool lines_find(struct lines *lines, uint64_t address, struct source_line *line)
 	if (!file || dwarf_lineno(row, &number) || number <= 0)
 		return false;
 	*line = (struct source_line){ full_path(lines, &range->unit, file), number };
+	return true;
+}
+
+static bool is_systems(const char *file)
+{
+	return g_str_has_prefix(file, "/usr/") && strstr(file, "/include/");
+}
+
+static bool find_call(struct lines *lines, Dwarf_Die *unit, Dwarf_Die *inlined,
+		      struct source_line *line)
+{
+	uint64_t index = die_number(inlined, DW_AT_call_file, UINT64_MAX);
+	Dwarf_Files *files;
+	const char *file;
+
+	if (dwarf_getsrcfiles(unit, &files, NULL))
+		return false;
+	file = dwarf_filesrc(files, index, NULL, NULL);
+	if (file)
+		*line = (struct source_line){ full_path(lines, unit, file),
+					      die_number(inlined, DW_AT_call_line, 0) };
+	return file;
+}
+
+bool lines_find_own(struct lines *lines, uint64_t address, struct source_line *line,
+		    const char **inlined)
+{
+	g_autofree Dwarf_Die *lexical = NULL, *scopes = NULL;
+	Dwarf_Die *unit;
+	int nr = 0;
+
+	*inlined = NULL;
+	if (!lines_find(lines, address, line))
+		return false;
+	unit = &find_range(lines, address)->unit;
+	/* The first call goes on from an inlined function to where it was defined. */
+	if (dwarf_getscopes(unit, address, &lexical) > 0)
+		nr = dwarf_getscopes_die(lexical, &scopes);
+	for (int i = 0; i < nr && !*inlined; i++)
+		if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine &&
+		    !(is_systems(line->file) && find_call(lines, unit, &scopes[i], line)))
+			*inlined = dwarf_diename(&scopes[i]);
 	return true;
 }

@@ -22,4 +22,11 @@ void lines_close(struct lines *lines);
 /* @address is as nm prints it. */
 bool lines_find(struct lines *lines, uint64_t address, struct source_line *line);
 
+/*
+ * The same, but code that was inlined from the system's headers has the line that called it.
+ * @inlined is the function of that line, if it was inlined too; or else NULL.
+ */
+bool lines_find_own(struct lines *lines, uint64_t address, struct source_line *line,
+		    const char **inlined);
+
 #endif /* PFMON_DEBUGINFO_LINES_H */

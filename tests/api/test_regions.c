@@ -18,6 +18,19 @@ static void test_null_names(void **state)
 	assert_fails(pmu_mark(NULL, 0), -EFAULT, "NULL");
 }
 
+static void test_memory_takes_a_name_and_a_real_range(void **state)
+{
+	static char bytes[8];
+
+	assert_ok(pmu_memory_name("bytes", bytes, sizeof(bytes)));
+	assert_ok(pmu_memory_name("none", NULL, 0));
+	assert_ok(pmu_memory_forget(bytes, sizeof(bytes)));
+	assert_fails(pmu_memory_name(NULL, bytes, 1), -EFAULT, "NULL");
+	assert_fails(pmu_memory_name("", bytes, 1), -EINVAL, "empty");
+	assert_fails(pmu_memory_name("all", bytes, SIZE_MAX), -ERANGE, "address space");
+	assert_fails(pmu_memory_forget(bytes, SIZE_MAX), -ERANGE, "address space");
+}
+
 static void test_names_are_copied(void **state)
 {
 	char name[] = "one";
@@ -79,6 +92,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_errno_is_kept),
 		cmocka_unit_test(test_null_names),
+		cmocka_unit_test(test_memory_takes_a_name_and_a_real_range),
 		cmocka_unit_test(test_names_are_copied),
 		cmocka_unit_test(test_a_scope_ends_with_its_block),
 		cmocka_unit_test(test_regions_belong_to_their_thread),

@@ -90,7 +90,7 @@ static char *readable(const struct symbol *symbol)
 }
 
 static bool find_line(struct origins *origins, struct binary *binary, uint64_t address,
-		      struct source_line *line)
+		      struct source_line *line, const char **inlined)
 {
 	g_autofree char *problem = NULL;
 	void *lines;
@@ -99,7 +99,7 @@ static bool find_line(struct origins *origins, struct binary *binary, uint64_t a
 		lines = lines_open(binary->path, &binary->id, &problem);
 		g_hash_table_insert(origins->lines, binary, lines);
 	}
-	return lines && lines_find(lines, address, line);
+	return lines && lines_find_own(lines, address, line, inlined);
 }
 
 static char *name_site(struct origins *origins, struct binary *binary, uint64_t address)
@@ -107,14 +107,15 @@ static char *name_site(struct origins *origins, struct binary *binary, uint64_t 
 	const struct symbol *symbol = binary ? binary_function(binary, address) : NULL;
 	g_autofree char *function = symbol ? readable(symbol) : NULL;
 	struct source_line line;
+	const char *inlined;
 
 	if (!binary)
 		return g_strdup_printf("code at %#" PRIx64, address);
 	if (!symbol)
 		return g_strdup_printf("%s+%#" PRIx64, basename(binary->path), address);
-	if (!find_line(origins, binary, address, &line))
+	if (!find_line(origins, binary, address, &line, &inlined))
 		return g_strdup_printf("%s+%#" PRIx64, function, address - symbol->address);
-	return g_strdup_printf("%s (%s:%u)", function, basename(line.file), line.number);
+	return g_strdup_printf("%s (%s:%u)", inlined ?: function, basename(line.file), line.number);
 }
 
 bool origins_is_runtime(const struct binary *binary)

@@ -101,6 +101,8 @@ static const struct origin *origin_of(const struct layout *layout, uint64_t key,
 	case PMUI_KEY_STACK:
 		name = g_strdup_printf("stack of thread %" PRIu64, pmui_key_address(key));
 		return origins_plain(layout->origins, PMU_AREA_STACK, name);
+	case PMUI_KEY_TLS:
+		return origins_plain(layout->origins, PMU_AREA_STATIC, "thread-local data");
 	default:
 		return NULL;
 	}

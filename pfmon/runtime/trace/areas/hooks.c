@@ -136,21 +136,48 @@ EXPORT void *mremap(void *addr, size_t old_len, size_t new_len, int flags, ...)
 	return start;
 }
 
+static void log_with(void (*log)(struct runtime_thread *thread))
+{
+	struct runtime_thread *thread = enter();
+
+	if (!thread)
+		return;
+	log(thread);
+	heap_log_leave(thread);
+}
+
+/* Where the program's own thread-local data are, from any thread's pointer. */
+static ptrdiff_t tls_offset;
+static size_t tls_size;
+
+static int find_tls(struct dl_phdr_info *program, size_t size, void *unused)
+{
+	for (size_t i = 0; program->dlpi_tls_data && i < program->dlpi_phnum; i++)
+		if (program->dlpi_phdr[i].p_type == PT_TLS)
+			tls_size = program->dlpi_phdr[i].p_memsz;
+	tls_offset = (uintptr_t)program->dlpi_tls_data - (uintptr_t)__builtin_thread_pointer();
+	return 1;
+}
+
+static void set_tls(struct runtime_thread *thread)
+{
+	if (tls_size)
+		areas_log_set(thread, (char *)__builtin_thread_pointer() + tls_offset, tls_size,
+			      pmui_key(PMUI_KEY_TLS, 0), NULL);
+}
+
 struct start {
 	void *(*function)(void *argument);
 	void *argument;
 };
 
-static void set_own_stack(void)
+static void set_stack(struct runtime_thread *thread)
 {
-	struct runtime_thread *thread = enter();
 	int saved_errno = errno;
 	pthread_attr_t attributes;
 	size_t size;
 	void *start;
 
-	if (!thread)
-		return;
 	if (!pthread_getattr_np(pthread_self(), &attributes)) {
 		if (!pthread_attr_getstack(&attributes, &start, &size))
 			areas_log_set(thread, start, size, pmui_key(PMUI_KEY_STACK, gettid()),
@@ -158,14 +185,14 @@ static void set_own_stack(void)
 		pthread_attr_destroy(&attributes);
 	}
 	errno = saved_errno;
-	heap_log_leave(thread);
+	set_tls(thread);
 }
 
 static void *start_thread(void *data)
 {
 	struct start start = *(struct start *)data;
 
-	set_own_stack();
+	log_with(set_stack);
 	allocator.free(data);
 	return start.function(start.argument);
 }
@@ -187,16 +214,6 @@ EXPORT int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
 	return err;
 }
 
-static void log_with(void (*log)(struct runtime_thread *thread))
-{
-	struct runtime_thread *thread = enter();
-
-	if (!thread)
-		return;
-	log(thread);
-	heap_log_leave(thread);
-}
-
 static void before_fork(void)
 {
 	log_with(areas_log_fork);
@@ -215,6 +232,9 @@ static __attribute__((constructor)) void start_hooks(void)
 	(void)NEXT(mremap);
 	(void)NEXT(pthread_create);
 	settings_read();
-	if (areas_are_logged())
-		pthread_atfork(before_fork, NULL, in_child);
+	if (!areas_are_logged())
+		return;
+	pthread_atfork(before_fork, NULL, in_child);
+	dl_iterate_phdr(find_tls, NULL);
+	log_with(set_tls);
 }
