@@ -45,6 +45,24 @@ test_it_loads_the_library_of_its_build() {
 	[ -f "$build/python/pmu/py.typed" ] || fail "py.typed is missing"
 }
 
+test_an_array_takes_a_name() {
+	program <<-'END'
+		import mmap
+		memory = mmap.mmap(-1, 64 << 12)
+		pmu.name_memory("half", memoryview(memory)[32 << 12:])
+		pmu.forget_memory(memoryview(memory)[60 << 12:])
+		pmu.name_memory("empty", bytearray())
+		memory[::4096] = bytes(64)
+		memory.close()
+		raises(ValueError, "writable", pmu.name_memory, "text", b"text")
+		raises(ValueError, "contiguous", pmu.forget_memory, memoryview(bytearray(4))[::2])
+	END
+	succeeds
+	pfmon record --mem --mem-source=first-touch -- python3 program.py
+	pfmon report --view=mem --format=json >report.json
+	expect_json report.json '[.rows[] | select(.region == "half").pages] == [28]'
+}
+
 test_without_its_link_it_goes_by_soname() {
 	mkdir pmu lib
 	cp "$build"/python/pmu/*.py pmu

@@ -5,7 +5,7 @@ import ctypes
 import errno
 import functools
 import operator
-from typing import Callable, TypeVar, cast
+from typing import Any, Callable, Tuple, TypeVar, cast
 
 from ._library import check, encode, lib
 
@@ -75,3 +75,25 @@ def mark(name: str, value: int = 0) -> None:
         raise OverflowError(f"{value} does not fit in a mark's 64 bits")
     if _wanted:
         check(lib.pmu_mark(encoded, ctypes.c_int64(value)))
+
+
+def _bytes_of(buffer: Any) -> Tuple[ctypes.c_void_p, ctypes.c_size_t]:
+    with memoryview(buffer) as view:
+        if view.readonly or not view.c_contiguous:
+            raise ValueError("only writable memory that is contiguous, in C order, can be named")
+        start = ctypes.addressof(ctypes.c_char.from_buffer(view)) if view.nbytes else 0
+        return ctypes.c_void_p(start), ctypes.c_size_t(view.nbytes)
+
+
+def name_memory(name: str, buffer: Any) -> None:
+    """Makes the bytes of an array a region of their own for pfmon mem."""
+    arguments = _encode_name(name), *_bytes_of(buffer)
+    if _wanted:
+        check(lib.pmu_memory_name(*arguments))
+
+
+def forget_memory(buffer: Any) -> None:
+    """Ends the names of an array's bytes."""
+    arguments = _bytes_of(buffer)
+    if _wanted:
+        check(lib.pmu_memory_forget(*arguments))

@@ -27,15 +27,6 @@ static void free_resident(void *data)
 	g_free(resident);
 }
 
-static void clear_change(void *data)
-{
-	struct change *change = data;
-
-	layout_drop(change->layout);
-	if (change->child)
-		layout_drop(change->child);
-}
-
 struct atlas *atlas_new(struct capture *capture)
 {
 	struct atlas *atlas = g_new0(struct atlas, 1);
@@ -44,8 +35,7 @@ struct atlas *atlas_new(struct capture *capture)
 	atlas->origins = origins_new();
 	atlas->residents = g_hash_table_new_full(NULL, NULL, NULL, free_resident);
 	atlas->unborn = g_hash_table_new_full(NULL, NULL, NULL, drop_layout);
-	atlas->changes = g_array_new(false, false, sizeof(struct change));
-	g_array_set_clear_func(atlas->changes, clear_change);
+	atlas->changes = changes_new();
 	return atlas;
 }
 
@@ -53,7 +43,7 @@ void atlas_free(struct atlas *atlas)
 {
 	if (!atlas)
 		return;
-	g_array_unref(atlas->changes);
+	changes_free(atlas->changes);
 	g_hash_table_unref(atlas->unborn);
 	g_hash_table_unref(atlas->residents);
 	origins_free(atlas->origins);
@@ -176,34 +166,6 @@ void areas_meet(struct capture *capture, pid_t pid)
 		read_again(atlas, resident);
 }
 
-void atlas_queue(struct atlas *atlas, struct change change)
-{
-	layout_hold(change.layout);
-	if (change.child)
-		layout_hold(change.child);
-	g_array_append_val(atlas->changes, change);
-}
-
-static void apply(const struct change *change)
-{
-	GTree **layers = change->layout->layers;
-
-	for (int i = 0; change->child && i < PMUI_NR_AREA_LAYERS; i++)
-		ranges_copy(change->child->layers[i], layers[i]);
-	if (change->ends_names)
-		ranges_set(layers[PMUI_LAYER_NAMES], change->range);
-	ranges_set(layers[change->layer], change->range);
-}
-
-static void advance(struct atlas *atlas, uint64_t time_ns)
-{
-	const struct change *changes = (const void *)atlas->changes->data;
-
-	while (atlas->nr_applied < atlas->changes->len &&
-	       changes[atlas->nr_applied].time_ns <= time_ns)
-		apply(&changes[atlas->nr_applied++]);
-}
-
 static size_t layout_index(const struct resident *resident, uint64_t time_ns)
 {
 	struct layout *const *layouts = (void *)resident->layouts->pdata;
@@ -234,7 +196,7 @@ uint32_t areas_find(struct capture *capture, pid_t pid, uint64_t address, uint64
 {
 	struct atlas *atlas = capture->states[SOURCE_AREAS];
 
-	advance(atlas, time_ns);
+	changes_apply(atlas->changes, time_ns);
 	return find_with(layout_find, atlas, atlas_resident(atlas, pid), address, time_ns);
 }
 
@@ -269,9 +231,7 @@ void areas_settle(struct capture *capture, uint64_t time_ns)
 {
 	struct atlas *atlas = capture->states[SOURCE_AREAS];
 
-	advance(atlas, time_ns);
-	g_array_remove_range(atlas->changes, 0, atlas->nr_applied);
-	atlas->nr_applied = 0;
+	changes_apply(atlas->changes, time_ns);
 	if (time_ns < atlas->roll_call_ns + ROLL_CALL_NS)
 		return;
 	atlas->roll_call_ns = time_ns;

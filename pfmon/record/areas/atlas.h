@@ -3,7 +3,7 @@
 #ifndef PFMON_RECORD_AREAS_ATLAS_H
 #define PFMON_RECORD_AREAS_ATLAS_H
 
-#include "record/areas/layout.h"
+#include "record/areas/changes.h"
 #include "record/capture.h"
 
 /* An area of this size is listed even if it is never accessed. */
@@ -16,22 +16,12 @@ struct resident {
 	uint64_t gone_ns;   /* when it was first missed; or 0 */
 };
 
-struct change {
-	uint64_t time_ns;
-	struct layout *layout;
-	struct layout *child; /* which gets a copy of the layers.  Or else: */
-	enum pmui_area_layer layer;
-	bool ends_names;
-	struct range range;
-};
-
 struct atlas {
 	struct capture *capture;
 	struct origins *origins;
 	GHashTable *residents; /* by pid */
 	GHashTable *unborn;    /* layouts, by the id of their fork */
-	GArray *changes;       /* in the order of time */
-	size_t nr_applied;
+	struct changes *changes;
 	uint64_t roll_call_ns;
 	bool has_heard; /* of any tracer */
 };
@@ -52,8 +42,6 @@ static inline struct layout *resident_layout(const struct resident *resident)
 
 /* As layout_read(), for its latest layout. */
 void atlas_read(struct atlas *atlas, struct resident *resident, uint64_t time_ns);
-
-void atlas_queue(struct atlas *atlas, struct change change);
 
 /* The id of the AREA of @range's origin. */
 uint32_t atlas_area(struct atlas *atlas, struct resident *resident, struct range range);

@@ -12,10 +12,11 @@
 
 struct layout *layout_new(struct origins *origins, uint64_t since_ns)
 {
-	struct layout *layout = g_rc_box_new0(struct layout);
+	struct layout *layout = g_new0(struct layout, 1);
 
 	layout->origins = origins;
 	layout->since_ns = since_ns;
+	layout->nr_holders = 1;
 	layout->modules = g_array_new(false, false, sizeof(struct loaded));
 	layout->shown = ranges_new();
 	layout->keys = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -24,25 +25,16 @@ struct layout *layout_new(struct origins *origins, uint64_t since_ns)
 	return layout;
 }
 
-struct layout *layout_hold(struct layout *layout)
+void layout_drop(struct layout *layout)
 {
-	return g_rc_box_acquire(layout);
-}
-
-static void clear_layout(void *data)
-{
-	struct layout *layout = data;
-
+	if (--layout->nr_holders)
+		return;
 	g_array_unref(layout->modules);
 	g_tree_unref(layout->shown);
 	g_hash_table_unref(layout->keys);
 	for (int i = 0; i < PMUI_NR_AREA_LAYERS; i++)
 		g_tree_unref(layout->layers[i]);
-}
-
-void layout_drop(struct layout *layout)
-{
-	g_rc_box_release_full(layout, clear_layout);
+	g_free(layout);
 }
 
 static void copy_key(void *key, void *range, void *keys)

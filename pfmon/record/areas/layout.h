@@ -23,6 +23,7 @@ struct loaded {
 struct layout {
 	struct origins *origins;
 	uint64_t since_ns;
+	size_t nr_holders;
 	bool is_told; /* by a tracer */
 
 	/* These follow the rings, or /proc. */
@@ -36,8 +37,12 @@ struct layout {
 };
 
 struct layout *layout_new(struct origins *origins, uint64_t since_ns);
-struct layout *layout_hold(struct layout *layout);
 void layout_drop(struct layout *layout);
+
+static inline void layout_hold(struct layout *layout)
+{
+	layout->nr_holders++;
+}
 
 /* A copy of all but the layers. */
 struct layout *layout_fork(const struct layout *parent, uint64_t since_ns);

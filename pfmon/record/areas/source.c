@@ -57,7 +57,7 @@ static void read_fork(struct atlas *atlas, struct change change, uint64_t id)
 {
 	change.child = layout_fork(change.layout, change.time_ns);
 	g_hash_table_insert(atlas->unborn, (void *)id, change.child);
-	atlas_queue(atlas, change);
+	changes_add(atlas->changes, &change);
 }
 
 /* The thread waits for this, so the module is still there. */
@@ -71,7 +71,7 @@ static void read_module(struct atlas *atlas, struct resident *resident, struct c
 	if (module)
 		module->key = key;
 	change.layer = PMUI_LAYER_MAPPINGS;
-	atlas_queue(atlas, change);
+	changes_add(atlas->changes, &change);
 }
 
 static const struct origin *site_origin(const struct layout *layout, enum pmu_area_kind kind,
@@ -132,7 +132,7 @@ static void read_set(struct atlas *atlas, struct resident *resident, struct chan
 				    g_memdup2(&change.range, sizeof(change.range)));
 	if (is_worth_listing(change.range))
 		atlas_area(atlas, resident, change.range);
-	atlas_queue(atlas, change);
+	changes_add(atlas->changes, &change);
 }
 
 static void read_change(struct atlas *atlas, pid_t pid, enum pmui_area_change kind,
@@ -148,7 +148,7 @@ static void read_change(struct atlas *atlas, pid_t pid, enum pmui_area_change ki
 	} else if (kind == PMUI_AREA_CLEAR && record->key < PMUI_NR_AREA_LAYERS) {
 		change.layer = record->key;
 		change.ends_names = true;
-		atlas_queue(atlas, change);
+		changes_add(atlas->changes, &change);
 	} else if (kind == PMUI_AREA_MODULE) {
 		read_module(atlas, resident, change, record->key);
 	} else if (kind == PMUI_AREA_FORK) {
