@@ -11,12 +11,18 @@
 /* A longer cell pushes its own row out of line, rather than spreading all the others. */
 #define MAX_WIDTH 48
 
+#define MIN_BAR 10
+#define MAX_BAR 40
+
 /* The rows of one section, and the width of each column in them: 0 if it is left out. */
 struct layout {
 	const struct table *table;
 	guint first_row;
 	guint end_row;
 	size_t *widths;
+	const struct screen *screen;
+	size_t bar_width; /* of the longest, which stands for @bar_scale */
+	double bar_scale;
 };
 
 /* The columns of a terminal that utf8_print_safely() takes. */
@@ -73,6 +79,32 @@ static size_t measure_column(const struct layout *layout, guint index)
 	return has_value ? MAX(widest, width_of(column->heading)) : 0;
 }
 
+/* Bars get the room that the columns leave. */
+static void measure_bars(struct layout *layout)
+{
+	const struct table *table = layout->table;
+	size_t taken = GAP, width = screen_width(layout->screen);
+
+	for (guint i = 0; i < table->columns->len; i++)
+		taken += layout->widths[i] ? GAP + layout->widths[i] : 0;
+	layout->bar_width = CLAMP(width - MIN(width, taken), MIN_BAR, MAX_BAR);
+	for (guint row = layout->first_row; row < layout->end_row; row++)
+		layout->bar_scale = MAX(layout->bar_scale,
+					table_find_cell(table, row, table->bar_key)->real);
+}
+
+/* Returns the blanks that it owes. */
+static size_t print_bar(FILE *out, const struct layout *layout, const struct cell *cell)
+{
+	g_autofree char *bar = NULL;
+
+	if (!cell || cell->real <= 0)
+		return GAP + layout->bar_width;
+	bar = screen_bar(layout->screen, cell->real / layout->bar_scale, layout->bar_width);
+	fprintf(out, "%*s%s", GAP, "", bar);
+	return layout->bar_width - width_of(bar);
+}
+
 /* @row is NULL for the headings.  Blanks wait for more text, so that none ends a line. */
 static void print_line(FILE *out, const struct layout *layout, const struct cell *row)
 {
@@ -96,6 +128,8 @@ static void print_line(FILE *out, const struct layout *layout, const struct cell
 			blanks = 0;
 		}
 		blanks += column->type == COLUMN_TEXT ? padding : 0;
+		if (!g_strcmp0(column->key, layout->table->bar_key))
+			blanks += print_bar(out, layout, row ? &row[i] : NULL);
 	}
 	fputc('\n', out);
 }
@@ -107,12 +141,12 @@ static void print_comment(FILE *out, const char *text)
 	fputc('\n', out);
 }
 
-static void print_section(FILE *out, const struct report *report, guint index)
+static void print_section(FILE *out, const struct report *report, guint index, bool follows)
 {
 	const struct table *table = report->table;
 	const struct section *section = table_section(table, index);
 	struct layout layout = { table, section->first_row, report_section_end(report, index),
-				 NULL };
+				 .screen = &report->options->screen };
 	guint nr_more = table_section_end(table, index) - layout.end_row;
 
 	if (layout.first_row == layout.end_row)
@@ -120,7 +154,9 @@ static void print_section(FILE *out, const struct report *report, guint index)
 	layout.widths = g_new0(size_t, table->columns->len);
 	for (guint i = 0; i < table->columns->len; i++)
 		layout.widths[i] = measure_column(&layout, i);
-	if (layout.first_row || report->notes.nr)
+	if (table->bar_key)
+		measure_bars(&layout);
+	if (layout.first_row || follows)
 		fputc('\n', out);
 	print_comment(out, section->title);
 	print_line(out, &layout, NULL);
@@ -131,15 +167,25 @@ static void print_section(FILE *out, const struct report *report, guint index)
 	g_free(layout.widths);
 }
 
+static void print_table(FILE *out, struct report report, bool follows)
+{
+	report.top = report.top ?: report.table->usual_top;
+	for (guint i = 0; i < report.table->sections->len; i++)
+		print_section(out, &report, i, follows);
+}
+
 /* The notes come first, where head and a pager show them. */
 static void print_text(FILE *out, struct report *report)
 {
+	struct report rest = { .options = report->options, .table = report->table->appendix };
+
 	if (report->table->readable && !report->top)
 		report->table = report->table->readable;
 	for (size_t i = 0; i < report->notes.nr; i++)
 		print_comment(out, report->notes.texts[i]);
-	for (guint i = 0; i < report->table->sections->len; i++)
-		print_section(out, report, i);
+	print_table(out, *report, report->notes.nr);
+	for (; rest.table; rest.table = rest.table->appendix)
+		print_table(out, rest, true);
 }
 
 const struct exporter export_text = { .name = "text", .print = print_text };

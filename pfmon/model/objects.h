@@ -23,6 +23,8 @@
 /* Every event's index is below this. */
 #define MAX_EVENTS 256
 
+#define NR_PROBE_KINDS (PMU_PROBE_WORKING_SET + 1)
+
 struct name {
 	guint index;
 	const char *text;
@@ -79,6 +81,25 @@ struct instance {
 	uint64_t serial;   /* the same in every definition of one object */
 	uint64_t number;
 	uint64_t address;
+};
+
+/* A way of watching memory. */
+struct probe {
+	guint index;
+	enum pmu_probe_kind kind; /* NR_PROBE_KINDS if it is not known */
+	uint64_t period;
+	const char *blind_spots; /* or "" */
+};
+
+/* A region of one process's memory. */
+struct area {
+	guint index;
+	enum pmu_area_kind kind;
+	const char *name;
+	const struct module *module; /* these two are NULL if it has none */
+	const struct stack *site;
+	uint64_t start;
+	uint64_t length;
 };
 
 struct thread {

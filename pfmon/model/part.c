@@ -8,6 +8,7 @@
 #include "model/pool.h"
 #include "model/reading.h"
 
+#define USUAL_PAGE_SIZE 4096
 #define PLAIN_IN_SHELL G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_"
 
 static const char *text_or_unknown(struct part *part, const char *text)
@@ -155,6 +156,36 @@ static void define_allocation(struct part *part, const struct pmu_record *record
 	part->nr_allocations++;
 }
 
+static void define_probe(struct part *part, const struct pmu_record *record)
+{
+	struct probe probe = {
+		.kind = record->kind ? MIN(record->fields[PMU_PROBE_KIND], NR_PROBE_KINDS) :
+				       NR_PROBE_KINDS,
+		.period = record->fields[PMU_PROBE_PERIOD],
+		.blind_spots = pool_text(part->pool, record->texts[0]),
+	};
+
+	define(part, part->probes, POOL_PROBES, &probe);
+}
+
+static void define_area(struct part *part, const struct pmu_record *record)
+{
+	const uint64_t *fields = record->fields;
+	struct area area = {
+		.name = text_or_unknown(part, record->texts[0]),
+		.start = fields[PMU_AREA_START],
+		.length = fields[PMU_AREA_LENGTH],
+	};
+
+	if (fields[PMU_AREA_KIND] <= PMU_AREA_NAMED)
+		area.kind = fields[PMU_AREA_KIND];
+	if (fields[PMU_AREA_MODULE])
+		area.module = part_module(part, fields[PMU_AREA_MODULE]);
+	if (fields[PMU_AREA_SITE])
+		area.site = part_stack(part, fields[PMU_AREA_SITE]);
+	define(part, part->areas, POOL_AREAS, &area);
+}
+
 /* The first that makes sense stands. */
 static void learn_rank(struct part *part, const struct pmu_record *record)
 {
@@ -241,6 +272,7 @@ static void (*const learners[])(struct part *part, const struct pmu_record *reco
 	[PMU_RECORD_STACK] = define_stack,	 [PMU_RECORD_NAME] = define_name,
 	[PMU_RECORD_RANK] = learn_rank,		 [PMU_RECORD_COMMUNICATOR] = define_communicator,
 	[PMU_RECORD_INSTANCE] = define_instance, [PMU_RECORD_ALLOCATION] = define_allocation,
+[PMU_RECORD_PROBE] = define_probe, [PMU_RECORD_AREA] = define_area,
 };
 
 int part_learn(struct part *part, const struct pmu_record *record)
@@ -271,6 +303,7 @@ struct part *part_new(struct pool *pool, struct input *input)
 		.path = pool_text(pool, input->path),
 		.date_ns = host->fields[PMU_HOST_DATE_NS],
 		.nr_cpus = host->fields[PMU_HOST_NR_CPUS],
+		.page_size = host->fields[PMU_HOST_PAGE_SIZE] ?: USUAL_PAGE_SIZE,
 		.backend = (enum pmu_backend)host->fields[PMU_HOST_BACKEND],
 		.start_ns = host->time_ns,
 		.rank = NO_RANK,
@@ -315,6 +348,8 @@ void part_begin(struct part *part)
 	define_location(part, &blank);
 	define_stack(part, &blank);
 	define_track(part, &blank);
+	define_probe(part, &blank);
+	define_area(part, &blank);
 	g_ptr_array_add(part->communicators, communicator_define(part->pool, 0, &blank));
 	part->instances = g_array_new(false, false, sizeof(struct instance));
 	g_array_append_val(part->instances, (struct instance){ .name = "" });

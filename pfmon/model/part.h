@@ -50,6 +50,7 @@ struct part {
 	const char *host[PMU_HOST_WRITER + 1]; /* by enum pmu_host_text */
 	uint64_t date_ns;
 	uint64_t nr_cpus;
+	uint64_t page_size; /* never 0 */
 	enum pmu_backend backend;
 	uint64_t start_ns; /* by its own clock */
 	int rank;	   /* in MPI_COMM_WORLD, or NO_RANK.  A pipe's is known as it is read */
@@ -83,9 +84,9 @@ struct part {
 	union {
 		struct {
 			GPtrArray *names, *modules, *functions, *locations, *stacks, *tracks;
-			GPtrArray *communicators;
+			GPtrArray *communicators, *probes, *areas;
 		};
-		GPtrArray *by_id[7];
+		GPtrArray *by_id[9];
 	};
 };
 
@@ -137,6 +138,16 @@ static inline const struct track *part_track(const struct part *part, uint64_t i
 static inline const struct communicator *part_communicator(const struct part *part, uint64_t id)
 {
 	return part_look_up(part->communicators, id);
+}
+
+static inline const struct probe *part_probe(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->probes, id);
+}
+
+static inline const struct area *part_area(const struct part *part, uint64_t id)
+{
+	return part_look_up(part->areas, id);
 }
 
 static inline const struct instance *part_instance(const struct part *part, uint64_t id)

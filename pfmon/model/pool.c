@@ -24,6 +24,8 @@ DEFINE_KEY(location, module)
 DEFINE_KEY(stack, is_cut)
 DEFINE_KEY(thread, part)
 DEFINE_KEY(communicator, job)
+DEFINE_KEY(probe, kind)
+DEFINE_KEY(area, kind)
 
 static const struct {
 	size_t size;
@@ -39,6 +41,8 @@ static const struct {
 	[POOL_THREADS] = { sizeof(struct thread), hash_thread, same_thread },
 	[POOL_COMMUNICATORS] = { sizeof(struct communicator), hash_communicator,
 				 same_communicator },
+	[POOL_PROBES] = { sizeof(struct probe), hash_probe, same_probe },
+	[POOL_AREAS] = { sizeof(struct area), hash_area, same_area },
 };
 
 struct pool {

@@ -111,12 +111,14 @@ static int print_report(struct report *report, const struct exporter *exporter,
 static int make_report(const struct report_request *request, struct recording *recording,
 		       struct output *output)
 {
-	struct report report = { recording, &request->options, .top = request->top };
+	struct view_options options = request->options;
+	struct report report = { recording, &options, .top = request->top };
 	bool is_named = request->common.outfile && !g_str_equal(request->common.outfile, "-");
 	int err = check_output(output, recording, is_named);
 	const struct view *view = request->views->len ? request->views->pdata[0] : NULL;
 	struct table *table = NULL;
 
+	options.screen = screen_of(output->stream);
 	if (view && view->print && request->exporter == &export_text) {
 		report.view = view;
 	} else if (!err && view) {

@@ -3,6 +3,7 @@
 #include "cmd/options.h"
 #include "cmd/values.h"
 #include "verb/report_options.h"
+#include "view/mem/units.h"
 
 #define DEFAULT_PATH "pfmon.data"
 
@@ -71,6 +72,12 @@ static int set_function(struct request *request, const char *value)
 {
 	own(request)->options.function = value;
 	return 0;
+}
+
+static int set_source(struct request *request, const char *value)
+{
+	own(request)->options.source = value;
+	return unit_check_source(value);
 }
 
 static int add_thread(void *tids, const char *text)
@@ -184,6 +191,7 @@ static const struct option_spec table[] = {
 	{ "by", "", "=WHAT", IN_FULL, set_by, "what a row stands for; see below" },
 	{ "function", "", "=NAME", IN_FULL, set_function, "only its callers or callees" },
 	{ "event", "e", "=EVENT", IN_FULL, set_event, "only this event's samples" },
+	{ "source", "", "=SOURCE", IN_FULL, set_source, "this source's view of memory" },
 	{ "thread", "", "=TID,...", IN_FULL, add_threads, "only these threads" },
 	{ "rank", "", "=RANK,...", IN_FULL, add_ranks, "only these MPI ranks" },
 	{ "from", "", "=SECS", IN_FULL, set_from, "only from so long after the start" },
@@ -235,6 +243,8 @@ static const char *misfit(const struct view *view, const struct view_options *op
 		return "--by";
 	if (options->function && !view->takes_function)
 		return "--function";
+	if (options->source && !view->takes_source)
+		return "--source";
 	if (styles_trace(options) && view != &view_trace)
 		return "-v, -m, -l, --ptrs or --show-returns";
 	return options->event && !view->takes_event ? "--event" : NULL;
@@ -312,11 +322,11 @@ static int settle_views(struct report_request *request)
 	if (exporter->reads_recording && styles_trace(options))
 		return fail(-EINVAL, "-v, -m, -l, --ptrs and --show-returns are for --view=trace");
 	if (exporter->reads_recording) {
-		if (!chosen->len && !options->by && !options->function && !request->top)
+		if (!chosen->len && !options->by && !options->function && !options->source && !request->top)
 			return 0;
 		return fail(-EINVAL,
 			    "--format=%s is no table, and takes no --view, --by, "
-			    "--function or --top",
+			    "--function, --source or --top",
 			    exporter->name);
 	}
 	if (exporter->view && choose_views_of_format(chosen, exporter, options))

@@ -3,12 +3,14 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "view/mem/units.h"
 #include "view/view.h"
 
 struct summary {
 	const struct recording *recording;
 	uint64_t (*nr_samples)[MAX_EVENTS];    /* by part and event */
 	uint64_t (*nr_records)[UINT8_MAX + 1]; /* by part and kind */
+	uint64_t (*nr_seen)[NR_PROBE_KINDS + 1]; /* by part and kind of probe */
 	struct table *table;
 	const struct part *part; /* whose rows are being put */
 };
@@ -27,6 +29,7 @@ static void *open_summary(const struct recording *recording, const struct view_o
 	summary->recording = recording;
 	summary->nr_samples = g_malloc0_n(recording->parts->len, sizeof(*summary->nr_samples));
 	summary->nr_records = g_malloc0_n(recording->parts->len, sizeof(*summary->nr_records));
+	summary->nr_seen = g_malloc0_n(recording->parts->len, sizeof(*summary->nr_seen));
 	return summary;
 }
 
@@ -39,6 +42,9 @@ static void hear_summary(void *state, const struct track *track, const struct pm
 	if (record->kind == PMU_RECORD_SAMPLE)
 		summary->nr_samples[part->index]
 				   [part_event(part, record->fields[PMU_SAMPLE_EVENT])->index]++;
+	if (record->kind == PMU_RECORD_ACCESS)
+		summary->nr_seen[part->index][part_probe(part, record->fields[PMU_ACCESS_PROBE])->kind] +=
+			record->fields[PMU_ACCESS_READS] + record->fields[PMU_ACCESS_WRITES];
 }
 
 /* A row's cells after its file.  Those that are NULL are null. */
@@ -166,6 +172,16 @@ static void put_amount(struct summary *summary, const char *name, enum pmu_recor
 		put_number(summary, name, NULL, nr);
 }
 
+static void put_memory(struct summary *summary)
+{
+	const uint64_t *nr_seen = summary->nr_seen[summary->part->index];
+
+	put_amount(summary, "memory_regions", PMU_RECORD_AREA);
+	for (int kind = 0; kind < NR_PROBE_KINDS; kind++)
+		if (nr_seen[kind])
+			put_number(summary, "memory_samples", units[kind].source, nr_seen[kind]);
+}
+
 static void put_part(struct summary *summary, const struct part *part)
 {
 	summary->part = part;
@@ -176,6 +192,7 @@ static void put_part(struct summary *summary, const struct part *part)
 	put_amount(summary, "calls", PMU_RECORD_CALL);
 	put_amount(summary, "functions_left_out", PMU_RECORD_LEFT_OUT);
 	put_amount(summary, "allocations", PMU_RECORD_ALLOCATION);
+	put_memory(summary);
 	put_number(summary, "lost_samples", NULL, part->losses.samples);
 	put_number(summary, "throttles", NULL, part->losses.throttles);
 	put_number(summary, "lost_records", NULL, part->losses.records);
@@ -201,6 +218,7 @@ static struct table *finish_summary(void *state)
 			put_part(summary, recording->parts->pdata[i]);
 	g_free(summary->nr_samples);
 	g_free(summary->nr_records);
+	g_free(summary->nr_seen);
 	return summary->table;
 }
 

@@ -19,6 +19,7 @@ void table_free(struct table *table)
 	g_array_unref(table->sections);
 	notes_clear(&table->notes);
 	g_clear_pointer(&table->readable, table_free);
+	g_clear_pointer(&table->appendix, table_free);
 	g_string_chunk_free(table->texts);
 	g_free(table);
 }

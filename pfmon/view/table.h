@@ -46,6 +46,12 @@ struct table {
 	struct notes notes;
 	GStringChunk *texts;
 	struct table *readable; /* the same in a shape that suits people better, or NULL */
+	bool explains_emptiness; /* in its notes */
+
+	/* For people only. */
+	const char *bar_key;	/* the column of percentages that gets a bar chart, or NULL */
+	unsigned int usual_top; /* the most rows to show unless told otherwise, or 0 */
+	struct table *appendix; /* follows it, or NULL */
 };
 
 /* A table copies every text that it is given. */

@@ -5,7 +5,7 @@ const struct view *const views[] = {
 	&view_profile,	    &view_callers,   &view_callees, &view_stacks,   &view_functions,
 	&view_regions,	    &view_marks,     &view_mpi,	    &view_messages, &view_sizes,
 	&view_late_senders, &view_imbalance, &view_graph,   &view_paths,    &view_trace,
-	&view_left_out,	    &view_heap,	     &view_summary, NULL,
+	&view_left_out,	    &view_mem, &view_heap,	     &view_summary, NULL,
 };
 
 int view_grouping(const struct view *view, const struct view_options *options)
@@ -37,7 +37,7 @@ void views_run(struct recording *recording, const struct view_options *options,
 	recording_read(recording, listeners, nr);
 	for (size_t i = 0; i < nr; i++) {
 		tables[i] = chosen[i]->finish(listeners[i].data);
-		if (!table_nr_rows(tables[i]))
+		if (!table_nr_rows(tables[i]) && !tables[i]->explains_emptiness)
 			explain_emptiness(tables[i], chosen[i], recording, options);
 	}
 }

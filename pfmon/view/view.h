@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "model/recording.h"
+#include "view/screen.h"
 #include "view/table.h"
 
 /* What a trace shows beside the calls. */
@@ -22,7 +23,9 @@ struct view_options {
 	const char *by;	      /* one of the view's groupings */
 	const char *event;    /* only this event's samples */
 	const char *function; /* only this function's callers or callees */
+	const char *source;   /* only this source's histogram of memory */
 	struct trace_style trace;
+	struct screen screen;
 };
 
 static inline bool view_wants_event(const struct view_options *options, const struct event *event)
@@ -44,6 +47,7 @@ struct view {
 	const char *const *groupings; /* for --by, ending with NULL.  The first is the default */
 	bool takes_event;
 	bool takes_function;
+	bool takes_source;
 	bool may_be_default;
 	bool is_preferred; /* to the other defaults, if it has data */
 	bool hears_all;	   /* and itself applies the filter of ranks and threads */
@@ -60,7 +64,7 @@ struct view {
 
 extern const struct view view_profile, view_callers, view_callees, view_stacks, view_regions,
 	view_marks, view_mpi, view_messages, view_sizes, view_late_senders, view_imbalance,
-	view_heap, view_functions, view_graph, view_paths, view_trace, view_left_out, view_summary;
+	view_heap, view_mem, view_functions, view_graph, view_paths, view_trace, view_left_out, view_summary;
 
 /* Ends with NULL.  The default is the first that may be, and has data. */
 extern const struct view *const views[];

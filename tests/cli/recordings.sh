@@ -48,7 +48,8 @@ in_every_way() {
 	for way in --by=function --by=line --by=library --by=thread --by=cpu --view=callers \
 		--view=callees --view=stacks --view=regions --view=marks --view=summary \
 		--view=mpi --view=messages --view=sizes --view=late-senders --view=imbalance \
-		--view=functions --view=graph --view=paths --view=trace --view=left-out; do
+		--view=functions --view=graph --view=paths --view=trace --view=left-out \
+		--view=mem --by=page --by=node; do
 		for format in text csv json; do
 			"$@" "$way" --format=$format
 		done

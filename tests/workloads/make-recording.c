@@ -69,6 +69,9 @@ static const struct {
 	[PMU_RECORD_LEFT_OUT] = { "left_out", { "function" } },
 	[PMU_RECORD_ALLOCATION] = { "allocation", { "size", "stack", "address" } },
 	[PMU_RECORD_FREE] = { "free", { "allocation", "cause" } },
+	[PMU_RECORD_PROBE] = { "probe", { "kind", "period" } },
+	[PMU_RECORD_AREA] = { "area", { "kind", "pid", "start", "length", "module", "site" } },
+	[PMU_RECORD_ACCESS] = { "access", { "probe", "area", "page", "reads", "writes", "node", "home", "order" } },
 	[255] = { "future" },
 };
 
@@ -201,7 +204,7 @@ static void write_line(uint32_t kind)
 		line.fields[PMU_POINT_NAME] = define(PMU_RECORD_NAME,
 						     line.texts[--record->nr_texts], 0, 0, 0);
 	if (is_named || kind == PMU_RECORD_MESSAGE || kind == PMU_RECORD_SAMPLE ||
-	    kind == PMU_RECORD_TRACK_END ||
+	    kind == PMU_RECORD_TRACK_END || kind == PMU_RECORD_ACCESS ||
 	    (kind >= PMU_RECORD_CALL && kind <= PMU_RECORD_FREE && kind != PMU_RECORD_LEFT_OUT))
 		record->track = (uint32_t)track;
 	while (kinds[kind].fields[record->nr_fields])
