@@ -6,11 +6,9 @@
 #include "collect/rings.h"
 
 static const struct verb verbs[] = {
-	{ "stat", cmd_stat },
-	{ "record", cmd_hand_over },
-	{ "report", cmd_hand_over },
-	{ "trace", cmd_hand_over },
-	{ PMUI_COLLECTOR_VERB, cmd_collect },
+	{ "stat", cmd_stat },	     { "record", cmd_hand_over },
+	{ "report", cmd_hand_over }, { "trace", cmd_hand_over },
+	{ "mem", cmd_hand_over },    { PMUI_COLLECTOR_VERB, cmd_collect },
 	{ NULL, cmd_count },
 };
 

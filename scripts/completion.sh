@@ -88,9 +88,12 @@ _pfmon_complete_value() {
 	case $option in
 	--event | --events | --event-info) _pfmon_offer_in_list "$1" < <(_pfmon_events) ;;
 	--metrics) _pfmon_offer_in_list "$1" < <(printf '%s\n' branches caches ipc stalls tlb) ;;
-	--backend | --format | --mem-source | --smpl-module) _pfmon_offer "$1" < <(_pfmon_choices "^ *$option=[A-Z]*") ;;
+	--backend | --format | --source | --mem-source | --smpl-module) _pfmon_offer "$1" < <(_pfmon_choices "^ *$option=[A-Z]*") ;;
 	--smpl-module-info) _pfmon_offer "$1" < <(_pfmon_choices '^ *--smpl-module=[A-Z]*') ;;
-	--by) _pfmon_offer "$1" < <(_pfmon_choices '^  [a-z].*; by ') ;;
+	--by)
+		[[ $verb != mem ]] || _pfmon_offer "$1" < <(_pfmon_choices '^ *--by=WHAT')
+		_pfmon_offer "$1" < <(_pfmon_choices '^  [a-z].*; by ')
+		;;
 	--view) _pfmon_offer "$1" < <(awk '!NF { on = 0 } on { print $1 } /^Views:/ { on = 1 }' <<<"$help") ;;
 	--groups | --input | --outfile | --output | --smpl-outfile) _pfmon_offer_files "$1" ;;
 	esac
@@ -119,7 +122,7 @@ _pfmon_complete_command() {
 		[[ $current != */* ]] || compopt -o filenames 2>/dev/null
 		_pfmon_offer '' < <(compgen -c -- "$current")
 	fi
-	(($1 > 1 || last > 1)) || _pfmon_offer '' < <(printf '%s\n' record report stat trace)
+	(($1 > 1 || last > 1)) || _pfmon_offer '' < <(printf '%s\n' mem record report stat trace)
 }
 
 _pfmon() {
@@ -129,7 +132,7 @@ _pfmon() {
 	_pfmon_split_line
 	last=$((${#words[@]} - 1))
 	current=${words[last]}
-	if [[ $last -gt 1 && ${words[1]} =~ ^(record|report|stat|trace)$ ]]; then
+	if [[ $last -gt 1 && ${words[1]} =~ ^(mem|record|report|stat|trace)$ ]]; then
 		verb=${words[1]}
 		help=$("$pfmon" "$verb" --help 2>/dev/null)
 		i=2

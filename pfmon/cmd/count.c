@@ -19,7 +19,7 @@
 	"Usage: pfmon [OPTIONS] [--] COMMAND [ARGUMENTS]\n"                   \
 	"       pfmon [OPTIONS] -p PID | --system-wide | --cgroup=PATH\n"     \
 	"       pfmon stat [OPTIONS OF PERF STAT] [--] COMMAND [ARGUMENTS]\n" \
-	"       pfmon record|trace [OPTIONS] [--] COMMAND; pfmon report [OPTIONS]\n"
+	"       pfmon record|trace|mem [OPTIONS] [--] COMMAND; pfmon report [OPTIONS]\n"
 
 /* It must fit on a screen of 24 lines, with the next prompt. */
 static const char short_help[] = USAGE

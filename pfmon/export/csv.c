@@ -35,7 +35,7 @@ static void put_row(void *out, const struct table *table, guint row)
 
 static void print_csv(FILE *out, struct report *report)
 {
-	for (guint i = 0; i < report->table->columns->len; i++) {
+	for (guint i = 0; !report->continues && i < report->table->columns->len; i++) {
 		csv_put_text(out, table_column(report->table, i)->key);
 		end_cell(out, report->table, i);
 	}

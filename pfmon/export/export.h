@@ -14,6 +14,7 @@ struct report {
 	const struct table *table;
 	unsigned int top;   /* the most rows to print of each section, or 0 */
 	struct notes notes; /* the recording's, the table's and the format's own */
+	bool continues;	    /* an earlier one with the same columns, in the same stream */
 };
 
 struct exporter {

@@ -183,7 +183,7 @@ static void print_text(FILE *out, struct report *report)
 		report->table = report->table->readable;
 	for (size_t i = 0; i < report->notes.nr; i++)
 		print_comment(out, report->notes.texts[i]);
-	print_table(out, *report, report->notes.nr);
+	print_table(out, *report, report->notes.nr || report->continues);
 	for (; rest.table; rest.table = rest.table->appendix)
 		print_table(out, rest, true);
 }

@@ -84,7 +84,7 @@ struct instance {
 };
 
 /* A way of watching memory. */
-struct probe {
+struct probe_spec {
 	guint index;
 	enum pmu_probe_kind kind; /* NR_PROBE_KINDS if it is not known */
 	uint64_t period;

@@ -9,7 +9,7 @@
 #include "model/reading.h"
 
 #define USUAL_PAGE_SIZE 4096
-#define PLAIN_IN_SHELL G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_"
+#define PLAIN_IN_SHELL	G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_"
 
 static const char *text_or_unknown(struct part *part, const char *text)
 {
@@ -158,7 +158,7 @@ static void define_allocation(struct part *part, const struct pmu_record *record
 
 static void define_probe(struct part *part, const struct pmu_record *record)
 {
-	struct probe probe = {
+	struct probe_spec probe = {
 		.kind = record->kind ? MIN(record->fields[PMU_PROBE_KIND], NR_PROBE_KINDS) :
 				       NR_PROBE_KINDS,
 		.period = record->fields[PMU_PROBE_PERIOD],
@@ -272,7 +272,7 @@ static void (*const learners[])(struct part *part, const struct pmu_record *reco
 	[PMU_RECORD_STACK] = define_stack,	 [PMU_RECORD_NAME] = define_name,
 	[PMU_RECORD_RANK] = learn_rank,		 [PMU_RECORD_COMMUNICATOR] = define_communicator,
 	[PMU_RECORD_INSTANCE] = define_instance, [PMU_RECORD_ALLOCATION] = define_allocation,
-[PMU_RECORD_PROBE] = define_probe, [PMU_RECORD_AREA] = define_area,
+	[PMU_RECORD_PROBE] = define_probe,	 [PMU_RECORD_AREA] = define_area,
 };
 
 int part_learn(struct part *part, const struct pmu_record *record)

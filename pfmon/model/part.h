@@ -140,7 +140,7 @@ static inline const struct communicator *part_communicator(const struct part *pa
 	return part_look_up(part->communicators, id);
 }
 
-static inline const struct probe *part_probe(const struct part *part, uint64_t id)
+static inline const struct probe_spec *part_probe(const struct part *part, uint64_t id)
 {
 	return part_look_up(part->probes, id);
 }

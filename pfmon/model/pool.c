@@ -24,7 +24,7 @@ DEFINE_KEY(location, module)
 DEFINE_KEY(stack, is_cut)
 DEFINE_KEY(thread, part)
 DEFINE_KEY(communicator, job)
-DEFINE_KEY(probe, kind)
+DEFINE_KEY(probe_spec, kind)
 DEFINE_KEY(area, kind)
 
 static const struct {
@@ -41,7 +41,7 @@ static const struct {
 	[POOL_THREADS] = { sizeof(struct thread), hash_thread, same_thread },
 	[POOL_COMMUNICATORS] = { sizeof(struct communicator), hash_communicator,
 				 same_communicator },
-	[POOL_PROBES] = { sizeof(struct probe), hash_probe, same_probe },
+	[POOL_PROBES] = { sizeof(struct probe_spec), hash_probe_spec, same_probe_spec },
 	[POOL_AREAS] = { sizeof(struct area), hash_area, same_area },
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/enlist.h"
 #include "base/verb.h"
+#include "verb/mem.h"
 #include "verb/record.h"
 #include "verb/report.h"
 #include "verb/smpl.h"
@@ -18,7 +19,7 @@ static int serve_rank(int argc, char **argv)
 
 static const struct verb verbs[] = {
 	{ "record", verb_record }, { ENLIST_VERB, serve_rank }, { "report", verb_report },
-	{ "trace", verb_trace },   { NULL, verb_smpl },
+	{ "trace", verb_trace },   { "mem", verb_mem },		{ NULL, verb_smpl },
 };
 
 int main(int argc, char **argv)

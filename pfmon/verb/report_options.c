@@ -191,7 +191,8 @@ static const struct option_spec table[] = {
 	{ "by", "", "=WHAT", IN_FULL, set_by, "what a row stands for; see below" },
 	{ "function", "", "=NAME", IN_FULL, set_function, "only its callers or callees" },
 	{ "event", "e", "=EVENT", IN_FULL, set_event, "only this event's samples" },
-	{ "source", "", "=SOURCE", IN_FULL, set_source, "this source's view of memory" },
+	{ "source", "", "=NAME", IN_FULL, set_source,
+	  "exact, hardware, bursts, first-touch or working-set" },
 	{ "thread", "", "=TID,...", IN_FULL, add_threads, "only these threads" },
 	{ "rank", "", "=RANK,...", IN_FULL, add_ranks, "only these MPI ranks" },
 	{ "from", "", "=SECS", IN_FULL, set_from, "only from so long after the start" },
@@ -322,7 +323,8 @@ static int settle_views(struct report_request *request)
 	if (exporter->reads_recording && styles_trace(options))
 		return fail(-EINVAL, "-v, -m, -l, --ptrs and --show-returns are for --view=trace");
 	if (exporter->reads_recording) {
-		if (!chosen->len && !options->by && !options->function && !options->source && !request->top)
+		if (!chosen->len && !options->by && !options->function && !options->source &&
+		    !request->top)
 			return 0;
 		return fail(-EINVAL,
 			    "--format=%s is no table, and takes no --view, --by, "

@@ -9,8 +9,8 @@
 #include "launch/stand_in.h"
 #include "record/launcher.h"
 #include "record/recorder.h"
+#include "verb/feed.h"
 #include "verb/trace.h"
-#include "verb/trace_feed.h"
 #include "verb/trace_options.h"
 
 #define VERB "trace"
@@ -51,6 +51,11 @@ static int open_output(struct output *output, const struct trace_request *reques
 	return err;
 }
 
+static void print_trace(struct output *output, struct recording *recording, void *options)
+{
+	view_trace.print(output->stream, recording, options);
+}
+
 /* The output is touched only once the command is known to be traceable. */
 static int record_and_print(struct trace_request *request, bool is_rank, struct result *result)
 {
@@ -60,7 +65,7 @@ static int record_and_print(struct trace_request *request, bool is_rank, struct 
 	struct output output;
 	struct feed feed;
 
-	if (feed_open(&feed, &output, &request->options))
+	if (feed_open(&feed, &output, print_trace, &request->options))
 		return STATUS_FAILED;
 	config->fd = feed.fds[1];
 	if (!recorder_open(&recorder, config) && !open_output(&output, request)) {

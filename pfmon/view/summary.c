@@ -8,8 +8,8 @@
 
 struct summary {
 	const struct recording *recording;
-	uint64_t (*nr_samples)[MAX_EVENTS];    /* by part and event */
-	uint64_t (*nr_records)[UINT8_MAX + 1]; /* by part and kind */
+	uint64_t (*nr_samples)[MAX_EVENTS];	 /* by part and event */
+	uint64_t (*nr_records)[UINT8_MAX + 1];	 /* by part and kind */
 	uint64_t (*nr_seen)[NR_PROBE_KINDS + 1]; /* by part and kind of probe */
 	struct table *table;
 	const struct part *part; /* whose rows are being put */
@@ -43,7 +43,8 @@ static void hear_summary(void *state, const struct track *track, const struct pm
 		summary->nr_samples[part->index]
 				   [part_event(part, record->fields[PMU_SAMPLE_EVENT])->index]++;
 	if (record->kind == PMU_RECORD_ACCESS)
-		summary->nr_seen[part->index][part_probe(part, record->fields[PMU_ACCESS_PROBE])->kind] +=
+		summary->nr_seen[part->index]
+				[part_probe(part, record->fields[PMU_ACCESS_PROBE])->kind] +=
 			record->fields[PMU_ACCESS_READS] + record->fields[PMU_ACCESS_WRITES];
 }
 

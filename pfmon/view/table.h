@@ -45,7 +45,7 @@ struct table {
 	GArray *sections;
 	struct notes notes;
 	GStringChunk *texts;
-	struct table *readable; /* the same in a shape that suits people better, or NULL */
+	struct table *readable;	 /* the same in a shape that suits people better, or NULL */
 	bool explains_emptiness; /* in its notes */
 
 	/* For people only. */

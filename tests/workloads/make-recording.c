@@ -71,7 +71,9 @@ static const struct {
 	[PMU_RECORD_FREE] = { "free", { "allocation", "cause" } },
 	[PMU_RECORD_PROBE] = { "probe", { "kind", "period" } },
 	[PMU_RECORD_AREA] = { "area", { "kind", "pid", "start", "length", "module", "site" } },
-	[PMU_RECORD_ACCESS] = { "access", { "probe", "area", "page", "reads", "writes", "node", "home", "order" } },
+	[PMU_RECORD_ACCESS] = { "access",
+				{ "probe", "area", "page", "reads", "writes", "node", "home",
+				  "order" } },
 	[255] = { "future" },
 };
 

@@ -87,6 +87,8 @@ void sheet_by_node(const struct sheet *sheet)
 
 	g_array_sort(flows, by_nodes);
 	sheet_begin(sheet, "Memory by node", node_columns, G_N_ELEMENTS(node_columns));
+	if (!sheet_has_detail(sheet))
+		return;
 	for (guint i = 0; i < flows->len; i++) {
 		const struct flow *flow = &g_array_index(flows, struct flow, i);
 

@@ -58,7 +58,7 @@ static bool spans_processes(const GArray *rows)
 
 static void put_row(const struct sheet *sheet, const struct row *row)
 {
-	const struct page *page = row->busiest, *touch = origins_find(sheet->origins, page);
+	const struct page *page = row->busiest, *touch = touchers_find(sheet->touchers, page);
 	struct table *table = sheet->table;
 
 	sheet_put_sum(sheet, &row->sum);
@@ -87,6 +87,8 @@ void sheet_by_page(const struct sheet *sheet)
 	};
 
 	sheet_begin(sheet, "Memory by page", columns, G_N_ELEMENTS(columns));
+	if (!sheet_has_detail(sheet))
+		return;
 	sheet->table->usual_top = USUAL_PAGES;
 	for (guint i = 0; i < rows->len; i++)
 		put_row(sheet, &g_array_index(rows, struct row, i));

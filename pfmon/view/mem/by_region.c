@@ -22,9 +22,9 @@ static const struct column region_columns[] = {
 };
 
 static const struct column placement_columns[] = {
-	{ "remote", "Remote", COLUMN_PERCENT },	  { "node", "Used from", COLUMN_ID },
-	{ "home", "Home", COLUMN_ID },		  { "first_node", "First touch", COLUMN_ID },
-	{ "first_tid", "By thread", COLUMN_ID },  { "moved", "Pages moved", COLUMN_COUNT },
+	{ "remote", "Remote", COLUMN_PERCENT },	 { "node", "Used from", COLUMN_ID },
+	{ "home", "Home", COLUMN_ID },		 { "first_node", "First touch", COLUMN_ID },
+	{ "first_tid", "By thread", COLUMN_ID }, { "moved", "Pages moved", COLUMN_COUNT },
 	{ "region", "Region", COLUMN_TEXT },
 };
 
@@ -57,14 +57,17 @@ static void put_placement(struct table *table, const struct placement *placement
 
 static void put_region(const struct sheet *sheet, const struct region *region)
 {
-	struct placement placement = placement_of(region, sheet->origins);
+	struct placement placement = placement_of(region, sheet->touchers);
 	g_autofree char *advice = placement_advise(sheet->histogram, region, &placement);
 	struct table *table = sheet->table;
 
 	sheet_put_sum(sheet, &region->sum);
 	put_identity(sheet, &region->key);
 	table_put_whole(table, region->bytes);
-	table_put_whole(table, region->nr_pages);
+	if (sheet->histogram->unit->is_coarse)
+		table_put_null(table);
+	else
+		table_put_whole(table, region->nr_pages);
 	table_put_whole(table, region->nr_huge);
 	table_put_whole(table, region->nr_moved);
 	put_placement(table, &placement);
@@ -80,7 +83,7 @@ void sheet_by_region(const struct sheet *sheet)
 		put_region(sheet, sheet->regions->pdata[i]);
 	if (sheet->spans_nodes)
 		sheet_append_placements(sheet);
-	if (!sheet->time_ns)
+	if (!sheet->histogram->unit->is_coarse)
 		sheet_append_heat_map(sheet);
 }
 
@@ -93,7 +96,7 @@ void sheet_append_placements(const struct sheet *sheet)
 	table_add_section(table, "Each region's main nodes");
 	for (guint i = 0; i < sheet->regions->len; i++) {
 		const struct region *region = sheet->regions->pdata[i];
-		struct placement placement = placement_of(region, sheet->origins);
+		struct placement placement = placement_of(region, sheet->touchers);
 
 		if (!sum_total(&region->sum))
 			break;

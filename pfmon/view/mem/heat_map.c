@@ -32,14 +32,15 @@ static const struct page *first_of(const struct stretch *stretch)
 static double length_in_pages(const struct stretch *stretch)
 {
 	return (double)(stretch->pages[stretch->nr_pages - 1]->key.number -
-			first_of(stretch)->key.number) + 1;
+			first_of(stretch)->key.number) +
+	       1;
 }
 
 static int by_region(const void *one, const void *other)
 {
 	const struct page *a = *(void *const *)one, *b = *(void *const *)other;
 	int order = page_compare_spaces(a, b) ?:
-			    ascending(a->key.region->order, b->key.region->order);
+						ascending(a->key.region->order, b->key.region->order);
 
 	return order ?: ascending(a->key.number, b->key.number);
 }
@@ -150,8 +151,8 @@ void sheet_append_heat_map(const struct sheet *sheet)
 	guint nr_lines = MIN(stretches->len, MAX_LINES);
 	double heat[MAX_LINES][MAX_CELLS] = { 0 }, hottest = 0;
 	const struct column columns[] = {
-		{ "pid", "PID", COLUMN_ID },	{ "start", "Address", COLUMN_TEXT },
-		{ "size", "Size", COLUMN_TEXT }, { "heat", "Heat", COLUMN_TEXT },
+		{ "pid", "PID", COLUMN_ID },	     { "start", "Address", COLUMN_TEXT },
+		{ "size", "Size", COLUMN_TEXT },     { "heat", "Heat", COLUMN_TEXT },
 		{ "region", "Region", COLUMN_TEXT },
 	};
 	struct table *table = sheet_append(sheet, columns, G_N_ELEMENTS(columns));

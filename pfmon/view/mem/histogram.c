@@ -64,8 +64,9 @@ static struct region *find_region(struct histogram *histogram, const struct area
 
 	if (!region) {
 		region = g_new(struct region, 1);
-		*region = (struct region){ key, g_hash_table_size(histogram->regions),
-					   .flows = g_array_new(false, false, sizeof(struct flow)) };
+		*region =
+			(struct region){ key, g_hash_table_size(histogram->regions),
+					 .flows = g_array_new(false, false, sizeof(struct flow)) };
 		g_hash_table_add(histogram->regions, region);
 	}
 	region->bytes = MAX(region->bytes, area->length);

@@ -43,7 +43,7 @@ static void *open_mem(const struct recording *recording, const struct view_optio
 	return mem;
 }
 
-static void hear_probe(struct mem *mem, const struct probe *probe)
+static void hear_probe(struct mem *mem, const struct probe_spec *probe)
 {
 	if (probe->kind < NR_PROBE_KINDS)
 		g_ptr_array_add(mem->histograms[probe->kind].probes, (void *)probe);
@@ -53,13 +53,14 @@ static void hear_probe(struct mem *mem, const struct probe *probe)
 static void hear_area(struct mem *mem, const struct area *area)
 {
 	for (int kind = 0; kind < NR_PROBE_KINDS; kind++)
-		histogram_region(&mem->histograms[kind], area);
+		if (!units[kind].is_coarse)
+			histogram_region(&mem->histograms[kind], area);
 }
 
 static void hear_access(struct mem *mem, const struct thread *thread,
 			const struct pmu_record *record)
 {
-	const struct probe *probe = part_probe(thread->part, record->fields[PMU_ACCESS_PROBE]);
+	const struct probe_spec *probe = part_probe(thread->part, record->fields[PMU_ACCESS_PROBE]);
 
 	if (probe->kind == PMU_PROBE_FIRST_TOUCH && filter_is_set(mem->filter))
 		histogram_add(&mem->touches, thread, record->fields);
@@ -117,12 +118,12 @@ static void note_other_sources(struct notes *notes, const struct mem *mem,
 static void note_source(struct notes *notes, const struct histogram *histogram)
 {
 	for (guint i = 0; i < histogram->probes->len; i++) {
-		const struct probe *probe = histogram->probes->pdata[i];
+		const struct probe_spec *probe = histogram->probes->pdata[i];
 
 		if (probe->period)
 			notes_add(notes, "one sample in %" PRIu64 " events", probe->period);
 		if (*probe->blind_spots)
-			notes_add(notes, "the source '%s' cannot see %s", histogram->unit->source,
+			notes_add(notes, "blind spots of %s: %s", histogram->unit->source,
 				  probe->blind_spots);
 	}
 }
@@ -137,13 +138,15 @@ static void note_scarcity(struct notes *notes, const struct mem *mem,
 		notes_add(notes, "nothing matches the options");
 	else if (unit->is_sampled && nr < ENOUGH_SAMPLES)
 		notes_add(notes,
-			  "too few samples to trust: %" PRIu64 " from %s; run the program for longer, "
+			  "too few samples to trust: %" PRIu64
+			  " from %s; run the program for longer, "
 			  "or build it with pfmon mem --cflags and --libs",
 			  nr, unit->source);
 	else if (!nr)
 		notes_add(notes, "the source '%s' saw no %s", unit->source,
-			  unit->counts_pages ? "page in use" :
-					       "access; it needs code built with pfmon mem --cflags");
+			  unit->counts_pages ?
+				  "page in use" :
+				  "access; it needs code built with pfmon mem --cflags");
 	if (mem->filter->from_ns || mem->filter->to_ns)
 		notes_add(notes, "memory is summed at intervals, so --from and --to are rough");
 }
@@ -152,7 +155,7 @@ static void note_nodes(struct notes *notes, const struct sheet *sheet)
 {
 	const struct sum *sum = &sheet->histogram->sum;
 
-	if (!sum_total(sum))
+	if (!sum_total(sum) || sheet->histogram->unit->is_coarse)
 		return;
 	if (!sum->located)
 		notes_add(notes, "the remote share is unknown: no sample has both of its nodes");
@@ -167,7 +170,7 @@ static void note_advice(struct notes *notes, const struct sheet *sheet)
 {
 	for (guint i = 0, nr = 0; i < sheet->regions->len && nr < MAX_ADVICE; i++) {
 		const struct region *region = sheet->regions->pdata[i];
-		struct placement placement = placement_of(region, sheet->origins);
+		struct placement placement = placement_of(region, sheet->touchers);
 		g_autofree char *advice = placement_advise(sheet->histogram, region, &placement);
 
 		if (advice)
@@ -200,17 +203,24 @@ static struct table *tabulate(const struct mem *mem, const uint64_t *time_ns, bo
 	int grouping = MAX(view_grouping(&view_mem, mem->options), 0);
 	const struct histogram *histogram = choose(mem);
 	g_autoptr(GPtrArray) regions = histogram_regions(histogram);
-	struct origins *origins = origins_new(filter_is_set(mem->filter) ?
-			&mem->touches : &mem->histograms[PMU_PROBE_FIRST_TOUCH]);
-	struct sheet sheet = { table_new(), histogram, regions, origins, &mem->options->screen,
-			       mem->sources, histogram_spans_nodes(histogram), time_ns };
+	struct touchers *touchers = touchers_new(filter_is_set(mem->filter) ?
+							 &mem->touches :
+							 &mem->histograms[PMU_PROBE_FIRST_TOUCH]);
+	struct sheet sheet = { table_new(),
+			       histogram,
+			       regions,
+			       touchers,
+			       &mem->options->screen,
+			       mem->sources,
+			       histogram_spans_nodes(histogram),
+			       time_ns };
 
 	groupings[grouping](&sheet);
 	if (is_last)
 		add_notes(mem, &sheet, groupings[grouping] == sheet_by_node);
 	else if (!sum_total(&histogram->sum))
 		notes_add(&sheet.table->notes, "no samples yet");
-	origins_free(origins);
+	touchers_free(touchers);
 	return sheet.table;
 }
 

@@ -11,7 +11,7 @@
 /* Above this share, a region is one node's. */
 #define MOSTLY 0.8
 
-struct origins {
+struct touchers {
 	const struct histogram *touches;
 	pid_t *tids; /* by the order of a region of @touches */
 };
@@ -24,14 +24,14 @@ static int by_region_and_thread(const void *one, const void *other)
 		       ascending(a->first_tid, b->first_tid);
 }
 
-struct origins *origins_new(const struct histogram *touches)
+struct touchers *touchers_new(const struct histogram *touches)
 {
 	g_autoptr(GPtrArray) pages = histogram_pages(touches, by_region_and_thread);
 	guint nr_regions = g_hash_table_size(touches->regions), run = 0;
 	g_autofree guint *longest = g_new0(guint, nr_regions);
-	struct origins *origins = g_new(struct origins, 1);
+	struct touchers *touchers = g_new(struct touchers, 1);
 
-	*origins = (struct origins){ touches, g_new0(pid_t, nr_regions) };
+	*touchers = (struct touchers){ touches, g_new0(pid_t, nr_regions) };
 	for (guint i = 0; i < pages->len; i++) {
 		const struct page *page = pages->pdata[i];
 		guint order = page->key.region->order;
@@ -40,24 +40,24 @@ struct origins *origins_new(const struct histogram *touches)
 			run = 0;
 		if (++run > longest[order]) {
 			longest[order] = run;
-			origins->tids[order] = page->first_tid;
+			touchers->tids[order] = page->first_tid;
 		}
 	}
-	return origins;
+	return touchers;
 }
 
-void origins_free(struct origins *origins)
+void touchers_free(struct touchers *touchers)
 {
-	g_free(origins->tids);
-	g_free(origins);
+	g_free(touchers->tids);
+	g_free(touchers);
 }
 
-const struct page *origins_find(const struct origins *origins, const struct page *page)
+const struct page *touchers_find(const struct touchers *touchers, const struct page *page)
 {
 	struct page_key key = page->key;
 
-	key.region = g_hash_table_lookup(origins->touches->regions, key.region);
-	return g_hash_table_lookup(origins->touches->pages, &key);
+	key.region = g_hash_table_lookup(touchers->touches->regions, key.region);
+	return g_hash_table_lookup(touchers->touches->pages, &key);
 }
 
 static struct majority majority_of(const GArray *flows, bool of_homes)
@@ -81,15 +81,15 @@ static struct majority majority_of(const GArray *flows, bool of_homes)
 	return best;
 }
 
-struct placement placement_of(const struct region *region, const struct origins *origins)
+struct placement placement_of(const struct region *region, const struct touchers *touchers)
 {
-	const struct region *touched = g_hash_table_lookup(origins->touches->regions, region);
+	const struct region *touched = g_hash_table_lookup(touchers->touches->regions, region);
 	struct placement placement = { majority_of(region->flows, false),
 				       majority_of(region->flows, true), .first.node = NO_NODE };
 
 	if (touched) {
 		placement.first = majority_of(touched->flows, false);
-		placement.first_tid = origins->tids[touched->order];
+		placement.first_tid = touchers->tids[touched->order];
 	}
 	return placement;
 }

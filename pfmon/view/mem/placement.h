@@ -18,13 +18,13 @@ struct placement {
 };
 
 /* Knows who touched what first.  @touches must outlive it. */
-struct origins *origins_new(const struct histogram *touches);
-void origins_free(struct origins *origins);
+struct touchers *touchers_new(const struct histogram *touches);
+void touchers_free(struct touchers *touchers);
 
 /* @page's counterpart among the first touches, or NULL. */
-const struct page *origins_find(const struct origins *origins, const struct page *page);
+const struct page *touchers_find(const struct touchers *touchers, const struct page *page);
 
-struct placement placement_of(const struct region *region, const struct origins *origins);
+struct placement placement_of(const struct region *region, const struct touchers *touchers);
 
 /* For g_free(); NULL unless one change would make much of @region's use local. */
 char *placement_advise(const struct histogram *histogram, const struct region *region,

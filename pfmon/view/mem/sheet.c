@@ -67,6 +67,18 @@ void sheet_put_sum(const struct sheet *sheet, const struct sum *sum)
 	table_put_percent(table, sum->remote, sum->located);
 }
 
+bool sheet_has_detail(const struct sheet *sheet)
+{
+	const struct unit *unit = sheet->histogram->unit;
+
+	if (unit->is_coarse)
+		notes_add(
+			&sheet->table->notes,
+			"the source '%s' knows whole mappings, and neither pages nor nodes; use --by=region",
+			unit->source);
+	return !unit->is_coarse;
+}
+
 struct table *sheet_append(const struct sheet *sheet, const struct column *columns, size_t nr)
 {
 	struct table *last = sheet->table;

@@ -12,7 +12,7 @@ struct sheet {
 	struct table *table;
 	const struct histogram *histogram;
 	const GPtrArray *regions; /* the busiest first */
-	const struct origins *origins;
+	const struct touchers *touchers;
 	const struct screen *screen;
 	struct sources *sources;
 	bool spans_nodes;
@@ -26,6 +26,9 @@ void sheet_add_title(const struct sheet *sheet, struct table *table, const char 
 void sheet_begin(const struct sheet *sheet, const char *what, const struct column *columns,
 		 size_t nr);
 void sheet_put_sum(const struct sheet *sheet, const struct sum *sum);
+
+/* Whether there is more to tell than regions.  If not, it adds a note. */
+bool sheet_has_detail(const struct sheet *sheet);
 
 /* A new table for people, after all the others. */
 struct table *sheet_append(const struct sheet *sheet, const struct column *columns, size_t nr);

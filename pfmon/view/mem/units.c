@@ -10,7 +10,7 @@ const struct unit units[NR_PROBE_KINDS] = {
 	[PMU_PROBE_BURSTS] = { "bursts", "accesses sampled by time", .is_sampled = true },
 	[PMU_PROBE_FIRST_TOUCH] = { "first-touch", "pages first touched", .counts_pages = true },
 	[PMU_PROBE_WORKING_SET] = { "working-set", "pages in use, summed over intervals",
-				    .counts_pages = true },
+				    .counts_pages = true, .is_coarse = true },
 };
 
 int unit_check_source(const char *source)

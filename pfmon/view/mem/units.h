@@ -10,6 +10,7 @@ struct unit {
 	const char *name;
 	bool is_sampled;
 	bool counts_pages; /* which are never called accesses */
+	bool is_coarse;	   /* it knows whole mappings only, and no nodes */
 };
 
 /* By enum pmu_probe_kind. */

@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 #include "base/message.h"
-#include "verb/trace_feed.h"
+#include "verb/feed.h"
 
 #define FLUSH_US 50000
 
-int feed_open(struct feed *feed, struct output *output, const struct view_options *options)
+int feed_open(struct feed *feed, struct output *output, feed_printer *print, void *data)
 {
-	*feed = (struct feed){ output, .options = options };
-	return pipe2(feed->fds, O_CLOEXEC) ? fail_errno("cannot make a pipe for the trace") : 0;
+	*feed = (struct feed){ output, print, .data = data };
+	return pipe2(feed->fds, O_CLOEXEC) ? fail_errno("cannot make a pipe for the recording") : 0;
 }
 
 /* Nothing comes if the recorder fails at once, and that has been reported. */
@@ -23,7 +23,7 @@ static bool has_recording(int fd)
 	return TEMP_FAILURE_RETRY(poll(&readable, 1, -1)) > 0 && readable.revents & POLLIN;
 }
 
-static void *print(void *data)
+static void *consume(void *data)
 {
 	struct feed *feed = data;
 	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", feed->fds[0]);
@@ -35,7 +35,7 @@ static void *print(void *data)
 
 		recording->is_live = true;
 		part->rank = feed->output->rank;
-		view_trace.print(feed->output->stream, recording, feed->options);
+		feed->print(feed->output, recording, feed->data);
 		recording_close(recording);
 	}
 	close(feed->fds[0]);
@@ -60,7 +60,7 @@ void feed_start(struct feed *feed)
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 	feed->done = g_async_queue_new();
-	feed->printer = g_thread_new("printer", print, feed);
+	feed->printer = g_thread_new("printer", consume, feed);
 	feed->flusher = g_thread_new("flusher", flush, feed);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

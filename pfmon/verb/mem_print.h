@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* Prints the histogram of a run at its end, and perhaps at intervals before. */
+#ifndef PFMON_VERB_MEM_PRINT_H
+#define PFMON_VERB_MEM_PRINT_H
+
+#include "export/export.h"
+#include "verb/feed.h"
+
+struct mem_style {
+	const struct exporter *exporter;
+	struct view_options options;
+	unsigned int top;
+	uint64_t interval_ns; /* or 0 */
+};
+
+/* Its data is a struct mem_style. */
+feed_printer mem_print;
+
+#endif /* PFMON_VERB_MEM_PRINT_H */
