@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Capstone 4 lacks much of AVX-512, even what the C library's string functions use, and scales
- * some short displacements wrongly.  But these encodings are regular: nearly every one reads a
- * whole vector, and a table lists the others.
+ * Capstone 4 lacks much of AVX-512, even what the C library's string functions use.  But these
+ * encodings are regular: nearly every one reads a whole vector, and a table lists the others.
  */
 #include <errno.h>
 #include <glib.h>

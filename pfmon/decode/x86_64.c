@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * Capstone 4 finds the operands.  Its word on whether they are read or written is not taken: it
- * has test write its operand, and most vector stores read theirs.
+ * has test write its operand, and movups read the one it stores to.
  */
 #include <capstone.h>
 #include <errno.h>
