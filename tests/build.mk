@@ -50,6 +50,8 @@ $(O)/tests/workloads/make-recording: private LIBPMU_LIBS += -lzstd
 # As by pfmon mem --cflags and --libs, which a cross build could not run.
 EXACT_WORKLOADS := exact-work area-work
 $(EXACT_WORKLOADS:%=$(O)/obj/tests/workloads/%.o): DIR_CFLAGS := -Wp,-fsanitize=thread -fno-lto
+$(EXACT_WORKLOADS:%=$(O)/obj/tests/workloads/%.o): private override CFLAGS := \
+	$(filter-out -fsanitize=%,$(CFLAGS))
 $(EXACT_WORKLOADS:%=$(O)/tests/workloads/%): $(RUNTIME)/exact.o
 
 # These time the calls as most programs make them: into the shared library.
