@@ -9,6 +9,7 @@
 #		+solve loop=7000000 +step faults=50 loop=3000000 -step '!residual=-5' -solve
 #
 # calls-1.data, from make-recording, has every kind of record of --calls and --heap.
+# mem-1.data, likewise, has those of --mem.
 #
 # Machines: host
 
@@ -57,6 +58,12 @@ test_calls_keep_their_instances_values_and_blocks() {
 	expect_status 0
 	expect_match stdout '^    Node#1\(root\).Node::grow<int> \(1\) size=3$'
 	expect_match stdout '^    \+1 Node \(40 B\)$'
+}
+
+test_memory_has_its_regions_and_nodes() {
+	run pfmon report "$recordings/mem-1.data" --format=json
+	expect_json stdout '[.rows[] | [.region, .accesses, .node, .home, .first_node]] ==
+		[["grid", 900, 1, 0, 0], ["main (app.c:3)", 100, 0, 0, null]]'
 }
 
 run_tests "$@"

@@ -4,6 +4,9 @@
 
 #define USUAL_PLACEMENTS 20
 
+/* People are shown an unused region only if it has so many bytes.  Smaller ones sort last. */
+#define LARGE (64 << 10)
+
 static const char *const kind_names[] = {
 	[PMU_AREA_ANONYMOUS] = "anonymous", [PMU_AREA_STATIC] = "static",
 	[PMU_AREA_HEAP] = "heap",	    [PMU_AREA_STACK] = "stack",
@@ -79,8 +82,13 @@ void sheet_by_region(const struct sheet *sheet)
 	sheet_begin(sheet, "Memory by region", region_columns, G_N_ELEMENTS(region_columns));
 	if (!sum_total(&sheet->histogram->sum))
 		return;
-	for (guint i = 0; i < sheet->regions->len; i++)
-		put_region(sheet, sheet->regions->pdata[i]);
+	for (guint i = 0; i < sheet->regions->len; i++) {
+		const struct region *region = sheet->regions->pdata[i];
+
+		put_region(sheet, region);
+		if (sum_total(&region->sum) || region->bytes >= LARGE)
+			sheet->table->usual_top++;
+	}
 	if (sheet->spans_nodes)
 		sheet_append_placements(sheet);
 	if (!sheet->histogram->unit->is_coarse)
