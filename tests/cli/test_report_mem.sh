@@ -17,6 +17,7 @@ describe_memory() {
 		area kind=1 pid=7 start=0x11f00 length=64 module=1 a%1bb
 		area kind=1 pid=7 start=0x20000 length=65536 module=1 idle
 		area kind=1 pid=7 start=0x30000 length=8 module=1 flag
+		area kind=4 pid=7 length=65536 /memfd:pfmon-ring
 		access track=1 time=2000 probe=2 area=1 page=16 writes=1 node=1 home=1
 		access probe=2 area=1 page=17 writes=1 node=1 home=1
 		access probe=1 area=2 page=17 reads=30 writes=70 node=1 home=1

@@ -49,11 +49,17 @@ static void hear_probe(struct mem *mem, const struct probe_spec *probe)
 		g_ptr_array_add(mem->histograms[probe->kind].probes, (void *)probe);
 }
 
+static bool is_pfmons_own(const struct area *area)
+{
+	return g_str_has_prefix(area->name, "/memfd:pfmon-") ||
+	       g_str_equal(area->name, "pfmon's runtime");
+}
+
 /* So that one that nobody uses is listed too. */
 static void hear_area(struct mem *mem, const struct area *area)
 {
 	for (int kind = 0; kind < NR_PROBE_KINDS; kind++)
-		if (!units[kind].is_coarse)
+		if (!units[kind].is_coarse && !is_pfmons_own(area))
 			histogram_region(&mem->histograms[kind], area);
 }
 
