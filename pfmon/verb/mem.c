@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* pfmon mem is a recorder whose recording is summed up instead of kept. */
+#include <malloc.h>
 #include <unistd.h>
 
 #include "base/message.h"
@@ -23,6 +24,8 @@
 	"  pfmon mem -- ./app\n"                                 \
 	"  pfmon mem --by=node --print-interval=1000 -- ./app\n" \
 	"  cc -O2 -g $(pfmon mem --cflags) -c app.c && cc -o app app.o $(pfmon mem --libs)\n"
+
+#define MMAP_THRESHOLD (128 << 10)
 
 struct mem_request {
 	struct record_request record; /* first, for the options that it shares */
@@ -153,6 +156,16 @@ static int print_flags(const struct mem_request *request)
 	return 0;
 }
 
+/*
+ * The recorder and the printer take turns at needing memory for each page.  Left to itself,
+ * malloc() would keep what each has freed, and a scattered page would cost more than 1 KiB.
+ */
+static void share_freed_memory(void)
+{
+	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
+	mallopt(M_ARENA_MAX, 1);
+}
+
 /* The output is touched only once the command is known to be watchable. */
 static int record_and_print(struct mem_request *request, struct result *result)
 {
@@ -184,6 +197,7 @@ static int serve(struct mem_request *request)
 		return print_help();
 	if (wants_flags(request))
 		return print_flags(request);
+	share_freed_memory();
 	status = record_and_print(request, &result) ?: result.exit_status;
 	result_free(&result);
 	return status;

@@ -39,6 +39,10 @@ test_a_terabyte_by_page() {
 	expect_eq "$(grep -c 'mmap in main' out.csv)" $NR_PAGES "rows"
 }
 
+test_a_terabyte_by_page_while_it_runs() {
+	expect_1_kib_a_page --by=page --print-interval=500
+}
+
 test_the_example_follows_a_running_program() {
 	mkfifo gate
 	pfmon record --mem --mem-source=exact -- \
