@@ -152,6 +152,7 @@ test_the_man_page_has_every_option() {
 	expect_documented 'PFMON RECORD' record --help
 	expect_documented 'PFMON REPORT' report --help
 	expect_documented 'PFMON TRACE' trace --help
+	expect_documented 'PFMON MEM' mem --help
 }
 
 test_the_man_page_renders_without_warnings() {
