@@ -18,6 +18,7 @@ enum pmui_key_kind {
 	PMUI_KEY_STACK,	    /* its thread */
 	PMUI_KEY_STATIC,    /* its address */
 	PMUI_KEY_TLS,	    /* nothing: it is the program's own, in all threads */
+	PMUI_KEY_TEMPLATE,  /* nothing: code from the C++ library, which is no site */
 };
 
 /* Where areas overlap, the first of these counts. */

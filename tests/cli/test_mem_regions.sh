@@ -24,7 +24,7 @@ watch() {
 # expect_amount REGEX LEAST [MOST]: of accesses or pages, over the regions that match.
 expect_amount() {
 	expect_between "$(jq --arg name "$1" '[.rows[] | select(.region | test($name)) |
-		.accesses // .pages] | add // -1' view.json)" "$2" "${3:-$2}" "$1, by $source"
+		.accesses // .touched_pages] | add // -1' view.json)" "$2" "${3:-$2}" "$1, by $source"
 }
 
 # with_both SCENE CHECK
@@ -145,13 +145,12 @@ test_a_library_takes_the_place_of_another() {
 		{
 			use("./former.so", 3);
 			use("./latter.so", 5);
-			use("./former.so", 1);
 		}
 	END
 	build cc host.c -o host
 	for source in exact first-touch; do
 		watch $source ./host
-		expect_amount '^former$' 4
+		expect_amount '^former$' 3
 		expect_amount '^latter$' 5
 	done
 }

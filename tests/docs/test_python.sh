@@ -60,7 +60,7 @@ test_an_array_takes_a_name() {
 	succeeds
 	pfmon record --mem --mem-source=first-touch -- python3 program.py
 	pfmon report --view=mem --format=json >report.json
-	expect_json report.json '[.rows[] | select(.region == "half").pages] == [28]'
+	expect_json report.json '[.rows[] | select(.region == "half").touched_pages] == [28]'
 }
 
 test_without_its_link_it_goes_by_soname() {

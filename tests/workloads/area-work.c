@@ -84,7 +84,7 @@ static void blocks(void)
 	touch(block, 10);
 	free(block);
 	block = first_block(16 * PAGE);
-	touch(block, 2);
+	touch(block + 10 * PAGE, 2);
 	block = grown_block(block);
 	touch(block, 30);
 	free(block);
@@ -127,12 +127,13 @@ static void names(void)
 
 static void *use_stack(void *result)
 {
+	static int nr_started;
 	char local[32 * PAGE];
 
 	*(int *)result = gettid();
 	touch(checked(local), 10);
 	escaped = NULL;
-	touch(own, 3);
+	touch(own + 4 * PAGE * nr_started++, 3);
 	return result;
 }
 

@@ -61,6 +61,7 @@ struct resident *atlas_replace_layout(struct atlas *atlas, pid_t pid, struct lay
 		resident->ids = g_hash_table_new(NULL, NULL);
 		g_hash_table_insert(atlas->residents, GINT_TO_POINTER(pid), resident);
 	}
+	atlas->has_met = true;
 	resident->gone_ns = 0;
 	g_ptr_array_add(resident->layouts, layout);
 	return resident;

@@ -23,6 +23,7 @@ struct atlas {
 	GHashTable *unborn;    /* layouts, by the id of their fork */
 	struct changes *changes;
 	uint64_t roll_call_ns;
+	bool has_met;	/* any process */
 	bool has_heard; /* of any tracer */
 };
 

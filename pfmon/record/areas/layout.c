@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "debuginfo/objects.h"
 #include "follow/proc.h"
 #include "record/areas/layout.h"
 
-/* The stack and the heap grow unannounced, so each is given this much of the gap beside it. */
+/* The stack and the heap grow unannounced, so each is given up to this much of the gap beside it. */
 #define GROWTH (UINT64_C(1) << 32)
 
 struct layout *layout_new(struct origins *origins, uint64_t since_ns)
@@ -47,6 +48,7 @@ struct layout *layout_fork(const struct layout *parent, uint64_t since_ns)
 	struct layout *child = layout_new(parent->origins, since_ns);
 
 	g_array_append_vals(child->modules, parent->modules->data, parent->modules->len);
+	child->heap = parent->heap;
 	ranges_copy(child->shown, parent->shown);
 	g_hash_table_foreach(parent->keys, copy_key, child->keys);
 	return child;
@@ -90,6 +92,14 @@ static void add_module(struct layout *layout, struct catalog *catalog,
 	g_array_append_val(layout->modules, module);
 }
 
+/* The command has inherited pfmon's. */
+static uint64_t stack_limit(void)
+{
+	struct rlimit limit;
+
+	return getrlimit(RLIMIT_STACK, &limit) ? GROWTH : MIN(limit.rlim_cur, GROWTH);
+}
+
 static void add_shown(struct layout *layout, const struct mapped_code *code, uint64_t last_end)
 {
 	struct range range = { code->start, .end = code->start + code->length };
@@ -99,9 +109,12 @@ static void add_shown(struct layout *layout, const struct mapped_code *code, uin
 	if (!strcmp(name, "[stack]")) {
 		kind = PMU_AREA_STACK;
 		name = "stack of the main thread";
-		range.start -= MIN(GROWTH, range.start - last_end);
+		range.start = MIN(range.start,
+				  range.end - MIN(stack_limit(), range.end - last_end));
 	} else if (!strcmp(name, "[heap]")) {
 		name = layout->is_told ? "heap outside any block" : "heap";
+		layout->heap = range;
+		layout->heap.origin = origins_plain(layout->origins, kind, name);
 		range.end += GROWTH;
 	}
 	range.origin = origins_plain(layout->origins, kind, name);
@@ -183,7 +196,9 @@ struct range layout_find_below(const struct layout *layout, uint64_t address, ui
 	if (module)
 		return find_object(layout, module, address);
 	range = ranges_find(layout->shown, address);
-	return range ? *range : (struct range){ 0 };
+	if (!range)
+		return (struct range){ 0 };
+	return range->origin == layout->heap.origin ? layout->heap : *range;
 }
 
 struct range layout_find(const struct layout *layout, uint64_t address, uint64_t time_ns)

@@ -27,9 +27,10 @@ struct layout {
 	bool is_told; /* by a tracer */
 
 	/* These follow the rings, or /proc. */
-	GArray *modules;  /* struct loaded, the latest last */
-	GTree *shown;	  /* all else that /proc has shown */
-	GHashTable *keys; /* to the first range of each */
+	GArray *modules;   /* struct loaded, the latest last */
+	GTree *shown;	   /* all else that /proc has shown */
+	GHashTable *keys;  /* to the first range of each */
+	struct range heap; /* without the room that it is given to grow */
 	uint64_t read_ns;
 
 	/* These lag, and follow the accesses. */

@@ -89,6 +89,14 @@ static char *readable(const struct symbol *symbol)
 	return demangle(symbol->name) ?: g_strdup(symbol->name);
 }
 
+/* A clone, such as f.constprop.0, goes by the name in the source. */
+static char *name_function(const struct symbol *symbol)
+{
+	g_autofree char *name = g_strndup(symbol->name, strcspn(symbol->name, "."));
+
+	return demangle(name) ?: g_steal_pointer(&name);
+}
+
 static bool find_line(struct origins *origins, struct binary *binary, uint64_t address,
 		      struct source_line *line, const char **inlined)
 {
@@ -105,7 +113,7 @@ static bool find_line(struct origins *origins, struct binary *binary, uint64_t a
 static char *name_site(struct origins *origins, struct binary *binary, uint64_t address)
 {
 	const struct symbol *symbol = binary ? binary_function(binary, address) : NULL;
-	g_autofree char *function = symbol ? readable(symbol) : NULL;
+	g_autofree char *function = symbol ? name_function(symbol) : NULL;
 	struct source_line line;
 	const char *inlined;
 

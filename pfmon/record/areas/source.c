@@ -30,7 +30,7 @@ static void conclude(struct capture *capture)
 {
 	const struct atlas *atlas = capture->states[SOURCE_AREAS];
 
-	if (!atlas->has_heard && g_hash_table_size(atlas->residents))
+	if (atlas->has_met && !atlas->has_heard)
 		journal_note(capture->journal, NO_TRACER_NOTE);
 }
 

@@ -9,6 +9,7 @@
 #include "runtime/trace/areas/statics.h"
 #include "runtime/trace/heap/allocator.h"
 #include "runtime/trace/heap/stack.h"
+#include "runtime/trace/heap/steps.h"
 
 #define LIBC_ALIGNMENT 16
 
@@ -79,13 +80,33 @@ static uint64_t address_key(enum pmui_key_kind kind, uint64_t serial, uintptr_t 
 	return pmui_key(kind, serial << PMUI_AREA_ADDRESS_BITS | address);
 }
 
-uint64_t areas_site_key(struct runtime_thread *thread, enum pmui_key_kind kind, uintptr_t caller)
+static bool is_template(uintptr_t instruction)
+{
+	return keys_get(PMUI_LAYER_MAPPINGS, instruction) == pmui_key(PMUI_KEY_TEMPLATE, 0);
+}
+
+/* Else all the vectors of one type would have one site. */
+static uintptr_t find_site(struct runtime_thread *thread, uintptr_t caller)
 {
 	struct call_stack stack;
+	uintptr_t site;
 
 	stack_walk(thread, &stack, caller, false);
+	site = stack.nr ? stack.instructions[stack.nr - 1] : 0;
+	if (!is_template(site))
+		return site;
+	stack_walk(thread, &stack, caller, true);
+	for (size_t i = 0; i < stack.nr; i++)
+		if (steps_find(thread, stack.instructions[i]).owner == OWNER_PROGRAM &&
+		    !is_template(stack.instructions[i]))
+			return stack.instructions[i];
+	return site;
+}
+
+uint64_t areas_site_key(struct runtime_thread *thread, enum pmui_key_kind kind, uintptr_t caller)
+{
 	return address_key(kind, __atomic_load_n(&nr_modules, __ATOMIC_RELAXED),
-			   stack.nr ? stack.instructions[stack.nr - 1] : 0);
+			   find_site(thread, caller));
 }
 
 void areas_log_set(struct runtime_thread *thread, const void *start, size_t length, uint64_t key,
@@ -111,8 +132,9 @@ void areas_log_module(struct runtime_thread *thread, const struct module *module
 
 	log_change(thread, PMUI_AREA_MODULE, module->start, module->size, key, NULL);
 	keys_set(PMUI_LAYER_MAPPINGS, module->start, module->size, key | module->start);
-	if (are_keys_wanted())
-		statics_set_keys(module, is_program ? "/proc/self/exe" : module->name, key);
+	if (are_keys_wanted() || !heap_is_language_library(basename(module->name)))
+		statics_set_keys(module, is_program ? "/proc/self/exe" : module->name,
+				 are_keys_wanted() ? key : 0);
 	keys_announce(module->start, module->size);
 	errno = saved_errno;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Only where each object begins and ends is wanted here.  The collector has the names. */
+/* Only where each symbol begins and ends is wanted here.  The collector has the names. */
 #include <elf.h>
 #include <fcntl.h>
 #include <string.h>
@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/heap.h"
 #include "runtime/trace/areas/keys.h"
 #include "runtime/trace/areas/statics.h"
 
@@ -21,38 +22,69 @@ static const void *part(const struct file *file, uint64_t offset, uint64_t size)
 	return offset <= file->size && size <= file->size - offset ? file->bytes + offset : NULL;
 }
 
-static const Elf64_Sym *find_symbols(const struct file *file, uint32_t type, size_t *nr)
+struct symbols {
+	const Elf64_Sym *all;
+	size_t nr;
+	const char *names;
+	size_t names_size;
+};
+
+static bool find_symbols(const struct file *file, uint32_t type, struct symbols *symbols)
 {
 	const Elf64_Ehdr *header = part(file, 0, sizeof(*header));
 	const Elf64_Shdr *sections;
 
 	if (!header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
-		return NULL;
+		return false;
 	sections = part(file, header->e_shoff, header->e_shnum * sizeof(*sections));
 	for (size_t i = 0; sections && i < header->e_shnum; i++) {
-		if (sections[i].sh_type != type)
+		const Elf64_Shdr *table = &sections[i], *names;
+
+		if (table->sh_type != type || table->sh_link >= header->e_shnum)
 			continue;
-		*nr = sections[i].sh_size / sizeof(Elf64_Sym);
-		return part(file, sections[i].sh_offset, sections[i].sh_size);
+		names = &sections[table->sh_link];
+		*symbols = (struct symbols){ part(file, table->sh_offset, table->sh_size),
+					     table->sh_size / sizeof(Elf64_Sym),
+					     part(file, names->sh_offset, names->sh_size),
+					     names->sh_size };
+		return symbols->all && symbols->names && symbols->names_size &&
+		       !symbols->names[symbols->names_size - 1];
 	}
-	return NULL;
+	return false;
+}
+
+/* Whether it is in std or __gnu_cxx, by its mangled name. */
+static bool is_template(const struct symbols *symbols, const Elf64_Sym *symbol)
+{
+	const char *name = symbol->st_name < symbols->names_size ?
+				   symbols->names + symbol->st_name :
+				   "";
+
+	if (!heap_name_begins(name, "_Z"))
+		return false;
+	name += 2 + strspn(name + 2, "NK");
+	return heap_name_begins(name, "St") || heap_name_begins(name, "Sa") ||
+	       heap_name_begins(name, "9__gnu_cxx");
 }
 
 static void set_keys(const struct module *module, const struct file *file, uint64_t module_key)
 {
-	size_t nr = 0;
-	const Elf64_Sym *symbols = find_symbols(file, SHT_SYMTAB, &nr) ?:
-					   find_symbols(file, SHT_DYNSYM, &nr);
+	struct symbols symbols;
 
-	for (size_t i = 0; symbols && i < nr; i++) {
-		uintptr_t start = module->bias + symbols[i].st_value,
-			  offset = start - module->start;
+	if (!find_symbols(file, SHT_SYMTAB, &symbols) && !find_symbols(file, SHT_DYNSYM, &symbols))
+		return;
+	for (const Elf64_Sym *symbol = symbols.all; symbol < symbols.all + symbols.nr; symbol++) {
+		uintptr_t start = module->bias + symbol->st_value, offset = start - module->start;
+		int type = ELF64_ST_TYPE(symbol->st_info);
 
-		if (ELF64_ST_TYPE(symbols[i].st_info) == STT_OBJECT &&
-		    symbols[i].st_shndx != SHN_UNDEF && offset < module->size &&
-		    symbols[i].st_size <= module->size - offset)
-			keys_set(PMUI_LAYER_MAPPINGS, start, symbols[i].st_size,
-				 module_key | start);
+		if (symbol->st_shndx == SHN_UNDEF || offset >= module->size ||
+		    symbol->st_size > module->size - offset)
+			continue;
+		if (type == STT_OBJECT && module_key)
+			keys_set(PMUI_LAYER_MAPPINGS, start, symbol->st_size, module_key | start);
+		else if (type == STT_FUNC && is_template(&symbols, symbol))
+			keys_set(PMUI_LAYER_MAPPINGS, start, symbol->st_size,
+				 pmui_key(PMUI_KEY_TEMPLATE, 0));
 	}
 }
 

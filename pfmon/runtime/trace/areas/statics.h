@@ -4,7 +4,10 @@
 
 #include "runtime/trace/module.h"
 
-/* Gives each object in the symbols of the file at @path a key: @module_key with its address. */
+/*
+ * Marks the C++ library's templates among the symbols of the file at @path.  Unless
+ * @module_key is 0, it also gives each object a key: that one with its address.
+ */
 void statics_set_keys(const struct module *module, const char *path, uint64_t module_key);
 
 #endif /* PFMON_RUNTIME_TRACE_AREAS_STATICS_H */
