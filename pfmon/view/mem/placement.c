@@ -28,7 +28,7 @@ struct touchers *touchers_new(const struct histogram *touches)
 {
 	g_autoptr(GPtrArray) pages = histogram_pages(touches, by_region_and_thread);
 	guint nr_regions = g_hash_table_size(touches->regions), run = 0;
-	g_autofree guint *longest = g_new0(guint, nr_regions);
+	guint *longest = g_new0(guint, nr_regions);
 	struct touchers *touchers = g_new(struct touchers, 1);
 
 	*touchers = (struct touchers){ touches, g_new0(pid_t, nr_regions) };
@@ -43,6 +43,7 @@ struct touchers *touchers_new(const struct histogram *touches)
 			touchers->tids[order] = page->first_tid;
 		}
 	}
+	g_free(longest);
 	return touchers;
 }
 
