@@ -47,6 +47,13 @@ test_shares_are_within_3_points() {
 	expect_eq "$(sum_of none accesses)" 0
 }
 
+test_runs_that_outlast_the_steps_keep_their_shares() {
+	[ "$(uname -m)" = x86_64 ] || skip "without a model this needs a long run"
+	step stepped-work runs 1200stops
+	expect_share eighty 80
+	expect_share fifteen 15
+}
+
 test_children_threads_and_new_programs_are_followed() {
 	step stepped-work family 100stops
 	expect_sampled eighty

@@ -227,8 +227,9 @@ static void jobs(void)
 {
 	pid_t child = fork();
 
-	while (!child)
-		read_at_random();
+	if (!child)
+		for (;;)
+			read_at_random();
 	for (long i = 0; i < amount; i++) {
 		usleep(1000);
 		kill(child, SIGSTOP);

@@ -47,8 +47,7 @@ struct bursts {
 
 static const char *const obstacles[NR_OBSTACLES] = {
 	[OBSTACLE_TRACED] = "was already being traced, as by a debugger or strace",
-	[OBSTACLE_FORBIDDEN] = "may not be traced: it has changed its user or is not dumpable, or "
-			       "ptrace is forbidden (in a container, --cap-add=SYS_PTRACE)",
+	[OBSTACLE_FORBIDDEN] = "is not dumpable, has changed its user, or is barred from ptrace",
 	[OBSTACLE_NO_TIMER] = "could not be given a timer by perf_event_open",
 	[OBSTACLE_IGNORES_TRAPS] = "ignores SIGTRAP, which stepping would undo",
 	[OBSTACLE_32_BIT] = "runs 32-bit code",
