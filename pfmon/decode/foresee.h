@@ -8,7 +8,7 @@
 
 #include "decode/decode.h"
 
-#define FORESEE_MAX_ACCESSES 128
+#define FORESEE_MAX_ACCESSES 256
 #define FORESEE_MAX_STEPS    4096
 
 struct outlook {

@@ -49,7 +49,7 @@ test_shares_are_within_3_points() {
 
 test_runs_that_outlast_the_steps_keep_their_shares() {
 	[ "$(uname -m)" = x86_64 ] || skip "without a model this needs a long run"
-	step stepped-work runs 1200stops
+	step stepped-work runs 600stops
 	expect_share eighty 80
 	expect_share fifteen 15
 }

@@ -14,7 +14,7 @@
 /* Neighbouring accesses are alike, so many short bursts tell more than a few long ones. */
 #define NR_STEPS    48
 #define NR_CHECKED  8 /* steps that are enough if they bear out the model */
-#define MAX_SAMPLES 24
+#define MAX_SAMPLES 32
 
 /* Threads may wait for each other, so this is the share of time in which any one is stopped. */
 #define PERCENT_STOPPED	  7
