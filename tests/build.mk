@@ -48,7 +48,7 @@ $(O)/tests/workloads/make-recording: $(O)/libpmu-record.a
 $(O)/tests/workloads/make-recording: private LIBPMU_LIBS += -lzstd
 
 # As by pfmon mem --cflags and --libs, which a cross build could not run.
-EXACT_WORKLOADS := exact-work area-work scatter-pages
+EXACT_WORKLOADS := exact-work area-work scatter-pages two-nodes-exact
 $(EXACT_WORKLOADS:%=$(O)/obj/tests/workloads/%.o): DIR_CFLAGS := -Wp,-fsanitize=thread -fno-lto
 $(EXACT_WORKLOADS:%=$(O)/obj/tests/workloads/%.o): private override CFLAGS := \
 	$(filter-out -fsanitize=%,$(CFLAGS))

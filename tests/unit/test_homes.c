@@ -195,6 +195,7 @@ static void test_a_reused_address_is_no_migration(void **state)
 	homes = homes_new(HOMES_SYSFS);
 	homes_ask_last(homes, getpid(), (uintptr_t)data, page_size);
 	homes_look(homes, 100 * MS);
+	look(homes, data, 1, 100);
 	put_on(0, map_pages(data, 1), 1);
 	look(homes, data, 1, 200);
 	assert_int_equal(find(homes, data, 0, 99), 1);

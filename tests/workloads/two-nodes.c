@@ -150,6 +150,14 @@ static void run_refault(void)
 	touch(misplaced, NR_PAGES);
 }
 
+static void print_file(const char *path)
+{
+	FILE *file = fopen(path, "r");
+
+	for (int c; file && (c = getc(file)) != EOF;)
+		putchar(c);
+}
+
 static void run_huge(void)
 {
 	static char huge[2 * HUGE] PAGES;
@@ -158,6 +166,7 @@ static void run_huge(void)
 	madvise(start, HUGE, MADV_HUGEPAGE);
 	touch(start, 1);
 	touch(start, HUGE / PAGE);
+	print_file("/proc/self/smaps_rollup");
 }
 
 static void run_read(void)

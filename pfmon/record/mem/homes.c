@@ -24,7 +24,7 @@
 /* Nodes are 1 + their number.  Times are milliseconds, and wrap. */
 struct sighting {
 	uint16_t node : 15;
-	uint16_t has_left : 1; /* so a later sighting is of another page */
+	uint16_t has_left : 1; /* so one on another node is another page */
 	uint16_t earlier_node; /* until @moved_ms */
 	uint32_t seen_ms;
 	uint32_t moved_ms;
@@ -268,6 +268,7 @@ static void note_sighting(struct homes *homes, struct sighting *page, int node, 
 			page->moved_ms += (now_ms - page->seen_ms) / 2;
 			homes->nr_moves++;
 		}
+		page->has_left = false;
 	}
 	page->node = node + 1;
 	page->seen_ms = now_ms;
@@ -305,7 +306,7 @@ static void look_at(struct homes *homes, struct run **runs, size_t nr_runs, uint
 		for_each_asked(i, runs[r]) {
 			if (*node >= 0) {
 				note_sighting(homes, &runs[r]->pages[i], *node, now_ms);
-				runs[r]->pages[i].has_left = runs[r]->leaving >> i & 1;
+				runs[r]->pages[i].has_left |= runs[r]->leaving >> i & 1;
 			}
 			node++;
 		}

@@ -88,16 +88,17 @@ static int begin(struct watch *watch)
 static void name_mapping(struct survey *survey, const struct maps_line *mapping)
 {
 	const char *path = mapping->path;
+	bool is_bss = !*path && mapping->start == survey->program_end;
 
 	g_free(survey->name);
 	survey->start = mapping->start;
 	survey->end = mapping->end;
 	survey->kind = *path == '/' ? PMU_AREA_FILE : PMU_AREA_ANONYMOUS;
-	if (!g_strcmp0(path, survey->program))
+	if (is_bss || !g_strcmp0(path, survey->program))
 		survey->program_end = mapping->end;
 	if (*path)
 		survey->name = g_strdup(path);
-	else if (mapping->start == survey->program_end)
+	else if (is_bss)
 		survey->name = g_strconcat(survey->program, " (.bss)", NULL);
 	else
 		survey->name = g_strdup_printf("mapping below %#" G_GINT64_MODIFIER "x",

@@ -7,6 +7,7 @@
 
 #include "runtime/trace/ask.h"
 #include "runtime/trace/farewell.h"
+#include "runtime/trace/heap/hooks.h"
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -60,7 +61,8 @@ void farewell(const void *start, size_t length)
 {
 	uint64_t now;
 
-	if (!farewells_are_wanted() || length < MIN_LENGTH)
+	/* An allocator may hold a lock that opening a log needs. */
+	if (!farewells_are_wanted() || length < MIN_LENGTH || heap_is_in_allocator)
 		return;
 	now = runtime_now();
 	if (__atomic_load_n(&spent_ns, __ATOMIC_RELAXED) >

@@ -1,0 +1,96 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+#
+# The sources of pfmon mem that count pages: first touch and working set.
+#
+# Machines: host
+
+# shellcheck source=tests/cli/common.sh
+. "$(dirname "$0")/common.sh"
+# shellcheck source=tests/cli/ordinary.sh
+. "$(dirname "$0")/ordinary.sh"
+
+read_regions() {
+	pfmon report --view=mem --format=json >mem.json || fail "no view"
+}
+
+# watch_pages SOURCE COMMAND...: leaves the regions in mem.json.
+watch_pages() {
+	source=$1
+	shift
+	run pfmon record --mem --mem-source="$source" -- "$@"
+	expect_status 0
+	read_regions
+	expect_json mem.json '.rows | all(has("accesses") | not)'
+}
+
+# pages_of REGEX
+pages_of() {
+	jq "[.rows[] | select(.region | test(\"$1\")) | .touched_pages] | add" mem.json
+}
+
+test_each_page_has_a_first_touch() {
+	watch_pages first-touch two-nodes exit
+	expect_eq "$(pages_of '^misplaced$') $(pages_of '^well_placed$')" "256 256"
+}
+
+test_later_faults_are_no_first_touches() {
+	watch_pages first-touch two-nodes refault
+	expect_eq "$(pages_of '^misplaced$')" 256
+}
+
+test_a_reused_address_is_touched_anew() {
+	watch_pages first-touch two-nodes unmap
+	expect_json mem.json '[.rows[] | select(.function == "on_first_node") | .touched_pages] == [99]'
+	expect_json mem.json '.rows | any(.kind == "anonymous" and .touched_pages == 200)'
+}
+
+test_one_touch_places_all_of_a_huge_page() {
+	watch_pages first-touch two-nodes huge
+	expect_eq "$(pages_of '^huge')" 512
+	grep -qx 'AnonHugePages: *2048 kB' stdout || skip "the kernel gave no huge page"
+	expect_json mem.json '.rows[] | select(.region | test("^huge")) | .huge_pages == 512'
+}
+
+test_system_calls_touch_pages_too() {
+	need_root
+	watch_pages first-touch two-nodes read
+	expect_eq "$(pages_of '^misplaced$')" 256
+}
+
+# The TLB may hide a page that is used again, but nothing hides its first use.
+test_the_working_set_counts_each_use_once() {
+	watch_pages working-set two-nodes file
+	expect_eq "$(pages_of '/data$')" 130
+}
+
+test_a_program_shorter_than_an_interval_has_a_working_set() {
+	watch_pages working-set two-nodes exit
+	expect_between "$(pages_of 'two-nodes ..bss')" 512 1200
+}
+
+test_neither_needs_root() {
+	at_paranoid_level 2
+	cp "$(command -v two-nodes)" .
+	mkdir lib
+	cp -r "$(dirname "$(command -v pfmon)")/lib/pfmon" lib
+	as_user './pfmon record --mem --mem-source=first-touch ./two-nodes exit'
+	read_regions
+	expect_eq "$(pages_of '^misplaced$')" 256
+	as_user './pfmon record --mem --mem-source=working-set ./two-nodes file'
+	read_regions
+	expect_eq "$(pages_of '/data$')" 130
+	as_user './pfmon record --mem --mem-source=first-touch ./two-nodes read'
+	run pfmon report --view=mem
+	cat stdout stderr >said
+	expect_match said 'first touches by system calls .* not seen'
+}
+
+test_first_touch_says_why_it_cannot_work() {
+	run without-perf-event pfmon record --mem --mem-source=first-touch touch started
+	expect_status 125
+	expect_match stderr 'first-touch.*perf_event'
+	[ ! -e started ] || fail "the command was started"
+}
+
+run_tests "$@"
