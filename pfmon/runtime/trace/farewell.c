@@ -14,11 +14,11 @@
 /* glibc gives smaller blocks no mapping of their own, so their pages mostly stay. */
 #define MIN_LENGTH (128 << 10)
 
-/* Farewells to ranges may take so long, and beyond it one part in so many of the run. */
-#define ALLOWANCE_NS 100000000
-#define SHARE	     32
+/* So many ranges always get a farewell, and later ones may take one part in SHARE of the run. */
+#define ALLOWANCE 64
+#define SHARE	  32
 
-static uint64_t started_ns, spent_ns;
+static uint64_t started_ns, spent_ns, nr_ranges;
 static pid_t first_pid;
 
 static struct {
@@ -65,8 +65,8 @@ void farewell(const void *start, size_t length)
 	if (!farewells_are_wanted() || length < MIN_LENGTH || heap_is_in_allocator)
 		return;
 	now = runtime_now();
-	if (__atomic_load_n(&spent_ns, __ATOMIC_RELAXED) >
-	    ALLOWANCE_NS + (now - started_ns) / SHARE)
+	if (__atomic_add_fetch(&nr_ranges, 1, __ATOMIC_RELAXED) > ALLOWANCE &&
+	    __atomic_load_n(&spent_ns, __ATOMIC_RELAXED) > (now - started_ns) / SHARE)
 		return;
 	wait_for_look((uintptr_t)start, length);
 	__atomic_add_fetch(&spent_ns, runtime_now() - now, __ATOMIC_RELAXED);
