@@ -37,8 +37,9 @@ expect_share() {
 }
 
 test_shares_are_within_3_points() {
+	! in_guest || skip "enough steps take too long under emulation"
 	# On x86-64 a model looks ahead, so each stop tells far more.
-	if [ "$(uname -m)" = x86_64 ]; then stops=600; else stops=20000; fi
+	if [ "$(uname -m)" = x86_64 ]; then stops=600; else stops=40000; fi
 	step stepped-work shares ${stops}stops
 	expect_share eighty 80
 	expect_share fifteen 15
