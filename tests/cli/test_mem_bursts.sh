@@ -13,6 +13,9 @@
 # shellcheck source=tests/cli/ordinary.sh
 . "$(dirname "$0")/ordinary.sh"
 
+# For a thread that cannot count its stops: far longer than the pause between two bursts.
+if in_guest; then unstepped_rounds=2000; else unstepped_rounds=30000; fi
+
 # step COMMAND...: it must succeed.
 step() {
 	run pfmon record --mem --mem-source=bursts -- "$@"
@@ -84,12 +87,12 @@ test_atomic_loops_finish_and_add_up() {
 }
 
 test_a_thread_that_ignores_sigtrap_is_left_alone() {
-	step stepped-work ignoring 2000
+	step stepped-work ignoring "$unstepped_rounds"
 	expect_match stderr 'bursts were left out.*ignores SIGTRAP'
 }
 
 test_a_traced_thread_is_left_alone() {
-	step stepped-work traced 3000
+	step stepped-work traced "$unstepped_rounds"
 	expect_match stderr 'bursts were left out.*already being traced'
 }
 
