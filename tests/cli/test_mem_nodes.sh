@@ -43,13 +43,17 @@ expect_pages() {
 
 test_homes_are_found_before_their_pages_go() {
 	run pfmon mem --source=first-touch --by=page --format=json -o mem.json -- \
-		sh -c 'two-nodes exit; two-nodes _exit; two-nodes exec; two-nodes unmap'
+		sh -c 'two-nodes exit; two-nodes _exit; two-nodes exec'
 	expect_status 0
 	expect_pages '^misplaced$' 0 768
 	expect_pages '^well_placed$' 1 768
-	expect_pages '^mmap in .*two-nodes' 1 200
-	# The allocator touches the block's first page.
-	expect_pages on_first_node 0 99
+}
+
+# The two regions share addresses, so this cannot go by page.
+test_a_reused_address_has_a_home_for_each_use() {
+	watch_nodes first-touch two-nodes unmap
+	expect_json mem.json '[.rows[] | select(.region | test("on_first_node|mmap in .*two-nodes")) |
+		[.touched_pages, .home, .remote_percent]] == [[200, 1, 0], [99, 0, 0]]'
 }
 
 test_a_kernel_without_numa_says_so() {
