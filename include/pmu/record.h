@@ -97,6 +97,10 @@ enum pmu_record_kind {
 	PMU_RECORD_PROBE,  /* defines a way of watching memory.  Text: what it cannot see */
 	PMU_RECORD_AREA,   /* defines a region of memory.  Text: its name */
 	PMU_RECORD_ACCESS, /* what a probe has seen of one page of an area, since the last such */
+
+	PMU_RECORD_WAIT,    /* for another thread, at its beginning */
+	PMU_RECORD_OFF_CPU, /* likewise, for a stretch in which the thread did not run */
+	PMU_RECORD_USE,	    /* of data, by the track's innermost open region */
 };
 
 /* The fields and the texts of each kind */
@@ -386,6 +390,37 @@ enum pmu_access_field {
 	PMU_ACCESS_NODE,
 	PMU_ACCESS_HOME,       /* the node that held the page */
 	PMU_ACCESS_HUGE_ORDER, /* it is part of a huge page of 2^this pages */
+};
+
+enum pmu_wait_kind {
+	PMU_WAIT_MUTEX,
+	PMU_WAIT_CONDITION,
+	PMU_WAIT_BARRIER,
+	PMU_WAIT_JOIN,
+	PMU_WAIT_OPENMP_BARRIER,
+	PMU_WAIT_RWLOCK,
+	PMU_WAIT_SEMAPHORE,
+};
+
+enum pmu_wait_field {
+	PMU_WAIT_KIND,
+	PMU_WAIT_DURATION_NS,
+	PMU_WAIT_OBJECT, /* its address */
+	PMU_WAIT_LOCATION,
+	PMU_WAIT_WAKER_TID,	 /* the thread that ended it; 0 if none did, or it is unknown */
+	PMU_WAIT_WAKER_LOCATION, /* where that thread did so */
+	PMU_WAIT_WOKEN_NS,	 /* when, since the wait began */
+	PMU_WAIT_IS_UNFINISHED,
+};
+
+enum pmu_off_cpu_field {
+	PMU_OFF_CPU_DURATION_NS,
+	PMU_OFF_CPU_WAS_PREEMPTED,
+};
+
+enum pmu_use_field {
+	PMU_USE_NAME,
+	PMU_USE_IS_WRITE,
 };
 
 /* The cause of the calling thread's latest failure in this library. */
