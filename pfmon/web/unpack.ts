@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: MIT
+// Reads the timeline's columns, in the order in which export/html/ writes them.
+
+import type { Counter, Instants, Lane, Messages, Row, Timeline } from "./data";
+import { type Dictionary, readDetail } from "./unpack-detail";
+import { Varints } from "./varints";
+
+// How many there are, and the byte at which their columns begin.
+interface Extent {
+	length: number;
+	at: number;
+}
+
+type PackedCounter = Extent & Pick<Counter, "status"> & { event: number };
+
+type PackedLane = Pick<Lane, "name" | "pid" | "tid" | "rank" | "begin" | "end"> & {
+	slices: Extent[];
+	waits: Extent[];
+	offCpu: Extent[];
+	marks: Extent;
+	samples: Extent;
+	counters: PackedCounter[];
+};
+
+export type PackedTimeline = Omit<Timeline, "lanes" | "messages"> &
+	Dictionary & { lanes: PackedLane[]; messages: Extent };
+
+// The gaps before them, then their durations.
+function readSpans(input: Varints, length: number): Pick<Row, "length" | "begin" | "end"> {
+	const begin = input.numbers(length);
+	const end = input.numbers(length);
+
+	for (let i = 0, time = 0; i < length; i++) {
+		time += begin[i] ?? 0;
+		begin[i] = time;
+		time += end[i] ?? 0;
+		end[i] = time;
+	}
+	return { length, begin, end };
+}
+
+// Details stay packed, behind a column of their sizes, until one is asked for.
+function readRow(bytes: Uint8Array, { length, at }: Extent, dictionary: Dictionary): Row {
+	const input = new Varints(bytes, at);
+	const spans = readSpans(input, length);
+	const label = input.indices(length);
+	let ends: Float64Array | undefined;
+
+	function detail(index: number) {
+		ends ??= input.sums(length);
+		const packed = bytes.subarray(input.at + (ends[index - 1] ?? 0), input.at + (ends[index] ?? 0));
+
+		return readDetail(new Varints(packed), spans.begin[index] ?? 0, dictionary);
+	}
+	return { ...spans, label, detail };
+}
+
+function readInstants(bytes: Uint8Array, { length, at }: Extent): Instants {
+	const input = new Varints(bytes, at);
+	const time = input.sums(length);
+	const label = input.indices(length);
+
+	return { length, time, label, value: new Float64Array(length).map(() => input.signed()) };
+}
+
+function readCounter(bytes: Uint8Array, packed: PackedCounter, { events }: Dictionary): Counter {
+	const { name = "", unit = "", scale = 1 } = events[packed.event] ?? {};
+	const input = new Varints(bytes, packed.at);
+	const spans = readSpans(input, packed.length);
+	const value = input.numbers(packed.length).map((count) => count * scale);
+
+	return { ...spans, event: name, unit, status: packed.status, value };
+}
+
+function readMessages(bytes: Uint8Array, { length, at }: Extent): Messages {
+	const input = new Varints(bytes, at);
+	const sent = input.sums(length);
+
+	return {
+		length,
+		sent,
+		received: sent.map((time) => time + input.next()),
+		from: input.indices(length),
+		to: input.indices(length),
+		bytes: input.numbers(length),
+		tag: input.numbers(length),
+	};
+}
+
+export function unpackTimeline(packed: PackedTimeline, bytes: Uint8Array): Timeline {
+	const readRows = (rows: Extent[]) => rows.map((row) => readRow(bytes, row, packed));
+	const lanes = packed.lanes.map((lane) => ({
+		...lane,
+		slices: readRows(lane.slices),
+		waits: readRows(lane.waits),
+		offCpu: readRows(lane.offCpu),
+		marks: readInstants(bytes, lane.marks),
+		samples: readInstants(bytes, lane.samples),
+		counters: lane.counters.map((counter) => readCounter(bytes, counter, packed)),
+	}));
+
+	return { ...packed, lanes, messages: readMessages(bytes, packed.messages) };
+}
