@@ -80,11 +80,29 @@ static void explain(int err)
 			pmu_error_message());
 }
 
+static void begin_fork(void)
+{
+	runtime_self.is_forking = true;
+}
+
+static void end_fork(void)
+{
+	runtime_self.is_forking = false;
+}
+
+/* After libpmu's, so that these enclose its handlers, which hold what opening a log needs. */
+__attribute__((constructor(103))) static void watch_forks(void)
+{
+	pthread_atfork(begin_fork, end_fork, end_fork);
+}
+
 /* The call that is being recorded may be no cancellation point. */
 bool runtime_open(struct runtime_thread *thread)
 {
 	int saved_errno = errno, state, err;
 
+	if (thread->is_forking)
+		return false;
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
 	err = open_log(thread);
 	if (err)

@@ -12,11 +12,12 @@
 struct runtime_thread {
 	struct pmui_log log; /* its generation changes with the ring, and ids start over then */
 	bool is_busy;
+	bool is_forking;
 	bool is_off; /* for good: it is exiting, or has nobody to write to */
 	uint8_t nr_exit_rounds;
 };
 
-/* Only inline code names it, so each runtime chooses its own -ftls-model. */
+/* Hooks reach it through inline code, so each runtime chooses its own -ftls-model. */
 extern __thread struct runtime_thread runtime_self;
 
 bool runtime_open(struct runtime_thread *thread);
