@@ -43,6 +43,17 @@ test_outside_inside_and_through_a_script() {
 	done
 }
 
+test_each_rank_watches_its_own_memory() {
+	mpi_build mpich endings.c
+	run pfmon record --mpi --mem-source=first-touch -- $(mpi_launcher mpich 2) "$program"
+	expect_status 0
+	expect_barriers pfmon.data '[0, 1]'
+	for rank in 0 1; do
+		pfmon report pfmon.data.rank$rank --view=mem --format=json >report.json 2>notes || :
+		expect_json report.json '[.rows[].touched_pages] | add > 100'
+	done
+}
+
 test_no_launcher() {
 	mpi_build mpich endings.c
 	run pfmon record --mpi -- "$program"
