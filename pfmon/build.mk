@@ -35,6 +35,13 @@ else
 VERBS_LEFT_OUT += pfmon/patch/x86_64.c pfmon/decode/x86_64.c pfmon/decode/foresee_x86_64.c
 endif
 
+include pfmon/web/build.mk
+ifeq ($(WEB_MISSING),)
+VERBS_LEFT_OUT += pfmon/export/html/missing.c
+else
+VERBS_LEFT_OUT += $(filter-out %/missing.c,$(call sources_under,pfmon/export/html))
+endif
+
 VERBS_CFLAGS := $(call package_cflags,$(VERBS_PACKAGES))
 VERBS_LIBS := $(call package_libs,$(VERBS_PACKAGES)) $(LIBPMU_LIBS)
 VERBS_ARCHIVES := $(O)/obj/verbs.a $(O)/obj/pfmon.a $(O)/libpmu-record.a $(O)/libpmu.a

@@ -15,7 +15,11 @@ export function fill(parent: Element, ...children: Child[]): void {
 	parent.replaceChildren(...children.filter(isPresent));
 }
 
-function furnish<E extends Element>(made: E, attributes: Attributes | string, children: Child[]): E {
+function furnish<E extends Element>(
+	made: E,
+	attributes: Attributes | string,
+	children: Child[],
+): E {
 	const all = typeof attributes === "string" ? { class: attributes || undefined } : attributes;
 
 	for (const [name, value] of Object.entries(all))

@@ -11,7 +11,7 @@ payload_make() {
 	PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig \
 		PKG_CONFIG_SYSROOT_DIR=$sysroot \
 		quietly "building for the guest" project_make O="$guest_build" \
-		CC="$triplet-gcc" AR="$triplet-ar" PKG_CONFIG=pkg-config \
+		CC="$triplet-gcc" AR="$triplet-ar" PKG_CONFIG=pkg-config ESBUILD= \
 		CPPFLAGS="-isystem $sysroot/usr/include -isystem $sysroot/usr/include/$triplet" \
 		LDFLAGS="-L$sysroot/lib -Wl,-rpath-link,$sysroot/lib" "$@"
 }
