@@ -238,7 +238,7 @@ static void put_frames(struct json *json, const GPtrArray *stacks)
 
 static void put_events(struct trace *trace, struct report *report)
 {
-	struct timeline_sink sink = { put_slice, put_instant, put_flow, trace };
+	struct timeline_sink sink = { put_slice, put_instant, put_flow, .data = trace };
 	struct timeline *timeline = timeline_new(report->recording, report->options, &sink);
 
 	json_open(&trace->json, "traceEvents", '[');

@@ -123,14 +123,21 @@ static uint64_t correct(struct pass *pass, struct part *part, uint64_t elapsed_n
 	return time_add(aligned_ns, shift_ns);
 }
 
-static void relay_call(struct pass *pass, struct part *part, struct pmu_record record)
+/* Of a record whose field @duration says how long it lasts. */
+static void relay_stretch(struct pass *pass, struct part *part, struct pmu_record record,
+			  int duration)
 {
 	uint64_t fields[PMU_RECORD_MAX_FIELDS], begin_ns = part_elapsed(part, &record);
-	uint64_t end_ns = time_add(begin_ns, record.fields[PMU_MPI_DURATION_NS]);
+	uint64_t end_ns = time_add(begin_ns, record.fields[duration]);
 
 	record.fields = memcpy(fields, record.fields, sizeof(fields));
 	record.time_ns = correct(pass, part, begin_ns);
-	fields[PMU_MPI_DURATION_NS] = correct(pass, part, end_ns) - record.time_ns;
+	fields[duration] = correct(pass, part, end_ns) - record.time_ns;
+	if (record.kind == PMU_RECORD_WAIT)
+		fields[PMU_WAIT_WOKEN_NS] =
+			timemap_apply(&part->timemap,
+				      time_add(begin_ns, fields[PMU_WAIT_WOKEN_NS])) -
+			record.time_ns;
 	tell(pass, part_track(part, record.track), &record);
 }
 
@@ -178,7 +185,11 @@ static void relay_other(struct pass *pass, struct part *part, struct pmu_record 
 static void relay(struct pass *pass, struct part *part, struct pmu_record record)
 {
 	if (record.kind == PMU_RECORD_MPI_CALL)
-		relay_call(pass, part, record);
+		relay_stretch(pass, part, record, PMU_MPI_DURATION_NS);
+	else if (record.kind == PMU_RECORD_WAIT)
+		relay_stretch(pass, part, record, PMU_WAIT_DURATION_NS);
+	else if (record.kind == PMU_RECORD_OFF_CPU)
+		relay_stretch(pass, part, record, PMU_OFF_CPU_DURATION_NS);
 	else if (record.kind == PMU_RECORD_MESSAGE)
 		relay_message(pass, part, record);
 	else

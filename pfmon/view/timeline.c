@@ -27,6 +27,7 @@ struct timeline {
 	GPtrArray *lanes; /* by track */
 	struct frames *frames;
 	GString *instance;
+	struct wakeups *wakeups;
 };
 
 static struct lane *lane_of(struct timeline *timeline, const struct track *track)
@@ -222,6 +223,36 @@ static void put_traced_call(void *data, void *stack_data, void *frame_data,
 	timeline->sink.slice(timeline->sink.data, &slice);
 }
 
+static void put_wait(void *data, const struct wait *wait)
+{
+	struct timeline *timeline = data;
+	struct slice slice = { .track = wait->track,
+			       .category = "wait",
+			       .name = wait->name,
+			       .begin_ns = wait->begin_ns,
+			       .end_ns = wait->end_ns,
+			       .depth = wait->depth,
+			       .is_unfinished = wait->is_unfinished,
+			       .wait = wait };
+
+	if (shows(timeline->filter, wait->begin_ns, wait->end_ns))
+		timeline->sink.slice(timeline->sink.data, &slice);
+}
+
+static void put_off_cpu(struct timeline *timeline, struct off_cpu off_cpu)
+{
+	if (timeline->sink.off_cpu && off_cpu.end_ns > off_cpu.begin_ns &&
+	    shows(timeline->filter, off_cpu.begin_ns, off_cpu.end_ns))
+		timeline->sink.off_cpu(timeline->sink.data, &off_cpu);
+}
+
+static guint count_open_slices(struct timeline *timeline, const struct track *track)
+{
+	const struct call_stack *stack = frames_stack(timeline->frames, track);
+
+	return lane_of(timeline, track)->openings.length + stack->frames->len;
+}
+
 static const struct frame_listener listener = { sizeof(struct call_stack), sizeof(struct frame),
 						.leave = put_traced_call };
 
@@ -235,7 +266,8 @@ struct timeline *timeline_new(const struct recording *recording, const struct vi
 				       *sink,
 				       g_ptr_array_new(),
 				       frames_new(&listener, timeline),
-				       g_string_new(NULL) };
+				       g_string_new(NULL),
+				       wakeups_new(recording, put_wait, timeline) };
 	return timeline;
 }
 
@@ -244,12 +276,17 @@ void timeline_free(struct timeline *timeline)
 	g_ptr_array_unref(timeline->lanes);
 	frames_free(timeline->frames);
 	g_string_free(timeline->instance, true);
+	wakeups_free(timeline->wakeups);
 	g_free(timeline);
 }
 
-void timeline_hear(void *timeline, const struct track *track, const struct pmu_record *record)
+void timeline_hear(void *data, const struct track *track, const struct pmu_record *record)
 {
-	frames_hear(((struct timeline *)timeline)->frames, track, record);
+	struct timeline *timeline = data;
+
+	frames_hear(timeline->frames, track, record);
+	wakeups_hear(timeline->wakeups, track, record,
+		     record->kind == PMU_RECORD_WAIT ? count_open_slices(timeline, track) : 0);
 	switch (record->kind) {
 	case PMU_RECORD_BEGIN:
 		begin_slice(lane_of(timeline, track), track, record);
@@ -271,6 +308,9 @@ void timeline_hear(void *timeline, const struct track *track, const struct pmu_r
 		break;
 	case PMU_RECORD_MESSAGE:
 		put_flow(timeline, track, record);
+		break;
+	case PMU_RECORD_OFF_CPU:
+		put_off_cpu(timeline, off_cpu_of(track, record));
 		break;
 	default:
 		break;

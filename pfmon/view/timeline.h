@@ -4,6 +4,7 @@
 #define PFMON_VIEW_TIMELINE_H
 
 #include "view/mpi/call.h"
+#include "view/sync/wait.h"
 
 struct slice {
 	const struct track *track;
@@ -17,7 +18,8 @@ struct slice {
 	const struct pmu_count *counts;	 /* of the track's events; NULL if it is unfinished */
 	const struct mpi_call *call;	 /* NULL unless it is MPI's */
 	const struct function *function; /* NULL unless it is a traced call */
-	const char *instance; /* that such a call ran on, until the next slice; or NULL */
+	const char *instance;	 /* that such a call ran on, until the next slice; or NULL */
+	const struct wait *wait; /* NULL unless its category is "wait".  It has no counts */
 };
 
 /* A mark, or else a sample. */
@@ -42,13 +44,16 @@ struct flow {
 
 /*
  * A slice comes when it ends, and whole, if any of it lies within the filter's times.
- * An MPI call's flows come before any other call of its track.
+ * An MPI call's flows come before any other call of its track.  Waits come at the end of
+ * their file, when their wakers are known.
  */
 struct timeline_sink {
 	void (*slice)(void *data, const struct slice *slice);
 	void (*instant)(void *data, const struct instant *instant);
 	void (*flow)(void *data, const struct flow *flow);
 	void *data;
+	/* It may be NULL.  These stretches need not nest with the slices. */
+	void (*off_cpu)(void *data, const struct off_cpu *off_cpu);
 };
 
 struct timeline *timeline_new(const struct recording *recording, const struct view_options *options,
@@ -56,6 +61,6 @@ struct timeline *timeline_new(const struct recording *recording, const struct vi
 void timeline_free(struct timeline *timeline);
 
 /* For a listener. */
-void timeline_hear(void *timeline, const struct track *track, const struct pmu_record *record);
+void timeline_hear(void *data, const struct track *track, const struct pmu_record *record);
 
 #endif /* PFMON_VIEW_TIMELINE_H */

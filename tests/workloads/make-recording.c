@@ -74,6 +74,10 @@ static const struct {
 	[PMU_RECORD_ACCESS] = { "access",
 				{ "probe", "area", "page", "reads", "writes", "node", "home",
 				  "order" } },
+	[PMU_RECORD_WAIT] = { "wait",
+			      { "kind", "duration", "object", "location", "waker", "waker_location",
+				"woken", "unfinished" } },
+	[PMU_RECORD_OFF_CPU] = { "off_cpu", { "duration", "preempted" } },
 	[255] = { "future" },
 };
 
@@ -206,7 +210,7 @@ static void write_line(uint32_t kind)
 		line.fields[PMU_POINT_NAME] = define(PMU_RECORD_NAME,
 						     line.texts[--record->nr_texts], 0, 0, 0);
 	if (is_named || kind == PMU_RECORD_MESSAGE || kind == PMU_RECORD_SAMPLE ||
-	    kind == PMU_RECORD_TRACK_END || kind == PMU_RECORD_ACCESS ||
+	    kind == PMU_RECORD_TRACK_END || (kind >= PMU_RECORD_ACCESS && kind <= PMU_RECORD_USE) ||
 	    (kind >= PMU_RECORD_CALL && kind <= PMU_RECORD_FREE && kind != PMU_RECORD_LEFT_OUT))
 		record->track = (uint32_t)track;
 	while (kinds[kind].fields[record->nr_fields])

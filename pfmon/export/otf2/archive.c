@@ -141,7 +141,7 @@ static void write_stand_ins(struct archive *archive)
 
 static void write_events(struct archive *archive)
 {
-	struct timeline_sink sink = { add_slice, add_instant, add_flow, archive };
+	struct timeline_sink sink = { add_slice, add_instant, add_flow, .data = archive };
 	struct report *report = archive->report;
 	struct timeline *timeline = timeline_new(report->recording, report->options, &sink);
 
