@@ -37,6 +37,9 @@ export interface Count {
 	value: number | null;
 	/** As the JSON views spell it. */
 	status: string;
+	unit?: string;
+	/** Why it is not exact. */
+	detail?: string;
 }
 
 /** Whoever selects says all that it knows. Each panel then shows what it can. */
@@ -61,21 +64,37 @@ export interface Selection {
 export type Listener = (selection: Selection | null, origin: string) => void;
 
 export class SelectionStore {
-	private selection: Selection | null = null;
+	private readonly history: (Selection | null)[] = [null];
+	private position = 0;
 	private readonly listeners: Listener[] = [];
 
 	get current(): Selection | null {
-		return this.selection;
+		return this.history[this.position];
 	}
 
 	select(selection: Selection | null, origin: string): void {
-		this.selection = selection;
-		for (const listener of this.listeners) listener(selection, origin);
+		if (selection !== this.current) this.history.splice(++this.position, Infinity, selection);
+		this.announce(origin);
+	}
+
+	canStep(direction: -1 | 1): boolean {
+		return this.position + direction in this.history;
+	}
+
+	/** Back to an earlier selection, or forward again. */
+	step(direction: -1 | 1): void {
+		if (!this.canStep(direction)) return;
+		this.position += direction;
+		this.announce("history");
 	}
 
 	/** Calls `listener` at once too, since a tab may be built after the choice was made. */
 	subscribe(listener: Listener): void {
 		this.listeners.push(listener);
-		listener(this.selection, "");
+		listener(this.current, "");
+	}
+
+	private announce(origin: string): void {
+		for (const listener of this.listeners) listener(this.current, origin);
 	}
 }
