@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 #include "machine.h"
@@ -45,6 +44,9 @@ static int count_instructions_and_cycles(void)
 	return context;
 }
 
+/* Each signal asks for the next.  A periodic timer would starve the reads on a slow kernel. */
+static volatile sig_atomic_t wants_signal;
+
 /* Returns how often the page changed meanwhile. */
 static uint32_t read_steadily(int context)
 {
@@ -53,6 +55,10 @@ static uint32_t read_steadily(int context)
 	uint32_t sequence = page->sequence;
 
 	for (int i = 0; i < NR_READS; i++) {
+		if (wants_signal) {
+			wants_signal = false;
+			ualarm(50 + i % 41, 0);
+		}
 		now = read_page(page);
 		assert_in_range(now.values[0] - last.values[0], 1, MAX_STEP);
 		assert_in_range(now.values[1] - last.values[1], 1, MAX_STEP);
@@ -98,23 +104,22 @@ static void restart_in_handler(int signal)
 {
 	ioctl(handlers_context, PERFMON_IOC_STOP, 0);
 	ioctl(handlers_context, PERFMON_IOC_START, 0);
+	wants_signal = true;
 }
 
 static void call_perf_in_handler(int signal)
 {
 	ioctl(handlers_event, PERF_EVENT_IOC_DISABLE, 0);
 	ioctl(handlers_event, PERF_EVENT_IOC_ENABLE, 0);
+	wants_signal = true;
 }
 
 static void read_under_signals(void (*handler)(int))
 {
-	const struct itimerval often = { { 0, 97 }, { 0, 97 } };
-
 	handlers_context = count_instructions_and_cycles();
 	signal(SIGALRM, handler);
-	assert_return_code(setitimer(ITIMER_REAL, &often, NULL), errno);
+	wants_signal = true;
 	assert_in_range(read_steadily(handlers_context), 50, NR_READS);
-	alarm(0);
 }
 
 static void test_a_signal_handler_may_stop_and_start(void **state)
@@ -212,6 +217,7 @@ static void test_an_idle_counter_stands_still(void **state)
 static int calm_down(void **state)
 {
 	alarm(0);
+	wants_signal = false;
 	return system("echo 0 >/proc/sys/kernel/perf_user_access") ?: /* NOLINT */
 								     unmap_and_clean_up(state);
 }
