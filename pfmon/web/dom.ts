@@ -80,6 +80,8 @@ export function swatch(colour: string): HTMLElement {
 /** Whether a key belongs to a field or to the browser, and so is no shortcut of the page's. */
 export function isTyping(event: KeyboardEvent): boolean {
 	const inField = event.target instanceof Element && event.target.matches("input, select");
+	const isChord = event.ctrlKey || event.metaKey || event.altKey;
 
-	return inField || event.ctrlKey || event.metaKey || event.altKey;
+	// Many keyboards need AltGr for [ and ].
+	return inField || (isChord && !event.getModifierState("AltGraph"));
 }
