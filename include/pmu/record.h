@@ -224,7 +224,8 @@ enum pmu_sample_field {
 /* Of a begin, an end or a mark. */
 enum pmu_point_field {
 	PMU_POINT_NAME,
-	PMU_POINT_VALUE, /* of a mark; signed */
+	PMU_POINT_VALUE,    /* of a mark; signed */
+	PMU_POINT_LOCATION, /* of the call that began or ended a region */
 };
 
 /* A reading is so many values, since the track began, as in struct pmu_count. */

@@ -94,12 +94,13 @@ PMU_INLINE_ int pmu_mark(const char *name, int64_t value)
 #undef PMU_WANTED_
 #endif
 
-static __inline__ const char *pmu_scope_begin_(const char *name)
+/* Always inline, so that a region's source line is its user's. */
+static __inline__ __attribute__((__always_inline__)) const char *pmu_scope_begin_(const char *name)
 {
 	return pmu_region_begin(name) ? (const char *)0 : name;
 }
 
-static __inline__ void pmu_scope_end_(const char *const *name)
+static __inline__ __attribute__((__always_inline__)) void pmu_scope_end_(const char *const *name)
 {
 	if (*name)
 		pmu_region_end(*name);

@@ -12,6 +12,8 @@
 /* Some hundreds of records with the usual events, and eight with as many as there can be. */
 #define RING_SIZE (256 << 10)
 
+#define CALLER ((intptr_t)__builtin_return_address(0))
+
 struct thread {
 	struct pmui_log log;
 	struct pmui_names names;
@@ -23,7 +25,7 @@ struct thread {
 
 /* What a call is given beside a name. */
 struct operands {
-	int64_t value; /* of a mark; or the address of memory */
+	int64_t value; /* of a mark; the address of memory; or where a begin or an end returns to */
 	size_t size;
 };
 
@@ -124,7 +126,7 @@ static int begin(struct thread *thread, struct pmui_name *name, struct operands 
 	}
 	thread->open[thread->depth++] = name;
 	name->nr_open++;
-	return pmui_log_point(&thread->log, PMUI_RECORD_BEGIN, name->id, 0);
+	return pmui_log_point(&thread->log, PMUI_RECORD_BEGIN, name->id, operands.value);
 }
 
 static int end_unopened(struct thread *thread, struct pmui_name *name)
@@ -147,7 +149,7 @@ static int end(struct thread *thread, struct pmui_name *name, struct operands op
 
 	if (!name->nr_open)
 		return end_unopened(thread, name);
-	err = pmui_log_point(&thread->log, PMUI_RECORD_END, name->id, 0);
+	err = pmui_log_point(&thread->log, PMUI_RECORD_END, name->id, operands.value);
 	name->nr_open--;
 	inner = thread->open[--thread->depth];
 	if (err || inner == name)
@@ -232,12 +234,12 @@ static int act_if_wanted(action *what, const char *text, struct operands operand
 
 int pmu_region_begin(const char *name)
 {
-	return act_if_wanted(begin, name, (struct operands){ 0 });
+	return act_if_wanted(begin, name, (struct operands){ .value = CALLER });
 }
 
 int pmu_region_end(const char *name)
 {
-	return act_if_wanted(end, name, (struct operands){ 0 });
+	return act_if_wanted(end, name, (struct operands){ .value = CALLER });
 }
 
 int pmu_mark(const char *name, int64_t value)

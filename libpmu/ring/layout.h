@@ -140,7 +140,7 @@ struct pmui_ring_count {
 struct pmui_point_record {
 	struct pmui_record record; /* @id is a name */
 	uint64_t time_ns;	   /* CLOCK_MONOTONIC */
-	int64_t value;		   /* of a mark */
+	int64_t value; /* of a mark; or else the address that the call returns to, or 0 */
 	struct pmui_ring_count counts[];
 };
 

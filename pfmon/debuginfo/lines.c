@@ -128,9 +128,11 @@ bool lines_find(struct lines *lines, uint64_t address, struct source_line *line)
 	return true;
 }
 
+/* libpmu's header counts as one, wherever it is installed. */
 static bool is_systems(const char *file)
 {
-	return g_str_has_prefix(file, "/usr/") && strstr(file, "/include/");
+	return (g_str_has_prefix(file, "/usr/") && strstr(file, "/include/")) ||
+	       g_str_has_suffix(file, "/pmu/region.h");
 }
 
 static bool find_call(struct lines *lines, Dwarf_Die *unit, Dwarf_Die *inlined,
@@ -149,23 +151,55 @@ static bool find_call(struct lines *lines, Dwarf_Die *unit, Dwarf_Die *inlined,
 	return file;
 }
 
+/* Those that @address runs in, the innermost first.  Returns how many. */
+static int find_scopes(Dwarf_Die *unit, uint64_t address, Dwarf_Die **scopes)
+{
+	g_autofree Dwarf_Die *lexical = NULL;
+
+	/* The first call goes on from an inlined function to where it was defined. */
+	if (dwarf_getscopes(unit, address, &lexical) <= 0)
+		return 0;
+	return dwarf_getscopes_die(lexical, scopes);
+}
+
 bool lines_find_own(struct lines *lines, uint64_t address, struct source_line *line,
 		    const char **inlined)
 {
-	g_autofree Dwarf_Die *lexical = NULL, *scopes = NULL;
+	g_autofree Dwarf_Die *scopes = NULL;
 	Dwarf_Die *unit;
-	int nr = 0;
+	int nr;
 
 	*inlined = NULL;
 	if (!lines_find(lines, address, line))
 		return false;
 	unit = &find_range(lines, address)->unit;
-	/* The first call goes on from an inlined function to where it was defined. */
-	if (dwarf_getscopes(unit, address, &lexical) > 0)
-		nr = dwarf_getscopes_die(lexical, &scopes);
+	nr = find_scopes(unit, address, &scopes);
 	for (int i = 0; i < nr && !*inlined; i++)
 		if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine &&
 		    !(is_systems(line->file) && find_call(lines, unit, &scopes[i], line)))
 			*inlined = dwarf_diename(&scopes[i]);
+	return true;
+}
+
+bool lines_find_definition(struct lines *lines, uint64_t address, struct source_line *line)
+{
+	g_autofree Dwarf_Die *scopes = NULL;
+	Dwarf_Die *unit;
+	int nr;
+
+	if (!lines_find(lines, address, line))
+		return false;
+	unit = &find_range(lines, address)->unit;
+	nr = find_scopes(unit, address, &scopes);
+	for (int i = 0; i < nr; i++) {
+		const char *file = dwarf_decl_file(&scopes[i]);
+		int number;
+
+		if (dwarf_tag(&scopes[i]) != DW_TAG_subprogram)
+			continue;
+		if (file && !dwarf_decl_line(&scopes[i], &number) && number > 0)
+			*line = (struct source_line){ full_path(lines, unit, file), number };
+		break;
+	}
 	return true;
 }

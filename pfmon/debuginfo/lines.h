@@ -29,4 +29,7 @@ bool lines_find(struct lines *lines, uint64_t address, struct source_line *line)
 bool lines_find_own(struct lines *lines, uint64_t address, struct source_line *line,
 		    const char **inlined);
 
+/* Where the function whose code has @address is defined; failing that, as lines_find(). */
+bool lines_find_definition(struct lines *lines, uint64_t address, struct source_line *line);
+
 #endif /* PFMON_DEBUGINFO_LINES_H */

@@ -52,16 +52,19 @@ static struct lines *open_lines(const struct module *module, struct notes *notes
 	return lines;
 }
 
-static struct source_line look_up(struct sources *sources, const struct location *location)
+typedef bool finder(struct lines *lines, uint64_t address, struct source_line *line);
+
+static struct source_line look_up(struct sources *sources, const struct module *module,
+				  uint64_t address, finder *find)
 {
 	struct source_line line;
 	void *lines;
 
-	if (!g_hash_table_lookup_extended(sources->lines, location->module, NULL, &lines)) {
-		lines = open_lines(location->module, sources->notes);
-		g_hash_table_insert(sources->lines, (void *)location->module, lines);
+	if (!g_hash_table_lookup_extended(sources->lines, module, NULL, &lines)) {
+		lines = open_lines(module, sources->notes);
+		g_hash_table_insert(sources->lines, (void *)module, lines);
 	}
-	if (!lines || !lines_find(lines, location->address, &line))
+	if (!lines || !find(lines, address, &line))
 		return (struct source_line){ 0 };
 	line.file = g_string_chunk_insert_const(sources->files, line.file);
 	return line;
@@ -73,9 +76,28 @@ struct source_line sources_find(struct sources *sources, const struct location *
 
 	if (!line) {
 		line = g_new(struct source_line, 1);
-		*line = look_up(sources, location);
+		*line = look_up(sources, location->module, location->address, lines_find);
 		g_hash_table_insert(sources->found, (void *)location, line);
 		progress_update(&sources->progress, g_hash_table_size(sources->found), 0);
 	}
 	return *line;
+}
+
+static bool find_own(struct lines *lines, uint64_t address, struct source_line *line)
+{
+	const char *inlined;
+
+	return lines_find_own(lines, address, line, &inlined);
+}
+
+struct source_line sources_find_own(struct sources *sources, const struct location *location)
+{
+	return look_up(sources, location->module, location->address, find_own);
+}
+
+struct source_line sources_find_function(struct sources *sources, const struct function *function)
+{
+	if (!function->address)
+		return (struct source_line){ 0 };
+	return look_up(sources, function->module, function->address, lines_find_definition);
 }

@@ -14,4 +14,8 @@ void sources_free(struct sources *sources);
 /* Its file is NULL if it is not known.  Equal files have the same address. */
 struct source_line sources_find(struct sources *sources, const struct location *location);
 
+/* These two are slower, and remember nothing.  The first sees through the system's headers. */
+struct source_line sources_find_own(struct sources *sources, const struct location *location);
+struct source_line sources_find_function(struct sources *sources, const struct function *function);
+
 #endif /* PFMON_MODEL_SOURCES_H */

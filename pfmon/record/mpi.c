@@ -15,16 +15,6 @@
 /* Past this, communicators are forgotten, and defined again as they come. */
 #define MAX_COMMUNICATORS 4096
 
-/* A site is looked up again after so long, as other code may have been mapped there. */
-#define SITE_LIFE_NS RINGS_DRAIN_NS
-#define NR_SITES     61
-
-struct site {
-	uint64_t caller;
-	uint64_t found_ns;
-	uint32_t location;
-};
-
 struct transfer {
 	uint64_t fields[PMU_MESSAGE_ORDER + 1];
 };
@@ -32,7 +22,6 @@ struct transfer {
 /* Of one ring. */
 struct mpi_stream {
 	uint32_t communicator_ids[PMUI_MAX_COMMUNICATORS + 1];
-	struct site sites[NR_SITES];
 	struct transfer *messages; /* that wait for their call */
 	size_t nr_messages, room;
 	GHashTable *unseen; /* a set of messages, whose bytes say how many */
@@ -294,24 +283,12 @@ static size_t put_counts(uint64_t *values, const struct mpi_stream *state, size_
 	return nr_events * PMU_READING_SIZE;
 }
 
-static uint32_t locate(struct stream *stream, uint64_t caller, uint64_t time_ns)
-{
-	struct site *site = &state_of(stream)->sites[caller % NR_SITES];
-	struct tasks *tasks = stream->capture->tasks;
-
-	if (site->caller != caller || time_ns - site->found_ns > SITE_LIFE_NS)
-		*site = (struct site){ caller, time_ns,
-				       tasks_locate(tasks, tasks_process(tasks, stream->pid),
-						    caller - 1) };
-	return site->location;
-}
-
 static void add_call(struct stream *stream, const struct pmui_mpi_record *mpi, uint32_t name,
 		     uint32_t communicator)
 {
 	uint64_t values[RECORD_MAX_EVENTS * PMU_READING_SIZE];
 	uint64_t begin_ns = mpi->call.begin_ns, end_ns = mpi->end_ns;
-	uint32_t location = locate(stream, mpi->call.caller, begin_ns);
+	uint32_t location = stream_locate(stream, mpi->call.caller, begin_ns);
 
 	stream_add(
 		stream,

@@ -23,19 +23,25 @@ static int read_point(struct stream *stream, struct pmui_record header, const vo
 	uint64_t values[RECORD_MAX_EVENTS * PMU_READING_SIZE];
 	uint32_t name = stream_name(stream, header.id);
 	size_t nr_events = stream->event_ids->len;
+	uint32_t location = 0;
+	int64_t value = 0;
 
 	if (!name || record_nr_counts(header) < (int)nr_events)
 		return -EBADMSG;
+	if (header.kind == PMUI_RECORD_MARK)
+		value = point->value;
+	else if (point->value)
+		location = stream_locate(stream, point->value, point->time_ns);
 	for (size_t i = 0; i < nr_events; i++)
 		put_reading(&values[i * PMU_READING_SIZE], &point->counts[i]);
-	stream_add(stream,
-		   (struct pmu_record){
-			   kinds[header.kind],
-			   .time_ns = point->time_ns,
-			   FIELDS([PMU_POINT_NAME] = name, [PMU_POINT_VALUE] = point->value),
-			   .values = values,
-			   .nr_values = nr_events * PMU_READING_SIZE,
-		   });
+	stream_add(stream, (struct pmu_record){
+				   kinds[header.kind],
+				   .time_ns = point->time_ns,
+				   FIELDS([PMU_POINT_NAME] = name, [PMU_POINT_VALUE] = value,
+					  [PMU_POINT_LOCATION] = location),
+				   .values = values,
+				   .nr_values = nr_events * PMU_READING_SIZE,
+			   });
 	stream->capture->amounts[SOURCE_REGIONS] += header.kind != PMUI_RECORD_END;
 	return 0;
 }

@@ -3,6 +3,9 @@
 #include "record/source.h"
 #include "record/stream.h"
 
+/* A site is looked up again after so long, as other code may have been mapped there. */
+#define SITE_LIFE_NS RINGS_DRAIN_NS
+
 static void find_readers(struct stream *stream)
 {
 	for (int id = 0; id < NR_SOURCES; id++) {
@@ -33,6 +36,19 @@ static int open_stream(void **result, void *data, pid_t pid, pid_t tid)
 uint32_t stream_name(const struct stream *stream, uint32_t id)
 {
 	return id < stream->name_ids->len ? g_array_index(stream->name_ids, uint32_t, id) : 0;
+}
+
+uint32_t stream_locate(struct stream *stream, uint64_t caller, uint64_t time_ns)
+{
+	struct known_caller *site = &stream->callers[caller % NR_CALLERS];
+	struct tasks *tasks = stream->capture->tasks;
+
+	if (site->address != caller || time_ns - site->found_ns > SITE_LIFE_NS)
+		*site = (struct known_caller){
+			caller, time_ns,
+			tasks_locate(tasks, tasks_process(tasks, stream->pid), caller - 1)
+		};
+	return site->location;
 }
 
 void stream_open_track(struct stream *stream)

@@ -7,6 +7,13 @@
 #include "record/capture.h"
 
 #define NR_RING_KINDS 64
+#define NR_CALLERS    61
+
+struct known_caller {
+	uint64_t address;
+	uint64_t found_ns;
+	uint32_t location;
+};
 
 struct stream {
 	struct capture *capture;
@@ -17,12 +24,16 @@ struct stream {
 	struct journal_track track;
 	void *states[NR_SOURCES]; /* each source's own */
 	const struct record_source *readers[NR_RING_KINDS];
+	struct known_caller callers[NR_CALLERS];
 };
 
 struct ring_reader stream_reader(struct capture *capture);
 
 /* The recording's id for one of the ring's names; 0 if there is none. */
 uint32_t stream_name(const struct stream *stream, uint32_t id);
+
+/* The id of the location of a call that the thread made, which returns to @caller. */
+uint32_t stream_locate(struct stream *stream, uint64_t caller, uint64_t time_ns);
 
 /* Gives the thread a track, unless it has one. */
 void stream_open_track(struct stream *stream);

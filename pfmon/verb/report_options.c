@@ -80,6 +80,24 @@ static int set_source(struct request *request, const char *value)
 	return unit_check_source(value);
 }
 
+static int add_source_dir(struct request *request, const char *value)
+{
+	GPtrArray **dirs = &own(request)->options.source_dirs;
+
+	if (!g_file_test(value, G_FILE_TEST_IS_DIR))
+		return fail(-EINVAL, "--source-dir: '%s' is not a directory", value);
+	if (!*dirs)
+		*dirs = g_ptr_array_new();
+	g_ptr_array_add(*dirs, (void *)value);
+	return 0;
+}
+
+static int omit_source(struct request *request, const char *value)
+{
+	own(request)->options.omits_source = true;
+	return 0;
+}
+
 static int add_thread(void *tids, const char *text)
 {
 	unsigned int tid;
@@ -205,6 +223,9 @@ static const struct option_spec table[] = {
 	{ "leaks", "l", "", IN_FULL, show_leaks, "in a trace: what each call left alive" },
 	{ "format", "", "=FORMAT", IN_FULL, set_format,
 	  "text, csv, json, folded, chrome, otf2 or dot" },
+	{ "source-dir", "", "=DIR", IN_FULL, add_source_dir,
+	  "in HTML: look there for moved sources" },
+	{ "no-source", "", "", IN_FULL, omit_source, "in HTML: leave the source code out" },
 	{ "input", "i", "=FILE", IN_FULL, add_path, "the same as FILE; - is standard input" },
 	{ "outfile", "o", "=FILE", IN_FULL, set_outfile, "write the report there" },
 	{ "strict", "", "", IN_FULL, set_strict, "exit 123 if anything was lost" },
@@ -354,6 +375,8 @@ int report_options_parse(struct report_request *request, int argc, char **argv)
 		add_path(&request->common, DEFAULT_PATH);
 	if (request->filter.to_ns && request->filter.to_ns <= request->filter.from_ns)
 		return fail(-EINVAL, "--to must be later than --from");
+	if (request->options.source_dirs && !g_str_equal(request->exporter->name, "html"))
+		return fail(-EINVAL, "--source-dir is for --format=html; no other has source code");
 	return settle_views(request);
 }
 
@@ -361,6 +384,7 @@ void report_request_release(struct report_request *request)
 {
 	g_ptr_array_unref(request->paths);
 	g_ptr_array_unref(request->views);
+	g_clear_pointer(&request->options.source_dirs, g_ptr_array_unref);
 	g_clear_pointer(&request->filter.tids, g_array_unref);
 	g_clear_pointer(&request->filter.ranks, g_array_unref);
 }

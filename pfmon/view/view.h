@@ -20,10 +20,12 @@ struct trace_style {
 
 /* All zeroes gives the defaults. */
 struct view_options {
-	const char *by;	      /* one of the view's groupings */
-	const char *event;    /* only this event's samples */
-	const char *function; /* only this function's callers or callees */
-	const char *source;   /* only this source's histogram of memory */
+	const char *by;		/* one of the view's groupings */
+	const char *event;	/* only this event's samples */
+	const char *function;	/* only this function's callers or callees */
+	const char *source;	/* only this source's histogram of memory */
+	GPtrArray *source_dirs; /* where a page looks for files that have moved, or NULL */
+	bool omits_source;
 	struct trace_style trace;
 	struct screen screen;
 };

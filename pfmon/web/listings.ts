@@ -14,7 +14,6 @@ export interface Listing {
 export type PlaceKind =
   | "function"
   | "region"
-  | "mark"
   | "mpi"
   | "wait"
   | "waker"

@@ -8,7 +8,6 @@
 enum place_kind {
 	PLACE_FUNCTION,
 	PLACE_REGION,
-	PLACE_MARK,
 	PLACE_MPI,
 	PLACE_WAIT,
 	PLACE_WAKER,
@@ -21,7 +20,7 @@ enum place_kind {
 
 struct place {
 	const char *name;
-	const struct location *location; /* of a function: NULL */
+	const struct location *location; /* NULL in a function */
 	const struct function *function;
 	uint64_t weight; /* ns, bytes, or how many: it compares places of one kind */
 };
