@@ -37,6 +37,7 @@ endif
 
 include pfmon/web/build.mk
 ifeq ($(WEB_MISSING),)
+VERBS_PACKAGES += zlib
 VERBS_LEFT_OUT += pfmon/export/html/missing.c
 else
 VERBS_LEFT_OUT += $(filter-out %/missing.c,$(call sources_under,pfmon/export/html))

@@ -29,7 +29,7 @@ struct exporter {
 };
 
 extern const struct exporter export_text, export_csv, export_json, export_folded, export_chrome,
-	export_otf2, export_dot;
+	export_otf2, export_dot, export_html;
 
 /* The row after the last of a section that is to be printed. */
 static inline guint report_section_end(const struct report *report, guint section)

@@ -4,6 +4,14 @@
 
 #define VERSION 1
 
+void json_put_notes(struct json *json, const struct notes *notes)
+{
+	json_open(json, "notes", '[');
+	for (size_t i = 0; i < notes->nr; i++)
+		json_string(json, NULL, notes->texts[i]);
+	json_close(json, ']');
+}
+
 void json_put_caveats(struct json *json, const struct report *report)
 {
 	const struct recording *recording = report->recording;
@@ -13,10 +21,7 @@ void json_put_caveats(struct json *json, const struct report *report)
 	json_uint(json, "lost_samples", recording->losses.samples);
 	json_uint(json, "throttles", recording->losses.throttles);
 	json_uint(json, "lost_records", recording->losses.records);
-	json_open(json, "notes", '[');
-	for (size_t i = 0; i < report->notes.nr; i++)
-		json_string(json, NULL, report->notes.texts[i]);
-	json_close(json, ']');
+	json_put_notes(json, &report->notes);
 }
 
 static void put_cell(struct json *json, const struct cell *cell, const struct column *column)
@@ -41,6 +46,13 @@ static void put_row(void *json, const struct table *table, guint row)
 	json_close(json, '}');
 }
 
+void json_put_rows(struct json *json, const struct report *report)
+{
+	json_open(json, "rows", '[');
+	report_each_row(report, put_row, json);
+	json_close(json, ']');
+}
+
 static void print_json(FILE *out, struct report *report)
 {
 	struct json json = { .out = out };
@@ -49,9 +61,7 @@ static void print_json(FILE *out, struct report *report)
 	json_int(&json, "version", VERSION);
 	json_string(&json, "view", report->view->name);
 	json_put_caveats(&json, report);
-	json_open(&json, "rows", '[');
-	report_each_row(report, put_row, &json);
-	json_close(&json, ']');
+	json_put_rows(&json, report);
 	json_close(&json, '}');
 	fputc('\n', out);
 }

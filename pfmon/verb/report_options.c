@@ -8,8 +8,8 @@
 #define DEFAULT_PATH "pfmon.data"
 
 const struct exporter *const exporters[] = {
-	&export_text,	&export_csv,  &export_json, &export_folded,
-	&export_chrome, &export_otf2, &export_dot,  NULL,
+	&export_text, &export_csv, &export_json, &export_folded, &export_chrome,
+	&export_otf2, &export_dot, &export_html, NULL,
 };
 
 static struct report_request *own(struct request *request)
@@ -222,7 +222,7 @@ static const struct option_spec table[] = {
 	{ "memory", "m", "", IN_FULL, show_memory, "in a trace: each call's time and memory" },
 	{ "leaks", "l", "", IN_FULL, show_leaks, "in a trace: what each call left alive" },
 	{ "format", "", "=FORMAT", IN_FULL, set_format,
-	  "text, csv, json, folded, chrome, otf2 or dot" },
+	  "text, csv, json, folded, chrome, otf2, dot or html" },
 	{ "source-dir", "", "=DIR", IN_FULL, add_source_dir,
 	  "in HTML: look there for moved sources" },
 	{ "no-source", "", "", IN_FULL, omit_source, "in HTML: leave the source code out" },

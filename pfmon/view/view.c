@@ -25,6 +25,16 @@ static void explain_emptiness(struct table *table, const struct view *view,
 		  is_narrowed ? "nothing matches the options, or " : "", view->advice);
 }
 
+struct table *view_finish(const struct view *view, void *state, const struct recording *recording,
+			  const struct view_options *options)
+{
+	struct table *table = view->finish(state);
+
+	if (!table_nr_rows(table) && !table->explains_emptiness)
+		explain_emptiness(table, view, recording, options);
+	return table;
+}
+
 void views_run(struct recording *recording, const struct view_options *options,
 	       const struct view *const *chosen, struct table **tables, size_t nr)
 {
@@ -35,9 +45,6 @@ void views_run(struct recording *recording, const struct view_options *options,
 						  chosen[i]->open(recording, options),
 						  chosen[i]->hears_all };
 	recording_read(recording, listeners, nr);
-	for (size_t i = 0; i < nr; i++) {
-		tables[i] = chosen[i]->finish(listeners[i].data);
-		if (!table_nr_rows(tables[i]) && !tables[i]->explains_emptiness)
-			explain_emptiness(tables[i], chosen[i], recording, options);
-	}
+	for (size_t i = 0; i < nr; i++)
+		tables[i] = view_finish(chosen[i], listeners[i].data, recording, options);
 }

@@ -76,6 +76,10 @@ extern const struct view *const views[];
 void views_run(struct recording *recording, const struct view_options *options,
 	       const struct view *const *chosen, struct table **tables, size_t nr);
 
+/* The last step of that, for a caller that reads @recording itself. */
+struct table *view_finish(const struct view *view, void *state, const struct recording *recording,
+			  const struct view_options *options);
+
 /* The place in @groupings of the one that @options ask for, or -1. */
 int view_grouping(const struct view *view, const struct view_options *options);
 

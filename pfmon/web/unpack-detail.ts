@@ -7,7 +7,7 @@ import type { Varints } from "./varints";
 // What details refer to by number.
 export interface Dictionary {
 	texts: string[];
-	events: { name: string; unit: string; scale: number; detail: string }[];
+	events: { name: string; unit: string; scale: number }[];
 	laneOfThread: (number | null)[];
 }
 
@@ -24,11 +24,12 @@ function readText(input: Varints, { texts }: Dictionary): string | null {
 	return texts[input.optional() ?? -1] ?? null;
 }
 
-function readCount(input: Varints, { events }: Dictionary): Count {
+function readCount(input: Varints, dictionary: Dictionary): Count {
 	const key = input.next();
-	const { name = "", unit = "", scale = 1, detail = "" } = events[key >> 2] ?? {};
+	const { name = "", unit = "", scale = 1 } = dictionary.events[key >> 2] ?? {};
 	const status = STATUSES[key & 3] ?? "unavailable";
 	const value = input.next() * scale;
+	const detail = status === "exact" ? "" : (readText(input, dictionary) ?? "");
 
 	return { event: name, unit, value: status === "unavailable" ? null : value, status, detail };
 }
@@ -43,7 +44,9 @@ function readMpiCall(input: Varints, dictionary: Dictionary): MpiCall {
 }
 
 function readWait(input: Varints, begin: number, dictionary: Dictionary): Wait {
-	const object = readText(input, dictionary) ?? "";
+	const kind = readText(input, dictionary) ?? "";
+	const address = input.next();
+	const object = address ? `${kind} 0x${address.toString(16)}` : kind;
 	const waker = dictionary.laneOfThread[input.optional() ?? -1] ?? null;
 	const wakerTid = input.next() || null;
 	const wakerRunning = readText(input, dictionary);

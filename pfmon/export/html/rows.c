@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: MIT
+#include "export/html/detail.h"
+#include "export/html/rows.h"
+#include "export/html/strip.h"
+
+struct item {
+	const struct strip *strip;
+	const struct bar *bar;
+};
+
+/* Filled from the end of the run to its beginning, since a parent ends after its children. */
+struct rows {
+	GArray *items[MAX_ROWS];
+	uint64_t free_until_ns[MAX_ROWS];
+	guint nr;
+	uint64_t nr_too_deep;
+};
+
+static int by_end(const void *one, const void *other)
+{
+	const struct bar *a = ((const struct item *)one)->bar;
+	const struct bar *b = ((const struct item *)other)->bar;
+
+	if (a->end_ns != b->end_ns)
+		return a->end_ns < b->end_ns ? -1 : 1;
+	return (a->begin_ns < b->begin_ns) - (a->begin_ns > b->begin_ns);
+}
+
+static GArray *gather(const GPtrArray *strips)
+{
+	GArray *items = g_array_new(false, false, sizeof(struct item));
+	bool is_sorted = true;
+
+	for (guint i = 0; i < strips->len; i++) {
+		const struct strip *strip = strips->pdata[i];
+		guint first = items->len;
+
+		g_array_set_size(items, first + strip->bars->len);
+		for (guint nth = first; nth < items->len; nth++) {
+			struct item *item = &g_array_index(items, struct item, nth);
+
+			*item = (struct item){ strip, strip_bar(strip, nth - first) };
+			is_sorted = is_sorted && (!nth || by_end(item - 1, item) <= 0);
+		}
+	}
+	if (!is_sorted)
+		g_array_sort(items, by_end);
+	return items;
+}
+
+static void place(struct rows *rows, const struct item *item)
+{
+	guint row = 0;
+
+	while (row < rows->nr && item->bar->end_ns > rows->free_until_ns[row])
+		row++;
+	if (row == MAX_ROWS) {
+		rows->nr_too_deep += item->bar->nr_slices;
+		return;
+	}
+	if (row == rows->nr)
+		rows->items[rows->nr++] = g_array_new(false, false, sizeof(*item));
+	rows->free_until_ns[row] = item->bar->begin_ns;
+	g_array_append_vals(rows->items[row], item, 1);
+}
+
+static const struct item *item_at(const GArray *row, guint nth)
+{
+	return &g_array_index(row, struct item, row->len - 1 - nth);
+}
+
+static void pack_details(GString *columns, const GArray *row)
+{
+	g_autoptr(GString) details = g_string_new(NULL);
+
+	for (guint i = 0; i < row->len; i++) {
+		const struct item *item = item_at(row, i);
+		size_t before = details->len;
+
+		if (item->bar->nr_slices > 1)
+			detail_pack_merged(details, item->bar->nr_slices);
+		else
+			g_string_append_len(details, item->strip->details->str + item->bar->detail,
+					    (gssize)strip_detail_size(item->strip, item->bar));
+		pack_number(columns, details->len - before);
+	}
+	g_string_append_len(columns, details->str, (gssize)details->len);
+}
+
+static void pack_row(GString *columns, const GArray *row)
+{
+	for (guint i = 0; i < row->len; i++)
+		pack_number(columns, item_at(row, i)->bar->begin_ns -
+					     (i ? item_at(row, i - 1)->bar->end_ns : 0));
+	for (guint i = 0; i < row->len; i++)
+		pack_number(columns, item_at(row, i)->bar->end_ns - item_at(row, i)->bar->begin_ns);
+	for (guint i = 0; i < row->len; i++)
+		pack_number(columns, item_at(row, i)->bar->label);
+	pack_details(columns, row);
+}
+
+uint64_t rows_put(const struct packing *packing, const char *key, const GPtrArray *strips)
+{
+	g_autoptr(GArray) items = gather(strips);
+	struct rows rows = { .nr = 0 };
+
+	for (guint i = items->len; i--;)
+		place(&rows, &g_array_index(items, struct item, i));
+	json_open(packing->json, key, '[');
+	for (guint i = 0; i < rows.nr; i++) {
+		packing_put_extent(packing, NULL, rows.items[i]->len);
+		pack_row(packing->columns, rows.items[i]);
+		g_array_unref(rows.items[i]);
+	}
+	json_close(packing->json, ']');
+	return rows.nr_too_deep;
+}
