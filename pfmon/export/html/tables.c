@@ -12,6 +12,7 @@ static const struct choice choices[] = {
 	{ .view = &view_profile, .by = "thread" },
 	{ .view = &view_stacks },
 	{ .view = &view_functions },
+	{ .view = &view_functions, .by = "thread" },
 	{ .view = &view_paths },
 	{ .view = &view_regions },
 	{ .view = &view_regions, .by = "thread" },
