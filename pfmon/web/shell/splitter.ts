@@ -7,7 +7,7 @@ const LEAST_PERCENT = 10;
 const MOST_PERCENT = 90;
 const STEPS: Record<string, number> = { ArrowLeft: -2, ArrowUp: -2, ArrowRight: 2, ArrowDown: 2 };
 
-/** The stylesheet gives the first shares, by `id`. A double click brings them back. */
+/** The stylesheet gives `first` its --share, which a double click brings back. */
 export function split(
 	id: string,
 	direction: "row" | "column",
@@ -40,7 +40,7 @@ export function split(
 	function moveTo(percent: number): void {
 		const share = Math.min(Math.max(percent, LEAST_PERCENT), MOST_PERCENT);
 
-		both.style.setProperty("--share", `${share}%`);
+		first.style.setProperty("--share", `${share}%`);
 		handle.setAttribute("aria-valuenow", share.toFixed());
 	}
 
@@ -48,7 +48,7 @@ export function split(
 	handle.addEventListener("pointermove", (event) => {
 		if (handle.hasPointerCapture(event.pointerId)) moveTo(percentAt(event.clientX, event.clientY));
 	});
-	handle.addEventListener("dblclick", () => both.style.removeProperty("--share"));
+	handle.addEventListener("dblclick", () => first.style.removeProperty("--share"));
 	handle.addEventListener("focus", () =>
 		handle.setAttribute("aria-valuenow", presentPercent().toFixed()),
 	);
