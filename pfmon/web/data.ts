@@ -2,6 +2,8 @@
 // What pfmon/export/html/ puts into a page, as decode.ts hands it to the panels.
 // Times are in ns since the recording began.  Every text is the user's, and is never markup.
 
+import type { Listings } from "./listings";
+
 export type Status = "exact" | "estimated" | "partial" | "unavailable";
 
 export interface Count {
@@ -150,4 +152,5 @@ export interface Report {
 	// By "VIEW" or "VIEW:BY", as in --view and --by.  export/html/tables.c lists them.
 	tables: Record<string, Table | undefined>;
 	timeline: Timeline;
+	listings: Listings;
 }

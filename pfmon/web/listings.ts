@@ -25,6 +25,8 @@ export interface Place {
   /** Of a wait, a waker or an allocation, it is that of the function. */
   name: string;
   function: string;
+  /** As in SliceDetail. A function has none. */
+  site?: number;
   /** An index of files. */
   file: number;
   line: number;

@@ -11,6 +11,7 @@ import { mountHeader, mountNotes } from "./shell/header";
 import { listenToKeys } from "./shell/keys";
 import { layOut, type Regions } from "./shell/layout";
 import { mountSidebar } from "./shell/sidebar";
+import { mountSource } from "./source/panel";
 import { followSystemTheme } from "./theme";
 
 type Mount = (root: HTMLElement, report: Report, store: SelectionStore) => void;
@@ -20,6 +21,7 @@ const PANELS: [keyof Regions, Mount][] = [
 	["header", mountHeader],
 	["notes", mountNotes],
 	["sidebar", mountSidebar],
+	["source", mountSource],
 ];
 
 /** A panel that fails says so, and leaves the others standing. */

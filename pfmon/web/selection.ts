@@ -56,6 +56,8 @@ export interface Selection {
 	span?: Span;
 	/** Without it, the source is found by name. */
 	place?: Place;
+	/** Or else that of a SliceDetail. */
+	site?: number;
 	facts?: Fact[];
 	counts?: Count[];
 }

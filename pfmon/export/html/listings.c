@@ -104,6 +104,8 @@ static void put_place(struct listings *listings, enum place_kind kind, const str
 	json_string(json, "kind", kind_names[kind]);
 	json_string(json, "name", place->name);
 	json_string(json, "function", place->function->name);
+	if (place->location)
+		json_uint(json, "site", place->location->index);
 	json_uint(json, "file", listing_of(listings, line.file, place->function->module)->index);
 	json_uint(json, "line", line.number);
 	json_uint(json, "last_line",
