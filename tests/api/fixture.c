@@ -14,7 +14,12 @@
 #define MAX_SESSIONS 8
 #define MAX_EVENTS   16
 #define MAX_THREADS  8
+
 #define PARANOID     "/proc/sys/kernel/perf_event_paranoid"
+#define PERF_RATE    "/proc/sys/kernel/perf_event_max_sample_rate"
+#define PERF_PERCENT "/proc/sys/kernel/perf_cpu_time_max_percent"
+#define MODULE_RATE  "/sys/module/perfmon/parameters/max_sample_rate"
+#define USUAL_RATE   100000
 
 static struct {
 	struct pmu_session *sessions[MAX_SESSIONS];
@@ -23,6 +28,7 @@ static struct {
 	uid_t uid;
 	int paranoid;
 	unsigned int offline_cpus;
+	bool has_set_rate;
 } fixture;
 
 static void write_number(const char *path, int number)
@@ -48,6 +54,16 @@ int paranoid_level(void)
 void set_paranoid_level(int level)
 {
 	write_number(PARANOID, level);
+}
+
+void set_max_sample_rate(int rate)
+{
+	/* Perf's cannot be set while the percentage is 0, as it is in the guests. */
+	write_number(PERF_PERCENT, 99);
+	write_number(PERF_RATE, rate);
+	write_number(PERF_PERCENT, 0);
+	write_number(MODULE_RATE, rate);
+	fixture.has_set_rate = rate != USUAL_RATE;
 }
 
 void set_cpu_online(int cpu, bool online)
@@ -76,6 +92,8 @@ int fixture_tear_down(void **state)
 		return -1;
 	if (paranoid_level() != fixture.paranoid)
 		set_paranoid_level(fixture.paranoid);
+	if (fixture.has_set_rate)
+		set_max_sample_rate(USUAL_RATE);
 	while (fixture.offline_cpus)
 		set_cpu_online(__builtin_ctz(fixture.offline_cpus), true);
 	return sched_setaffinity(0, sizeof(fixture.affinity), &fixture.affinity);

@@ -49,6 +49,7 @@ void become_nobody(void);
 
 /* In guests only, since these change the whole machine until the test ends. */
 void set_paranoid_level(int level);
+void set_max_sample_rate(int rate);
 void set_cpu_online(int cpu, bool online);
 
 void move_to_cpu(int cpu);

@@ -198,6 +198,8 @@ static void a_throttled_count_says_so(void **state)
 	struct pmu_session *session;
 
 	need_one_cpu();
+	/* The debug kernel is too slow to reach the usual limit. */
+	set_max_sample_rate(2500);
 	session = start("cycles", 200, (struct pmu_sampling){ .ring_size = 4 << 20 }, SELF);
 	first_loop(2 * M);
 	assert_ok(pmu_session_stop(session));
