@@ -13,6 +13,7 @@ import { layOut, type Regions } from "./shell/layout";
 import { mountSidebar } from "./shell/sidebar";
 import { mountSource } from "./source/panel";
 import { followSystemTheme } from "./theme";
+import { mountTimeline } from "./timeline/panel";
 
 type Mount = (root: HTMLElement, report: Report, store: SelectionStore) => void;
 
@@ -20,6 +21,7 @@ type Mount = (root: HTMLElement, report: Report, store: SelectionStore) => void;
 const PANELS: [keyof Regions, Mount][] = [
 	["header", mountHeader],
 	["notes", mountNotes],
+	["timeline", mountTimeline],
 	["sidebar", mountSidebar],
 	["source", mountSource],
 ];
