@@ -15,6 +15,18 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
 		["t", "Light or dark"],
 		["?", "This help"],
 	],
+	Timeline: [
+		["w s Wheel", "Zoom in or out"],
+		["a d Drag", "Pan"],
+		["↑ ↓", "Scroll the lanes"],
+		["Shift+drag", "Zoom to a range"],
+		["f Double-click", "Zoom to the selection"],
+		["0", "The whole run"],
+		["/", "Search"],
+		["n Shift+n", "The next or previous match"],
+		[", .", "Fewer or more levels"],
+		["c", "Counter tracks"],
+	],
 	"Between panels": [
 		["Drag ← →", "Resize"],
 		["Double-click", "The first size"],
