@@ -96,6 +96,7 @@ export function describeSlice(timeline: Timeline, lane: Lane, row: Row, index: n
 		...whereabouts(lane),
 		peerTid: detail.wait?.wakerTid ?? undefined,
 		span,
+		site: detail.site ?? undefined,
 		counts: detail.counts,
 		facts: [
 			...timeFacts(span),
