@@ -174,7 +174,9 @@ def test_the_mouse_zooms_and_pans(page):
     assert [round(time / MS) for time in in_view(page)] == [7, 43]
 
     left, right = (spot(page, time * MS, 0)[1] for time in (20, 30))
-    page.point(canvas, left, -40).click_and_hold().move_by_offset(right - left, 0).release().perform()
+    page.point(canvas, left, -40).click_and_hold().move_by_offset(
+        right - left, 0
+    ).release().perform()
     page.settle()
     assert [round(time / MS) for time in in_view(page)] == [20, 30]
 

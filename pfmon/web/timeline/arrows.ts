@@ -166,8 +166,8 @@ export class Arrows {
 			const collides = taken.some(
 				(other) =>
 					Math.abs(other.y - y) < 3 * CAPTION_HEIGHT &&
-					other.x < x + width &&
-					x < other.x + other.width,
+					other.x < x + 2 * width &&
+					x < other.x + 2 * other.width,
 			);
 
 			if (collides) continue;

@@ -145,7 +145,7 @@ export class LanePainter {
 
 		this.ink(strip, least);
 		for (const index of strip.wide) {
-			const x = Math.round(this.scene.view.xOf(row.end[index])) - 1;
+			const x = Math.ceil(this.scene.view.xOf(row.end[index])) - 1;
 
 			if (x >= 0 && x < line.length - 1) line[x] = mix(line[x], ground, 0.75);
 		}

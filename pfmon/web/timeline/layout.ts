@@ -7,6 +7,7 @@ import { firstFrom, partOf, type Spans, spansOf } from "./spans";
 const MIN_ROW = 15;
 const MAX_ROW = 28;
 const PADDING = 3;
+const MAX_PADDING = 16;
 const HEIGHTS = { "off-cpu": 4, samples: 9, marks: 14, counter: 26 };
 
 type Content =
@@ -100,16 +101,21 @@ function levelsOf(lane: Lane, shape: Shape): number {
 	return Math.min(lane.slices.length, shape.exceptions.get(lane) ?? shape.levels);
 }
 
-/** The height of a row at which the lanes would just fill `room`. */
-function fillingRow(lanes: Lane[], shape: Shape, room: number): number {
-	let [rows, fixed] = [0, 0];
+function heightOf(lanes: Lane[], shape: Shape, rowHeight: number): number {
+	let height = 0;
 
 	for (const lane of lanes) {
-		rows += Math.max(1, levelsOf(lane, shape));
-		fixed += 2 * PADDING;
-		for (const { kind } of trimmings(lane, shape)) fixed += HEIGHTS[kind];
+		height += Math.max(1, levelsOf(lane, shape)) * rowHeight + 2 * PADDING;
+		for (const { kind } of trimmings(lane, shape)) height += HEIGHTS[kind];
 	}
-	return Math.floor((room - fixed) / rows);
+	return height;
+}
+
+/** The height of a row at which the lanes would just fill `room`. */
+function fillingRow(lanes: Lane[], shape: Shape, room: number): number {
+	const fixed = heightOf(lanes, shape, 0);
+
+	return Math.floor((room - fixed) / (heightOf(lanes, shape, 1) - fixed));
 }
 
 export function deepest(lanes: Lane[]): number {
@@ -130,6 +136,11 @@ export function shapeFor(lanes: Lane[], room: number): Shape {
 
 export function layOut(lanes: Lane[], shape: Shape, room: number): Layout {
 	const rowHeight = Math.max(MIN_ROW, Math.min(MAX_ROW, fillingRow(lanes, shape, room)));
+	const spare = room - heightOf(lanes, shape, rowHeight);
+	const padding = Math.min(
+		MAX_PADDING,
+		PADDING + Math.max(0, Math.floor(spare / lanes.length / 2)),
+	);
 	let y = 0;
 
 	const place = (content: Content, height: number): Band => {
@@ -143,7 +154,7 @@ export function layOut(lanes: Lane[], shape: Shape, room: number): Layout {
 			? [{ kind: "samples", spans: spansOf(lane.samples) }]
 			: sliceContents(lane, levels);
 
-		y += PADDING;
+		y += padding;
 
 		const bands = [
 			...main.map((content) => place(content, rowHeight)),
@@ -151,7 +162,7 @@ export function layOut(lanes: Lane[], shape: Shape, room: number): Layout {
 		];
 		const opensRank = lane.rank !== null && lane.rank !== lanes[index - 1]?.rank;
 
-		y += PADDING;
+		y += padding;
 		return { lane, top, height: y - top, bands, levels, opensRank };
 	});
 

@@ -12,6 +12,7 @@ export function legendOf({ labels, messages, thinning }: Timeline): HTMLElement 
 		"div",
 		"legend timeline-legend",
 		thinning && el("span", { class: "badge warning", title: thinning }, "thinned"),
+		el("span", "", "Threads:"),
 		entry(swatch("var(--timeline-running)"), "running"),
 		has("mpi") && entry(swatch("var(--timeline-mpi)"), "in MPI"),
 		has("wait") && entry(swatch("var(--wait)"), "waiting"),

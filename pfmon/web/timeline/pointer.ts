@@ -70,6 +70,7 @@ export class Pointer {
 		if (event.button !== 0 || !this.isOnPlot(at)) return;
 		this.drag = { from: at, last: at, choosesRange: event.shiftKey || at.y < 0, hasMoved: false };
 		this.stage.element.setPointerCapture(event.pointerId);
+		hideTooltip();
 	}
 
 	private move(event: PointerEvent): void {
@@ -82,7 +83,6 @@ export class Pointer {
 		}
 		drag.hasMoved ||= Math.hypot(at.x - drag.from.x, at.y - drag.from.y) >= SLACK;
 		if (!drag.hasMoved) return;
-		hideTooltip();
 		if (drag.choosesRange) {
 			this.showRange(...this.edges(drag, at));
 		} else {
