@@ -81,9 +81,10 @@ def show_ping(page, nr_messages):
             "communicator MPI_COMM_WORLD key=1 values=0,2,1",
         ]
         for n in range(nr_messages):
+            time = (10 * n + 7 * rank) * MS
             lines += [
-                f"call track=1 time={(10 * n + 7 * rank) * MS} duration={MS} {name} class={rank + 1}",
-                f"message role={rank} communicator=1 peer={1 - rank} tag=9 bytes=2048 order={n + 1}",
+                f"call track=1 time={time} duration={MS} {name} class={rank + 1}",
+                f"message role={rank} communicator=1 peer={1 - rank} tag=9 bytes=2048 order={n}",
             ]
         recording = run("make-recording", stdin="\n".join(lines).encode())
         Path(f"pfmon.data.rank{rank}").write_bytes(recording)

@@ -33,7 +33,8 @@ export class Shader {
 	/** A `favoured` label wins every column that it is in: what is looked for must be seen. */
 	shade(spans: Spans, view: Viewport, favoured: Uint8Array | null): Strip {
 		const { length, begin, end, label } = spans;
-		const { weight, votedIn } = this;
+		const weight = this.weight;
+		const votedIn = this.votedIn;
 		const { width, begin: origin } = view;
 		const scale = 1 / view.nsPerPixel;
 		const strip: Strip = {

@@ -232,7 +232,7 @@ export class LanePainter {
 
 		context.font = palette.smallFont;
 		for (
-			let i = firstFrom(begin, length, view.begin), next;
+			let i = firstFrom(begin, length, view.begin), next = 0;
 			i < length && begin[i] <= view.end;
 			i = next
 		) {

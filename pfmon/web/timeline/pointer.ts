@@ -74,7 +74,8 @@ export class Pointer {
 	}
 
 	private move(event: PointerEvent): void {
-		const { drag, stage } = this;
+		const { stage } = this;
+		const drag = this.drag;
 		const at = this.pointOf(event);
 
 		if (!drag) {
@@ -108,7 +109,8 @@ export class Pointer {
 	}
 
 	private release(event: PointerEvent): void {
-		const { drag, stage } = this;
+		const { stage } = this;
+		const drag = this.drag;
 		const { view } = stage.scene;
 
 		this.endDrag();
