@@ -11,6 +11,10 @@ $(EXAMPLES): $(O)/tests/workloads/example-%: $(O)/obj/Documentation/examples/%.o
 $(O)/tests/workloads/example-pages: $(O)/libpmu-record.a
 $(O)/tests/workloads/example-pages: private EXAMPLE_LIBS := -lzstd
 
+# For scripts/lint alone: scripts/record-example builds these with MPI's own compiler.
+$(O)/obj/Documentation/examples/mpi/%: DIR_CFLAGS = \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags mpich))
+
 workloads: $(EXAMPLES)
 
 -include $(patsubst %.o,%.d,$(call objects,$(EXAMPLE_SOURCES)))

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Particles in four threads.  Each thread has as many as the next, but each pair is taken once,
+ * so the first thread has most of the work.  The others wait for it at every step.
+ *
+ *	cc -O2 -g -pthread imbalance.c -o imbalance $(pkg-config --cflags --libs libpmu)
+ *	pfmon record --sync --sample -g -- ./imbalance
+ *	pfmon report --format=html -o imbalance.html
+ */
+#include <err.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+
+#include <pmu/region.h>
+
+#define NR_THREADS   4
+#define NR_STEPS     6
+#define NR_PARTICLES 6000
+#define SHARE	     (NR_PARTICLES / NR_THREADS)
+#define NR_SUBSTEPS  500
+
+static double position[NR_PARTICLES], force[NR_PARTICLES];
+static pthread_barrier_t barrier;
+
+static __attribute__((noinline)) double pull_on(int i)
+{
+	double sum = 0;
+
+	for (int j = i + 1; j < NR_PARTICLES; j++) {
+		double distance = position[j] - position[i];
+
+		sum += distance / (1 + distance * distance);
+	}
+	return sum;
+}
+
+static __attribute__((noinline)) void find_forces(int first)
+{
+	pmu_region_begin("forces");
+	for (int i = first; i < first + SHARE; i++)
+		force[i] = pull_on(i);
+	pmu_region_end("forces");
+}
+
+static __attribute__((noinline)) void move(int first)
+{
+	PMU_REGION("move");
+
+	for (int substep = 0; substep < NR_SUBSTEPS; substep++)
+		for (int i = first; i < first + SHARE; i++)
+			position[i] += force[i] / (1e4 + position[i]);
+}
+
+static void *simulate(void *data)
+{
+	int first = *(const int *)data;
+	char name[16];
+
+	snprintf(name, sizeof(name), "worker %d", first / SHARE);
+	prctl(PR_SET_NAME, name);
+	for (int step = 0; step < NR_STEPS; step++) {
+		PMU_REGION("step");
+
+		if (!first)
+			pmu_mark("step", step);
+		find_forces(first);
+		pthread_barrier_wait(&barrier);
+		move(first);
+		pthread_barrier_wait(&barrier);
+	}
+	return NULL;
+}
+
+int main(void)
+{
+	pthread_t threads[NR_THREADS];
+	int firsts[NR_THREADS];
+
+	for (int i = 0; i < NR_PARTICLES; i++)
+		position[i] = i;
+	pthread_barrier_init(&barrier, NULL, NR_THREADS);
+	for (int i = 0; i < NR_THREADS; i++) {
+		firsts[i] = i * SHARE;
+		if (pthread_create(&threads[i], NULL, simulate, &firsts[i]))
+			errx(1, "cannot start a thread");
+	}
+	for (int i = 0; i < NR_THREADS; i++)
+		pthread_join(threads[i], NULL);
+	printf("the first particle is at %.3f\n", position[0]);
+	return 0;
+}
