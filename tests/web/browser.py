@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: MIT
 """A report in headless Chromium, opened from file:// and used as a person would use it."""
 
+import base64
 import json
 import shutil
 import subprocess
+import zlib
 from pathlib import Path
 
 from selenium import webdriver
@@ -86,6 +88,10 @@ class Page:
         """The rows of a view of pfmon.data, from --format=json."""
         output = run("pfmon", "report", f"--view={name}", "--format=json", *options)
         return json.loads(output)["rows"]
+
+    def data(self):
+        """The JSON that the open page carries."""
+        return zlib.decompress(base64.b64decode(self.texts("#pfmon-report")[0]))
 
     def wait(self, condition):
         return WebDriverWait(self.driver, PATIENCE_S, 0.02).until(lambda _: condition())
