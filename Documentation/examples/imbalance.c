@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Particles in four threads.  Each thread has as many as the next, but each pair is taken once,
- * so the first thread has most of the work.  The others wait for it at every step.
+ * Particles in four threads.  Each thread has as many as the next, but those of the first
+ * have the most neighbours.  The others wait for it at every step.
  *
  *	cc -O2 -g -pthread imbalance.c -o imbalance $(pkg-config --cflags --libs libpmu)
  *	pfmon record --sync --sample -g -- ./imbalance
@@ -18,38 +18,48 @@
 #define NR_STEPS     6
 #define NR_PARTICLES 6000
 #define SHARE	     (NR_PARTICLES / NR_THREADS)
-#define NR_SUBSTEPS  500
+#define NR_SUBSTEPS  1000
 
 static double position[NR_PARTICLES], force[NR_PARTICLES];
 static pthread_barrier_t barrier;
+
+/* The cloud is densest at its start. */
+static int nr_neighbours(int i)
+{
+	return SHARE * 4 / (1 + 2 * (i / SHARE));
+}
 
 static __attribute__((noinline)) double pull_on(int i)
 {
 	double sum = 0;
 
-	for (int j = i + 1; j < NR_PARTICLES; j++) {
-		double distance = position[j] - position[i];
+	for (int j = 0; j < nr_neighbours(i); j++) {
+		double gap = position[j] - position[i];
 
-		sum += distance / (1 + distance * distance);
+		sum += gap / (1 + gap * gap);
 	}
 	return sum;
 }
 
-static __attribute__((noinline)) void find_forces(int first)
+static void move(int first)
+{
+	for (int substep = 0; substep < NR_SUBSTEPS; substep++)
+		for (int i = first; i < first + SHARE; i++)
+			position[i] += force[i] / (1e4 + position[i]);
+}
+
+static void take_step(int first)
 {
 	pmu_region_begin("forces");
 	for (int i = first; i < first + SHARE; i++)
 		force[i] = pull_on(i);
 	pmu_region_end("forces");
-}
+	pthread_barrier_wait(&barrier);
 
-static __attribute__((noinline)) void move(int first)
-{
-	PMU_REGION("move");
-
-	for (int substep = 0; substep < NR_SUBSTEPS; substep++)
-		for (int i = first; i < first + SHARE; i++)
-			position[i] += force[i] / (1e4 + position[i]);
+	pmu_region_begin("move");
+	move(first);
+	pmu_region_end("move");
+	pthread_barrier_wait(&barrier);
 }
 
 static void *simulate(void *data)
@@ -64,10 +74,7 @@ static void *simulate(void *data)
 
 		if (!first)
 			pmu_mark("step", step);
-		find_forces(first);
-		pthread_barrier_wait(&barrier);
-		move(first);
-		pthread_barrier_wait(&barrier);
+		take_step(first);
 	}
 	return NULL;
 }

@@ -30,7 +30,7 @@ def test_threads_that_wait_for_one(page):
     assert finding["severity"] == "problem"
     assert finding["tid"] == min(row["tid"] for row in forces), finding
     assert tab(page) in ("Waiting", "Time")
-    assert "distance" in page.text("#source")
+    assert "pull_on" in page.text("#source")
 
 
 def test_a_ring_that_one_rank_holds_up(page):

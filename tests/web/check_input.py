@@ -31,7 +31,7 @@ def test_names_stay_text_in_every_panel(page):
         f"mark {text}\nsample event=1 period=1 repeat=30 frames=main;{text}\nexit\n"
     )
     assert MARKUP in page.text("#notes")
-    assert MARKUP in page.texts("#timeline")[0]
+    assert MARKUP in page.texts("#timeline")[0], page.text("#timeline")
     assert "<img src=x" in page.text("#header h1")
     assert any(MARKUP in page.texts("#overview")[0] for _ in each_tab(page))
     for _ in each_tab(page):
@@ -79,7 +79,7 @@ def test_an_empty_recording_names_the_options(page):
     page.show("host cpus=1 box\nexit\n")
     assert "--sample" in page.text("#source .empty")
     assert "--sync" in page.text("#timeline .empty")
-    tabs = {name: page.text("#overview .empty") for name in each_tab(page)}
+    tabs = {name: page.text(".overview-page:not([hidden]) .empty") for name in each_tab(page)}
     assert len(tabs) >= 6
     for name, advice in tabs.items():
         assert "--" in advice or " -e " in advice, f"{name}: {advice}"

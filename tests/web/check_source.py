@@ -18,8 +18,8 @@ solve(void)
 	pmu_region_begin("solve");
 	usleep(1000);
 	pmu_region_end("solve");
+	usleep(1); /* or that would be a tail call, which leaves no trace of its line */
 }
-
 int main(void)
 {
 	PMU_REGION("whole");
@@ -124,7 +124,7 @@ def test_a_file_that_cannot_be_trusted_says_why(page):
         source.write_bytes(content)
         os.utime(source, (0, Path("app").stat().st_mtime + 10))
         page.report()
-        assert reason in page.text("#source")
+        assert reason in page.text("#source"), page.text("#source")
 
     source.unlink()
     os.mkfifo(source)
