@@ -69,7 +69,9 @@ export class Code {
 	private row(pieces: Piece[], number: number): HTMLElement {
 		const { marked } = this;
 		const isMarked = marked !== null && number >= marked.line && number <= marked.last_line;
-		const tokens = pieces.map(({ text, type }) => (type ? el("span", `token-${type}`, text) : text));
+		const tokens = pieces.map(({ text, type }) =>
+			type ? el("span", `token-${type}`, text) : text,
+		);
 
 		return el(
 			"div",

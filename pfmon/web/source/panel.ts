@@ -73,11 +73,20 @@ class SourcePanel {
 		const target = this.targets[nth];
 		const { length } = this.targets;
 		const step = (by: number, title: string, arrow: string) =>
-			button({ class: "button", title }, () => this.show((nth + by + length) % length, true), arrow);
+			button(
+				{ class: "button", title },
+				() => this.show((nth + by + length) % length, true),
+				arrow,
+			);
 
 		this.open(target.file, target, scrolls ? target : undefined);
 		if (length > 1)
-			fill(this.stepper, `${nth + 1} of ${length}`, step(-1, "Previous place", "‹"), step(1, "Next place", "›"));
+			fill(
+				this.stepper,
+				`${nth + 1} of ${length}`,
+				step(-1, "Previous place", "‹"),
+				step(1, "Next place", "›"),
+			);
 	}
 
 	private open(file: number, marked: Target | null, revealed?: Target): void {
@@ -120,7 +129,11 @@ export function mountSource(root: HTMLElement, { listings }: Report, store: Sele
 
 		root.append(
 			el("div", "toolbar", el("h2", "", "Source")),
-			emptyState("No source lines", advice, listings.notes.length ? undefined : "pfmon record --sample"),
+			emptyState(
+				"No source lines",
+				advice,
+				listings.notes.length ? undefined : "pfmon record --sample",
+			),
 		);
 		return;
 	}

@@ -29,7 +29,8 @@ export function baseName(path: string): string {
 /** Some tables give only the last part of a path. */
 function atPlace(listings: Listings, path: string, line: number): Target[] {
 	const exact = listings.files.findIndex((each) => each.path === path);
-	const file = exact >= 0 ? exact : listings.files.findIndex((each) => baseName(each.path) === path);
+	const file =
+		exact >= 0 ? exact : listings.files.findIndex((each) => baseName(each.path) === path);
 
 	return file < 0 ? [] : [{ file, line, last_line: line }];
 }
