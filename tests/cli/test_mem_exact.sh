@@ -11,6 +11,12 @@
 . "$(dirname "$0")/recording.sh"
 # shellcheck source=tests/cli/exact_sums.sh
 . "$(dirname "$0")/exact_sums.sh"
+# shellcheck source=tests/cli/ordinary.sh
+. "$(dirname "$0")/ordinary.sh"
+
+need_dynamic_shell() {
+	! in_guest || skip "the guest's shell and its commands are statically linked"
+}
 
 # expect_shares UNIT
 expect_shares() {
@@ -87,17 +93,20 @@ test_the_program_runs_without_pfmon() {
 }
 
 test_a_script_may_start_the_program() {
+	need_dynamic_shell
 	run pfmon record --mem --mem-source=exact sh -c 'exact-work shares 10; :'
 	view mem --by=region
 	expect_shares 10
 }
 
 test_a_program_without_hooks_is_explained() {
+	need_dynamic_shell
 	run pfmon record --mem --mem-source=exact true
 	expect_match stderr 'no code that was built for exact counts.*pfmon mem --cflags'
 }
 
 test_a_thread_without_a_table_is_reported() {
+	need_dynamic_shell
 	run pfmon record --mem --mem-source=exact sh -c 'ulimit -f 8192; exec exact-work shares 1'
 	expect_status 0
 	expect_match stderr "accesses are missing.*ulimit -f"
