@@ -102,6 +102,10 @@ enum pmui_record_kind {
 	PMUI_RECORD_EXACT_SUM,	 /* pmui_sum_record: @id is the place that it has left */
 
 	PMUI_RECORD_AREA, /* pmui_area_record: @id is a pmui_area_change */
+
+	PMUI_RECORD_WAIT,      /* pmui_wait_record: one begins; @id is a pmu_wait_kind */
+	PMUI_RECORD_WAIT_END,  /* pmui_wait_end_record: @id is a pmui_wait_end */
+	PMUI_RECORD_WAIT_CODE, /* no more than a header: the process's mappings are to be read */
 };
 
 enum pmui_problem_kind {
@@ -253,6 +257,29 @@ struct pmui_area_record {
 	uint64_t length;
 	uint64_t key;
 	char text[]; /* a name or a path, if the key is the hash of one */
+};
+
+struct pmui_wait_record {
+	struct pmui_record record;
+	uint64_t time_ns; /* CLOCK_MONOTONIC */
+	uint64_t object;  /* for OpenMP: the team, if the barrier ends its region; or else 0 */
+	uint64_t site;	  /* the address that the call returns to */
+};
+
+enum pmui_wait_end {
+	PMUI_WAIT_ENDED,
+	PMUI_WAIT_REFUSED,    /* the call was in error, and there was no wait */
+	PMUI_WAIT_TEAM_ENDED, /* so have the waits of all threads whose object is @team */
+};
+
+struct pmui_wait_end_record {
+	struct pmui_record record;
+	uint64_t time_ns; /* CLOCK_MONOTONIC */
+	uint64_t team;
+	uint64_t waker_ns;
+	uint64_t waker_site;
+	int32_t waker_tid; /* these two are as the program sees them */
+	int32_t pid;
 };
 
 #endif

@@ -14,6 +14,7 @@ enum source_id {
 	SOURCE_HEAP,
 	SOURCE_AREAS,
 	SOURCE_MEM,
+	SOURCE_SYNC, /* after the tracer's sources, so that its hooks are called first */
 	SOURCE_REGIONS,
 	NR_SOURCES
 };

@@ -44,6 +44,15 @@ $(RUNTIME)/trace.so: $(TRACE_OBJECTS) $(filter-out %.map,$(RUNTIME_BASE)) \
 		     pfmon/runtime/trace/trace.map
 	$(call link_runtime,-Xlinker -znow $(LIBPMU_LIBS))
 
+# The hooks for waits. Cancellation unwinds through them, and must run their cleanups.
+
+$(O)/obj/pfmon/runtime/sync/%: private DIR_CFLAGS := $(RUNTIME_CFLAGS) -fvisibility=hidden \
+						     -ftls-model=initial-exec -fno-lto -fexceptions
+
+$(RUNTIME)/sync.so: $(call objects,$(call sources_under,pfmon/runtime/sync)) \
+		    $(filter-out %.map,$(RUNTIME_BASE)) pfmon/runtime/sync/sync.map
+	$(call link_runtime,-Xlinker -znow $(LIBPMU_LIBS))
+
 # The hooks for exact counts, which a program links. Any compiler and linker must take them.
 
 $(O)/obj/pfmon/runtime/hooks/%: DIR_CFLAGS := $(RUNTIME_CFLAGS) -ftls-model=initial-exec \
@@ -58,7 +67,7 @@ $(RUNTIME)/exact.o $(RUNTIME)/exact.specs:
 
 ifneq ($(and $(MACHINE),$(filter recording,$(FEATURES))),)
 FEATURES += tracing
-all: $(RUNTIME)/trace.so $(RUNTIME)/exact.o $(RUNTIME)/exact.specs
+all: $(RUNTIME)/trace.so $(RUNTIME)/sync.so $(RUNTIME)/exact.o $(RUNTIME)/exact.specs
 endif
 
 # MPI's wrappers are built once for each ABI, which is named as pkg-config names it.

@@ -19,14 +19,15 @@
 #define USAGE                                                                                     \
 	"Usage: pfmon record [OPTIONS] [--] COMMAND [ARGUMENTS]\n"                                \
 	"       pfmon record [OPTIONS] -p PID | --system-wide\n"                                  \
-	"Record samples, calls, the heap, memory accesses or MPI calls, and regions and marks,\n" \
-	"for pfmon report.\n"
+	"Record samples, calls, the heap, memory accesses, waits or MPI calls, and regions and\n" \
+	"marks, for pfmon report.\n"
 
 #define EXAMPLES                                                                      \
 	"\nExamples:\n"                                                               \
 	"  pfmon record -g -- xz -k file\n"                                           \
 	"  pfmon record -e instructions,cycles -c 100000 -o xz.data -- xz -kf file\n" \
 	"  pfmon record --calls --heap -- ./app\n"                                    \
+	"  pfmon record --sync -- ./app\n"                                            \
 	"  pfmon record --mem -- ./app\n"                                             \
 	"  pfmon record --mpi -- mpiexec -n 4 ./app\n"                                \
 	"  srun -n 4 pfmon record --mpi -- ./app\n"
@@ -51,6 +52,12 @@ static int choose_mpi(struct request *request, const char *value)
 static int choose_heap(struct request *request, const char *value)
 {
 	whole(request)->config.sources |= SOURCE_BIT(SOURCE_HEAP);
+	return 0;
+}
+
+static int choose_sync(struct request *request, const char *value)
+{
+	whole(request)->config.sources |= SOURCE_BIT(SOURCE_SYNC);
 	return 0;
 }
 
@@ -168,6 +175,7 @@ static struct option_spec record_options[] = {
 	{ "calls", "", "", IN_FULL, choose_calls, "trace the calls of the program's functions" },
 	{ "heap", "", "", IN_FULL, choose_heap, "log allocations and frees" },
 	{ "mem", "", "", IN_FULL, choose_mem, "count memory accesses by page, region and node" },
+	{ "sync", "", "", IN_FULL, choose_sync, "log threads' waits, and who ended each" },
 	{ "mpi", "", "", IN_FULL, choose_mpi, "log MPI calls, to FILE.rankN for each rank" },
 	{ "events", "e", "=EVENT,...", IN_FULL, NULL, "sample the first, and read the others too" },
 	{ "period", "c", "=N,...", IN_FULL, add_periods, "events between samples, for each event" },
@@ -238,6 +246,9 @@ static int check(const struct record_request *request)
 				     "-p, --system-wide or --control");
 	if (request->config.sources & SOURCE_BIT(SOURCE_MEM) && !is_from_start)
 		return fail(-EINVAL, "--mem watches a command from its start, so it does not go "
+				     "with -p, --system-wide or --control");
+	if (request->config.sources & SOURCE_BIT(SOURCE_SYNC) && !is_from_start)
+		return fail(-EINVAL, "--sync logs a command from its start, so it does not go "
 				     "with -p, --system-wide or --control");
 	if (request->config.sources & TRACER_SOURCES && !is_from_start)
 		return fail(-EINVAL,

@@ -40,6 +40,7 @@ payload_add_pfmon() {
 	payload_install "$guest_build/pfmon" usr/bin/pfmon
 	payload_install "$guest_build/lib/pfmon/verbs" usr/lib/pfmon/verbs
 	payload_install "$guest_build/lib/pfmon/trace.so" usr/lib/pfmon/trace.so
+	payload_install "$guest_build/lib/pfmon/sync.so" usr/lib/pfmon/sync.so
 	payload_add_libpmu
 }
 

@@ -16,6 +16,7 @@ __thread struct runtime_thread runtime_self;
 
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
+static struct pmui_setup countless_setup;
 static int key_error;
 static unsigned int nr_watched; /* threads that have the key */
 
@@ -53,6 +54,21 @@ static void create_key(void)
 	key_error = pthread_key_create(&exit_key, close_log);
 }
 
+bool runtime_forgo_counts(void)
+{
+	int saved_errno = errno;
+	const struct pmui_setup *setup;
+
+	pmui_setup_get(&setup);
+	errno = saved_errno;
+	if (!setup)
+		return false;
+	pthread_once(&key_once, create_key);
+	countless_setup = *setup;
+	countless_setup.events = NULL;
+	return true;
+}
+
 static int open_log(struct runtime_thread *thread)
 {
 	const struct pmui_setup *setup;
@@ -67,7 +83,8 @@ static int open_log(struct runtime_thread *thread)
 	if (err)
 		return pmui_fail_system(-err, "watch for this thread's exit");
 	pmui_log_close(&thread->log); /* the parent's, after a fork */
-	return pmui_log_open(&thread->log, setup, RING_SIZE);
+	return pmui_log_open(&thread->log, countless_setup.process ? &countless_setup : setup,
+			     RING_SIZE);
 }
 
 /* With no ring, the collector cannot be told.  A collector that has ended is no news. */

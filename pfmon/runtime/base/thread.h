@@ -20,6 +20,12 @@ struct runtime_thread {
 /* Hooks reach it through inline code, so each runtime chooses its own -ftls-model. */
 extern __thread struct runtime_thread runtime_self;
 
+/*
+ * For the constructor of a runtime that reads no counts.  Its logs then take no counters, and
+ * not even their opening allocates.  False if nothing is being recorded.
+ */
+bool runtime_forgo_counts(void);
+
 bool runtime_open(struct runtime_thread *thread);
 
 static inline void runtime_leave(struct runtime_thread *thread)

@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "runtime/base/site.h"
 #include "runtime/trace/returns.h"
 
 uint32_t return_buckets[RETURN_NR_BUCKETS];
@@ -96,4 +97,9 @@ uintptr_t return_stub_slowly(uintptr_t address)
 		if (*return_target(offset) == address)
 			return (uintptr_t)trace_return_pool + offset;
 	}
+}
+
+uintptr_t pfmon_real_return_address(uintptr_t address)
+{
+	return real_return_address(address);
 }
