@@ -17,6 +17,7 @@ __thread struct runtime_thread runtime_self;
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static struct pmui_setup countless_setup;
+static size_t ring_size = RING_SIZE;
 static int key_error;
 static unsigned int nr_watched; /* threads that have the key */
 
@@ -54,7 +55,7 @@ static void create_key(void)
 	key_error = pthread_key_create(&exit_key, close_log);
 }
 
-bool runtime_forgo_counts(void)
+bool runtime_forgo_counts(size_t size)
 {
 	int saved_errno = errno;
 	const struct pmui_setup *setup;
@@ -66,6 +67,7 @@ bool runtime_forgo_counts(void)
 	pthread_once(&key_once, create_key);
 	countless_setup = *setup;
 	countless_setup.events = NULL;
+	ring_size = size;
 	return true;
 }
 
@@ -84,7 +86,7 @@ static int open_log(struct runtime_thread *thread)
 		return pmui_fail_system(-err, "watch for this thread's exit");
 	pmui_log_close(&thread->log); /* the parent's, after a fork */
 	return pmui_log_open(&thread->log, countless_setup.process ? &countless_setup : setup,
-			     RING_SIZE);
+			     ring_size);
 }
 
 /* With no ring, the collector cannot be told.  A collector that has ended is no news. */

@@ -24,7 +24,7 @@ extern __thread struct runtime_thread runtime_self;
  * For the constructor of a runtime that reads no counts.  Its logs then take no counters, and
  * not even their opening allocates.  False if nothing is being recorded.
  */
-bool runtime_forgo_counts(void);
+bool runtime_forgo_counts(size_t ring_size);
 
 bool runtime_open(struct runtime_thread *thread);
 

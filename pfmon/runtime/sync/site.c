@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <link.h>
+#include <stdbool.h>
 #include <string.h>
 #include <unwind.h>
 
@@ -42,16 +43,11 @@ static __attribute__((constructor)) void find_ranges(void)
 	dl_iterate_phdr(find_code, NULL);
 }
 
-bool site_is_ours(uintptr_t site)
-{
-	return holds(&own_code, site);
-}
-
 static _Unwind_Reason_Code try_frame(struct _Unwind_Context *frame, void *site)
 {
 	uintptr_t address = _Unwind_GetIP(frame);
 
-	if (site_is_ours(address) || holds(&cxx_code, address))
+	if (holds(&own_code, address) || holds(&cxx_code, address))
 		return _URC_NO_REASON;
 	if (address)
 		*(uintptr_t *)site = address;
@@ -62,5 +58,7 @@ uintptr_t site_in_program(uintptr_t caller)
 {
 	if (holds(&cxx_code, caller))
 		_Unwind_Backtrace(try_frame, &caller);
-	return pfmon_real_return_address ? pfmon_real_return_address(caller) : caller;
+	if (pfmon_real_return_address)
+		caller = pfmon_real_return_address(caller);
+	return holds(&own_code, caller) ? 0 : caller;
 }

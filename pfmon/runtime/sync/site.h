@@ -3,7 +3,6 @@
 #ifndef PFMON_RUNTIME_SYNC_SITE_H
 #define PFMON_RUNTIME_SYNC_SITE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define CALLER ((uintptr_t)__builtin_return_address(0))
@@ -14,10 +13,10 @@ static inline uintptr_t site_of_function(const void *function)
 	return (uintptr_t)function + 1;
 }
 
-/* Looks past the tracer's return stubs, and past the C++ library to whoever called that. */
+/*
+ * Looks past the tracer's return stubs, and past the C++ library to whoever called that.
+ * 0 after a tail call by a function that this runtime has called.
+ */
 uintptr_t site_in_program(uintptr_t caller);
-
-/* So it is after a tail call by a function that this runtime has called. */
-bool site_is_ours(uintptr_t site);
 
 #endif /* PFMON_RUNTIME_SYNC_SITE_H */

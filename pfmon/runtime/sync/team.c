@@ -34,11 +34,9 @@ static void find_waker(void)
 
 void team_begin(struct team *team, gomp_body *body, void *data, uintptr_t caller)
 {
-	uintptr_t site = site_in_program(caller);
-
 	team->body = body;
 	team->data = data;
-	team->site = site_is_ours(site) ? site_of_function(body) : site;
+	team->site = site_in_program(caller) ?: site_of_function(body);
 	team->outer = self;
 	team->gomp = *team_gomp(&team->gomp, (uintptr_t)body);
 }
@@ -83,12 +81,9 @@ const struct gomp *team_gomp(struct gomp *spare, uintptr_t address)
 
 void team_arrive(uintptr_t caller)
 {
-	uintptr_t site;
-
 	if (!is_in_team() || self.is_alone)
 		return;
-	site = site_in_program(caller);
-	self.site = site_is_ours(site) ? site_of_function(self.team->body) : site;
+	self.site = site_in_program(caller) ?: site_of_function(self.team->body);
 	begin_wait(self.site);
 }
 

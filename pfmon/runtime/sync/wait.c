@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "runtime/sync/wait.h"
 
+/* Some 1600 waits.  A pool may have thousands of threads, and each that waits has a ring. */
+#define RING_SIZE (128 << 10)
+
 static bool is_ready;
 
 /* The generation of the last process that the collector has been told of. */
@@ -93,7 +96,7 @@ void wait_end_team(struct wait *wait, uintptr_t team)
 /* An allocator may wait for a lock of its own, so whatever allocates is done beforehand. */
 static __attribute__((constructor)) void get_ready(void)
 {
-	is_ready = runtime_forgo_counts();
+	is_ready = runtime_forgo_counts(RING_SIZE);
 }
 
 /* Sites can be told only while the process is there.  A whole ring is free when all is read. */
