@@ -187,8 +187,6 @@ test_sites_are_outside_the_cxx_library() {
 			std::thread thread([] { notify(); await(&early); });
 			early = gettid();
 			condition.wait(lock);
-			while (early)
-				;
 			early = gettid();
 			thread.join();
 		}
