@@ -82,8 +82,7 @@ static void wake(struct queue *queue, const void *object, struct waker waker, bo
 {
 	struct waiter *waiter;
 
-	for_each_waiter(waiter, queue, object)
-	{
+	for_each_waiter(waiter, queue, object) {
 		if (has_waker(waiter) || waiter->wait.begin_ns > waker.time_ns)
 			continue;
 		set_waker(queue, waiter, waker);
@@ -110,8 +109,7 @@ static void take_signal(struct queue *queue, struct waiter *waiter)
 {
 	struct waiter *other;
 
-	for_each_waiter(other, queue, waiter->object)
-	{
+	for_each_waiter(other, queue, waiter->object) {
 		if (other->wait.waker.time_ns < waiter->wait.begin_ns)
 			continue;
 		set_waker(queue, waiter, other->wait.waker);
@@ -144,8 +142,7 @@ static void settle_round(struct queue *queue, const void *barrier)
 	struct waker last = { 0 };
 	struct waiter *waiter;
 
-	for_each_waiter(waiter, queue, barrier)
-	{
+	for_each_waiter(waiter, queue, barrier) {
 		if (waiter->arrival.time_ns >= last.time_ns)
 			last = waiter->arrival;
 	}

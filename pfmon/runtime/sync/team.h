@@ -30,7 +30,7 @@ struct team {
 /* Between these two, the master has libgomp call team_run(@team) in place of @body(@data). */
 void team_begin(struct team *team, gomp_body *body, void *data, uintptr_t caller);
 void team_end(struct team *team);
-void team_run(void *team);
+void team_run(void *data);
 
 /* The libgomp of the calling thread's team; or else that of the code at @address, in @spare. */
 const struct gomp *team_gomp(struct gomp *spare, uintptr_t address);
