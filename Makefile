@@ -164,11 +164,11 @@ $(O)/%.a:
 	$(call say,AR,$@)
 	$(Q)mkdir -p $(@D)
 	$(Q)$(RM) $@
-	$(Q)$(AR) rcs $@ $^
+	$(Q)$(AR) rcs $@ $(filter %.o,$^)
 
 # Rewritten only when the compiler or its flags change, which rebuilds everything.
 $(O)/flags: export FLAGS := $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LDLIBS)
-$(O)/flags: FORCE
+$(O)/flags $(O)/obj/left-out: FORCE
 	$(Q)mkdir -p $(@D)
 	$(Q)echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" >$@
 

@@ -49,6 +49,9 @@ VERBS_ARCHIVES := $(O)/obj/verbs.a $(O)/obj/pfmon.a $(O)/libpmu-record.a $(O)/li
 
 $(foreach dir,$(VERBS_DIRECTORIES),$(O)/obj/pfmon/$(dir)/%): DIR_CFLAGS := -Ipfmon -I. $(VERBS_CFLAGS)
 
+# The archive is made again when a feature comes or goes.
+$(O)/obj/left-out: export FLAGS := $(VERBS_LEFT_OUT)
+$(O)/obj/verbs.a: $(O)/obj/left-out
 $(O)/obj/verbs.a: $(call objects,$(filter-out pfmon/verb/main.c $(VERBS_LEFT_OUT),$(VERBS_SOURCES)))
 
 $(VERBS): $(call objects,pfmon/verb/main.c) $(VERBS_ARCHIVES)

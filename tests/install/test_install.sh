@@ -214,6 +214,21 @@ test_without_the_libraries_pfmon_counts_and_says_why_it_cannot_record() {
 	done
 }
 
+test_without_the_web_tools_only_html_is_left_out() {
+	mkdir -p new
+	cp -a "$built/flags" "$built/obj" "$built"/libpmu*.a new
+	succeed make -s -C "$top" -j2 O="$PWD/new" NODE_PATH=/nowhere \
+		"$PWD/new/pfmon" "$PWD/new/lib/pfmon/verbs"
+	succeed new/pfmon record -- true
+	succeed new/pfmon report --format=json
+	run new/pfmon report --format=html -o run.html
+	expect_status 125
+	expect_match stderr esbuild
+
+	succeed make -s -C "$top" -j2 O="$PWD/new" "$PWD/new/lib/pfmon/verbs"
+	succeed new/pfmon report --format=html -o run.html
+}
+
 test_the_readmes_example_runs_as_printed() {
 	use_installed
 	expect_example_works
