@@ -80,15 +80,16 @@ def test_a_selection_has_the_totals_of_its_table(page):
     assert facts(page)["Calls"] == str(row["calls"])
     assert facts(page)["Total"] == f"{row['total_ns'] / 1e6:.2f} ms"
     assert ("faults", f"{row['faults']:,}", row["faults_status"]) in counts(page)
+    assert ("faults, self", "1,234", "exact") in counts(page)
     # 999.6 microseconds must not round to 1,000 of them.
-    assert page.texts("#sidebar .share") == ["thread 83.00 ms", "thread 71.00 ms"]
+    assert page.texts("#sidebar .share") == ["helper 83.00 ms", "app 71.00 ms"]
 
 
 def test_links_are_followed_and_retraced(page):
     page.show(RUN)
     page.click("#overview .bar", "solve")
-    page.click("#sidebar .share", "thread 8")
-    for key, name in [("", "thread 8"), ("[", "solve"), ("]", "thread 8"), ("]", "thread 8")]:
+    page.click("#sidebar .share", "helper 8")
+    for key, name in [("", "helper 8"), ("[", "solve"), ("]", "helper 8"), ("]", "helper 8")]:
         page.keys(key)
         assert page.text("#sidebar .name") == name
     page.keys(Keys.ESCAPE)

@@ -55,6 +55,7 @@ export function mountNotes(root: HTMLElement, { run }: Report): void {
 	const notes = run.notes.map((note) => el("li", "", note));
 
 	if (notes.length === 0) return;
+	root.classList.toggle("grave", run.integrity !== "complete");
 	fill(
 		root,
 		el("strong", "", notes.length === 1 ? "Note" : `${notes.length} notes`),

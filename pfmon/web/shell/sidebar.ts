@@ -3,7 +3,7 @@
 
 import type { Report } from "../data";
 import { type Child, el, fill } from "../dom";
-import type { Count, Fact, Selection, SelectionKind, SelectionStore } from "../selection";
+import type { Fact, Selection, SelectionKind, SelectionStore } from "../selection";
 import { formatCount, formatTime } from "../units";
 import { iconButton } from "./icons";
 import { type Follow, listCounts, listFacts, listShares, section } from "./sections";
@@ -55,13 +55,6 @@ function describeRun(report: Report): Child[] {
 	];
 }
 
-/** The tables give a count without its unit. */
-function withUnits(counts: Count[], report: Report): Count[] {
-	const unitOf = (event: string) => report.run.totals.find((total) => total.event === event)?.unit;
-
-	return counts.map((count) => ({ ...count, unit: count.unit ?? unitOf(count.event) }));
-}
-
 function describeSelection(report: Report, selection: Selection, follow: Follow): Child[] {
 	const { kind, name, place, facts = [], counts = [] } = selection;
 	const where = place
@@ -71,11 +64,12 @@ function describeSelection(report: Report, selection: Selection, follow: Follow)
 
 	return [
 		subject(KIND_NAMES[kind], name),
-		section(null, listFacts([...facts, ...where], follow), listCounts(withUnits(counts, report))),
+		section(null, listFacts([...facts, ...where], follow), listCounts(counts)),
 		...totalsOf(report, selection).map((totals) =>
-			section(totals.title, listFacts(totals.facts), listCounts(withUnits(totals.counts, report))),
+			section(totals.title, listFacts(totals.facts), listCounts(totals.counts)),
 		),
 		section(`Time by ${shares[0]?.link.kind}`, listShares(shares, follow)),
+		section("Counts of the whole program", listCounts(report.run.totals)),
 	];
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // What the views' tables say about a selection. Nothing is added up here.
 
-import type { Cell, Column, Report, Table, TableRow } from "../data";
+import type { Cell, Column, Report, TableRow } from "../data";
 import type { Count, Fact, Selection, SelectionKind } from "../selection";
 import { formatBytes, formatCount, formatPercent, formatTime } from "../units";
 
@@ -21,7 +21,7 @@ export interface Share {
 interface Lookup {
 	kinds: SelectionKind[];
 	table: string;
-	key: string; // the column that holds the selection's name, tid or rank
+	key: string; // the column that holds the selection's name, tid, rank or sender
 }
 
 const CODE: SelectionKind[] = ["function", "sample"];
@@ -33,8 +33,9 @@ const TOTALS: (Lookup & { title: string })[] = [
 	{ kinds: CODE, table: "profile", key: "function", title: "Samples" },
 	{ kinds: CODE, table: "heap", key: "function", title: "Heap" },
 	{ kinds: ["call"], table: "mpi:function", key: "function", title: "In the whole run" },
+	{ kinds: ["message"], table: "messages", key: "from", title: "Between these ranks" },
 	{ kinds: ["memory"], table: "mem", key: "region", title: "Accesses" },
-	{ kinds: ["thread"], table: "sync", key: "tid", title: "Waiting" },
+	{ kinds: ["thread", "wait"], table: "sync", key: "tid", title: "All of the thread's waits" },
 	{ kinds: ["thread"], table: "profile:thread", key: "tid", title: "Samples" },
 	{ kinds: ["rank"], table: "imbalance", key: "rank", title: "In the whole run" },
 ];
@@ -46,16 +47,19 @@ const SHARES: Lookup[] = [
 ];
 
 /** They say whose a row is, and the sidebar has said so already. */
-const IDENTITY = ["rank", "pid", "tid", "thread", "host"];
+const IDENTITY = ["rank", "pid", "tid", "thread", "host", "to"];
+
+function matches(row: TableRow, key: string, { name, tid, rank, peerRank }: Selection): boolean {
+	if (key === "tid") return row.tid === tid && (rank === undefined || row.rank === rank);
+	if (key === "rank") return row.rank === rank;
+	if (key === "from") return row.from === rank && row.to === peerRank;
+	return row[key] === name;
+}
 
 function rowsOf(report: Report, selection: Selection, { kinds, table, key }: Lookup): TableRow[] {
-	const wanted = key === "tid" || key === "rank" ? selection[key] : selection.name;
-	const isOfRank = (row: TableRow) => key !== "tid" || (row.rank ?? undefined) === selection.rank;
+	const rows = kinds.includes(selection.kind) ? report.tables[table]?.rows : undefined;
 
-	if (!kinds.includes(selection.kind)) return [];
-	return (report.tables[table]?.rows ?? []).filter(
-		(row) => row[key] === wanted && (selection.rank === undefined || isOfRank(row)),
-	);
+	return (rows ?? []).filter((row) => matches(row, key, selection));
 }
 
 function formatCell(cell: NonNullable<Cell>, column: Column): string {
@@ -66,56 +70,67 @@ function formatCell(cell: NonNullable<Cell>, column: Column): string {
 	return /(^|_)bytes$/.test(column.key) ? formatBytes(cell) : formatCount(cell);
 }
 
-function describeRow(table: Table, row: TableRow, title: string, ownKey: string): Totals {
+/** An event's column has a status beside it. That of its own share follows, as EVENT_self. */
+function countIn(report: Report, row: TableRow, { key, heading }: Column): Count {
+	const isSelf = heading === "Self";
+	const event = isSelf ? key.replace(/_self_*$/, "") : String(heading);
+	const value = row[key];
+
+	return {
+		event: isSelf ? `${event}, self` : event,
+		value: typeof value === "number" ? value : null,
+		unit: report.run.totals.find((total) => total.event === event)?.unit,
+		status: String(row[`${key}_status`]),
+		detail: String(row[`${key}_reason`] ?? ""),
+	};
+}
+
+function describeRow(report: Report, row: TableRow, lookup: Lookup, title: string): Totals {
+	const hidden = [...IDENTITY, lookup.key];
 	const totals: Totals = {
 		title: row.event ? `${title} · ${row.event}` : title,
 		facts: [],
 		counts: [],
 	};
 
-	for (const column of table.columns) {
+	for (const column of report.tables[lookup.table]?.columns ?? []) {
 		const { key, heading } = column;
 		const cell = row[key] ?? null;
-		const status = row[`${key}_status`];
 
-		if (heading === null || key === ownKey || IDENTITY.includes(key) || key.endsWith("_status"))
-			continue;
-		if (typeof status === "string" && typeof cell !== "string")
-			totals.counts.push({
-				event: heading,
-				value: cell,
-				status,
-				detail: `${row[`${key}_reason`] ?? ""}`,
-			});
+		if (heading === null || hidden.includes(key) || key.endsWith("_status")) continue;
+		if (row[`${key}_status`]) totals.counts.push(countIn(report, row, column));
 		else if (cell !== null) totals.facts.push({ label: heading, value: formatCell(cell, column) });
 	}
 	return totals;
 }
 
 export function totalsOf(report: Report, selection: Selection): Totals[] {
-	return TOTALS.flatMap((lookup) => {
-		const table = report.tables[lookup.table];
-		const rows = rowsOf(report, selection, lookup);
-
-		return table ? rows.map((row) => describeRow(table, row, lookup.title, lookup.key)) : [];
-	});
+	return TOTALS.flatMap((lookup) =>
+		rowsOf(report, selection, lookup).map((row) => describeRow(report, row, lookup, lookup.title)),
+	);
 }
 
-function shareOf(row: TableRow): Share {
+function shareOf({ timeline }: Report, row: TableRow): Share {
+	const ns = Number(row.total_ns);
 	const rank = typeof row.rank === "number" ? row.rank : undefined;
-	const tid = typeof row.tid === "number" ? row.tid : undefined;
-	const label = rank === undefined ? `thread ${tid}` : `rank ${rank}`;
-	const link: Selection =
-		tid === undefined
-			? { kind: "rank", name: label, rank }
-			: { kind: "thread", name: `thread ${tid}`, tid, rank };
+	const { tid } = row;
 
-	return { label, ns: Number(row.total_ns), link };
+	if (typeof tid !== "number")
+		return { label: `rank ${rank}`, ns, link: { kind: "rank", name: `rank ${rank}`, rank } };
+
+	const lane = timeline.lanes.find((each) => each.tid === tid && each.rank === row.rank);
+	const name = `${lane?.name || "thread"} ${tid}`;
+
+	return {
+		label: rank === undefined ? name : `rank ${rank}, ${tid}`,
+		ns,
+		link: { kind: "thread", name, tid, rank },
+	};
 }
 
 /** The longest first. */
 export function sharesOf(report: Report, selection: Selection): Share[] {
 	const rows = SHARES.flatMap((lookup) => rowsOf(report, selection, lookup));
 
-	return rows.map(shareOf).sort((a, b) => b.ns - a.ns);
+	return rows.map((row) => shareOf(report, row)).sort((a, b) => b.ns - a.ns);
 }
