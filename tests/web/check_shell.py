@@ -57,6 +57,7 @@ def test_a_recording_that_was_cut_short_says_so_with_every_note(page):
     page.show(RUN.replace("exit time=4000000 status=3", "note one\nnote two\nflush\ndie"))
     assert page.texts("#header .badge") == ["incomplete recording"]
     assert {"one", "two"} < set(page.texts("#notes li"))
+    page.keys(Keys.ESCAPE)
     assert facts(page)["Integrity"] == "incomplete"
 
 
@@ -122,7 +123,7 @@ def test_splitters_move_by_mouse_and_keyboard(page):
     page.show(RUN)
     splitter = page.find("#upper > .splitter")
     first = box(page, "#source")["width"]
-    page.point(splitter, 0, 50).click_and_hold().move_by_offset(100, 0).release().perform()
+    page.point(splitter, 4, 50).click_and_hold().move_by_offset(100, 0).release().perform()
     assert abs(box(page, "#source")["width"] - first - 100) < 2
     page.keys(Keys.LEFT)
     assert first < box(page, "#source")["width"] < first + 90

@@ -44,9 +44,15 @@ export function split(
 		handle.setAttribute("aria-valuenow", share.toFixed());
 	}
 
-	handle.addEventListener("pointerdown", (event) => handle.setPointerCapture(event.pointerId));
+	let grip = 0;
+
+	handle.addEventListener("pointerdown", (event) => {
+		grip = percentAt(event.clientX, event.clientY) - presentPercent();
+		handle.setPointerCapture(event.pointerId);
+	});
 	handle.addEventListener("pointermove", (event) => {
-		if (handle.hasPointerCapture(event.pointerId)) moveTo(percentAt(event.clientX, event.clientY));
+		if (handle.hasPointerCapture(event.pointerId))
+			moveTo(percentAt(event.clientX, event.clientY) - grip);
 	});
 	handle.addEventListener("dblclick", () => first.style.removeProperty("--share"));
 	handle.addEventListener("focus", () =>
