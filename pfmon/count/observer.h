@@ -5,7 +5,7 @@
 
 #include "count/result.h"
 
-#define OBSERVER_MAX_FDS 4
+#define OBSERVER_MAX_FDS 6
 
 /* A failure has been reported, and ends the run.  With all zeroes, nobody observes. */
 struct observer {

@@ -5,7 +5,7 @@
 #include "base/message.h"
 #include "record/mem/homes.h"
 #include "record/mem/probe.h"
-#include "record/mem/tap.h"
+#include "record/tap.h"
 
 #define BATCH	   256
 #define WORD_PAGES 64
@@ -57,12 +57,7 @@ static int open_faults(struct tap **tap, pid_t pid, bool is_user_only)
 
 static char *explain(int err)
 {
-	if (err == -EACCES || err == -EPERM)
-		return g_strdup("perf_event may not be used; kernel.perf_event_paranoid must be at "
-				"most 2, and a container must allow perf_event_open");
-	if (err == -ENOBUFS)
-		return g_strdup("its rings exceed the limit on locked memory; raise 'ulimit -l'");
-	return g_strdup_printf("perf_event cannot sample page faults: %s", g_strerror(-err));
+	return tap_explain(err, "sample page faults");
 }
 
 static char *excuse(const struct capture *capture)

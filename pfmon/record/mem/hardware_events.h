@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "record/mem/tap.h"
+#include "record/tap.h"
 
 struct hardware_events {
 	struct perf_event_attr attrs[6]; /* loads and stores, on up to three types of core */

@@ -10,11 +10,21 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
-#include "record/mem/tap.h"
+#include "record/tap.h"
 
 #define MAX_RING_SIZE  ((size_t)4 << 20)
 #define MIN_RING_SIZE  ((size_t)64 << 10)
 #define MAX_TOTAL_SIZE ((size_t)64 << 20)
+
+/* News is rarer than samples of memory, and shares the limit on locked memory with them. */
+#define NEWS_RING_SIZE ((size_t)1 << 20)
+
+/* Every record but a sample ends with this. */
+struct trailer {
+	uint32_t pid, tid;
+	uint64_t time_ns, id;
+	uint32_t cpu, reserved;
+};
 
 struct tap_ring {
 	struct perf_event_mmap_page *page;
@@ -39,7 +49,7 @@ static int open_event(struct tap *tap, struct perf_event_attr attr, pid_t pid, i
 
 	attr.size = sizeof(attr);
 	attr.disabled = attr.enable_on_exec = attr.inherit = 1;
-	attr.use_clockid = attr.watermark = 1;
+	attr.sample_id_all = attr.use_clockid = attr.watermark = 1;
 	attr.clockid = CLOCK_MONOTONIC;
 	attr.wakeup_watermark = tap->ring_size / 8;
 	attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | PERF_SAMPLE_ID |
@@ -151,7 +161,7 @@ int tap_open(struct tap **tapp, const struct perf_event_attr *attrs, size_t nr_a
 		.fds = g_array_new(false, false, sizeof(int)),
 		.rings = g_array_new(false, false, sizeof(struct tap_ring)),
 		.events = g_hash_table_new(NULL, NULL),
-		.ring_size = MAX_RING_SIZE,
+		.ring_size = attrs->context_switch ? NEWS_RING_SIZE : MAX_RING_SIZE,
 		.epoll_fd = epoll_fd,
 		.is_modern = true,
 	};
@@ -177,6 +187,16 @@ void tap_close(struct tap *tap)
 	g_free(tap);
 }
 
+char *tap_explain(int err, const char *purpose)
+{
+	if (err == -EACCES || err == -EPERM)
+		return g_strdup("perf_event may not be used; kernel.perf_event_paranoid must be at "
+				"most 2, and a container must allow perf_event_open");
+	if (err == -ENOBUFS)
+		return g_strdup("its rings exceed the limit on locked memory; raise 'ulimit -l'");
+	return g_strdup_printf("perf_event cannot %s: %s", purpose, g_strerror(-err));
+}
+
 int tap_fd(const struct tap *tap)
 {
 	return tap->epoll_fd;
@@ -192,6 +212,57 @@ static void copy_out(const struct tap *tap, const struct tap_ring *ring, uint64_
 	memcpy((char *)result + first, data, size - first);
 }
 
+static void take_sample(const struct tap *tap, struct tap_ring *ring,
+			struct perf_event_header header)
+{
+	struct tap_sample *sample = &ring->next;
+
+	copy_out(tap, ring, ring->tail + sizeof(header), sample,
+		 MIN(offsetof(struct tap_sample, type), header.size - sizeof(header)));
+	sample->event =
+		GPOINTER_TO_SIZE(g_hash_table_lookup(tap->events, GSIZE_TO_POINTER(sample->event)));
+	sample->type = header.type;
+}
+
+/* The trailer's thread is the running one, which may fork or name another. */
+static void take_news(const struct tap *tap, struct tap_ring *ring, struct perf_event_header header)
+{
+	size_t size = header.size - sizeof(header) - sizeof(struct trailer);
+	struct tap_sample *news = &ring->next;
+	struct trailer trailer;
+	union {
+		struct {
+			uint32_t pid, parent_pid, tid, parent_tid;
+		} task;
+		struct {
+			uint32_t pid, tid;
+			char name[TAP_NAME_SIZE];
+		} comm;
+	} body;
+
+	memset(&body, 0, sizeof(body));
+	copy_out(tap, ring, ring->tail + sizeof(header), &body, MIN(size, sizeof(body)));
+	copy_out(tap, ring, ring->tail + sizeof(header) + size, &trailer, sizeof(trailer));
+	*news = (struct tap_sample){ trailer.pid, trailer.tid, trailer.time_ns, .type = header.type,
+				     .misc = header.misc };
+	if (header.type == PERF_RECORD_COMM) {
+		news->pid = body.comm.pid;
+		news->tid = body.comm.tid;
+		memcpy(news->name, body.comm.name, TAP_NAME_SIZE - 1);
+	} else if (header.type != PERF_RECORD_SWITCH) {
+		news->pid = body.task.pid;
+		news->tid = body.task.tid;
+		news->parent_pid = body.task.parent_pid;
+		news->parent_tid = body.task.parent_tid;
+	}
+}
+
+static bool is_news(uint32_t type)
+{
+	return type == PERF_RECORD_SWITCH || type == PERF_RECORD_FORK || type == PERF_RECORD_EXIT ||
+	       type == PERF_RECORD_COMM;
+}
+
 static void find_next(struct tap *tap, struct tap_ring *ring)
 {
 	struct perf_event_header header;
@@ -204,12 +275,11 @@ static void find_next(struct tap *tap, struct tap_ring *ring)
 		uint64_t body = ring->tail + sizeof(header);
 
 		copy_out(tap, ring, ring->tail, &header, sizeof(header));
-		ring->has_next = header.type == PERF_RECORD_SAMPLE;
-		if (ring->has_next) {
-			copy_out(tap, ring, body, &ring->next,
-				 MIN(sizeof(ring->next), header.size - sizeof(header)));
-			ring->next.event = GPOINTER_TO_SIZE(g_hash_table_lookup(
-				tap->events, GSIZE_TO_POINTER(ring->next.event)));
+		ring->has_next = header.type == PERF_RECORD_SAMPLE || is_news(header.type);
+		if (header.type == PERF_RECORD_SAMPLE) {
+			take_sample(tap, ring, header);
+		} else if (ring->has_next) {
+			take_news(tap, ring, header);
 		} else if (header.type == PERF_RECORD_LOST) {
 			copy_out(tap, ring, body, &lost, sizeof(lost));
 			tap->lost_in_records += lost.nr;
