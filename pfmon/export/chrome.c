@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The trace event format, which Perfetto and chrome://tracing open.  It is written as a stream. */
+#include <inttypes.h>
+
 #include "export/json.h"
 #include "view/timeline.h"
 
@@ -14,7 +16,9 @@
 struct trace {
 	struct json json;
 	GHashTable *threads; /* those that have events */
+	const struct filter *filter;
 	uint64_t nr_overlaps;
+	uint64_t nr_wakeups;
 	bool has_samples;
 };
 
@@ -78,6 +82,22 @@ static void put_call_arguments(struct json *json, const struct mpi_call *call)
 		json_int(json, call->class == PMU_MPI_ONE_SIDED ? "target" : "root", call->root);
 }
 
+static void put_wait_arguments(struct json *json, const struct wait *wait)
+{
+	char address[sizeof("0x") + 16];
+
+	snprintf(address, sizeof(address), "%#" PRIx64, wait->object);
+	json_string(json, "caller", wait->location->function->name);
+	if (wait->object)
+		json_string(json, "object", address);
+	if (wait->waker_tid)
+		json_int(json, "waker_tid", wait->waker_tid);
+	if (wait->waker_location)
+		json_string(json, "waker_function", wait->waker_location->function->name);
+	if (wait->waker_region)
+		json_string(json, "waker_region", wait->waker_region);
+}
+
 static void put_slice_arguments(struct json *json, const struct slice *slice)
 {
 	json_open(json, "args", '{');
@@ -87,6 +107,8 @@ static void put_slice_arguments(struct json *json, const struct slice *slice)
 		json_string(json, "instance", slice->instance);
 	if (slice->call)
 		put_call_arguments(json, slice->call);
+	if (slice->wait)
+		put_wait_arguments(json, slice->wait);
 	for (guint i = 0; slice->counts && i < slice->track->nr_events; i++)
 		put_count(json, slice->track->events[i], &slice->counts[i]);
 	json_close(json, '}');
@@ -98,6 +120,33 @@ static void open_slice(struct json *json, const char *phase, const struct slice 
 	open_event(json, phase, slice->name, slice->track->thread);
 	json_string(json, "cat", slice->category);
 	put_time(json, "ts", time_ns);
+}
+
+static void open_wakeup(struct json *json, const char *phase, const struct thread *thread,
+			uint64_t time_ns)
+{
+	open_event(json, phase, "wake-up", thread);
+	json_string(json, "cat", "wake-up");
+	put_time(json, "ts", time_ns);
+}
+
+/* A flow needs a slice at either end, so the waker gets one of no length. */
+static void put_wakeup(struct trace *trace, const struct wait *wait)
+{
+	struct json *json = &trace->json;
+
+	g_hash_table_add(trace->threads, (void *)wait->waker);
+	open_wakeup(json, "X", wait->waker, wait->woken_ns);
+	put_time(json, "dur", 0);
+	json_close(json, '}');
+	open_wakeup(json, "s", wait->waker, wait->woken_ns);
+	json_uint(json, "id", ++trace->nr_wakeups);
+	json_close(json, '}');
+	open_wakeup(json, "f", wait->track->thread,
+		    MAX(wait->woken_ns, wait->end_ns - !!wait->end_ns));
+	json_uint(json, "id", trace->nr_wakeups);
+	json_string(json, "bp", "e");
+	json_close(json, '}');
 }
 
 /* A thread's own slices must nest, so one that does not is made asynchronous. */
@@ -118,6 +167,16 @@ static void put_slice(void *data, const struct slice *slice)
 		put_time(json, "dur", slice->end_ns - slice->begin_ns);
 	}
 	json_close(json, '}');
+	if (slice->wait && slice->wait->waker &&
+	    filter_passes_thread(trace->filter, slice->wait->waker))
+		put_wakeup(trace, slice->wait);
+}
+
+static void put_off_cpu(void *trace, const struct off_cpu *off_cpu)
+{
+	struct slice slice = slice_of_off_cpu(off_cpu);
+
+	put_slice(trace, &slice);
 }
 
 static void put_instant(void *data, const struct instant *instant)
@@ -238,7 +297,7 @@ static void put_frames(struct json *json, const GPtrArray *stacks)
 
 static void put_events(struct trace *trace, struct report *report)
 {
-	struct timeline_sink sink = { put_slice, put_instant, put_flow, .data = trace };
+	struct timeline_sink sink = { put_slice, put_instant, put_flow, trace, put_off_cpu };
 	struct timeline *timeline = timeline_new(report->recording, report->options, &sink);
 
 	json_open(&trace->json, "traceEvents", '[');
@@ -251,7 +310,9 @@ static void put_events(struct trace *trace, struct report *report)
 static void print_chrome(FILE *out, struct report *report)
 {
 	g_autoptr(GHashTable) threads = g_hash_table_new(NULL, NULL);
-	struct trace trace = { .json.out = out, .threads = threads };
+	struct trace trace = { .json.out = out,
+			       .threads = threads,
+			       .filter = &report->recording->filter };
 	struct json *json = &trace.json;
 
 	json_open(json, NULL, '{');

@@ -39,6 +39,15 @@ static inline bool filter_passes_time(const struct filter *filter, uint64_t time
 	return time_ns >= filter->from_ns && (!filter->to_ns || time_ns < filter->to_ns);
 }
 
+/* How much of a stretch lies within its times. */
+static inline uint64_t filter_shown_ns(const struct filter *filter, uint64_t begin_ns,
+				       uint64_t end_ns)
+{
+	begin_ns = MAX(begin_ns, filter->from_ns);
+	end_ns = MIN(end_ns, filter->to_ns ?: UINT64_MAX);
+	return end_ns - MIN(begin_ns, end_ns);
+}
+
 static inline bool filter_is_set(const struct filter *filter)
 {
 	return filter->tids || filter->ranks || filter->from_ns || filter->to_ns;

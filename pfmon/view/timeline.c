@@ -231,7 +231,6 @@ static void put_wait(void *data, const struct wait *wait)
 			       .name = wait->name,
 			       .begin_ns = wait->begin_ns,
 			       .end_ns = wait->end_ns,
-			       .depth = wait->depth,
 			       .is_unfinished = wait->is_unfinished,
 			       .wait = wait };
 
@@ -244,13 +243,6 @@ static void put_off_cpu(struct timeline *timeline, struct off_cpu off_cpu)
 	if (timeline->sink.off_cpu && off_cpu.end_ns > off_cpu.begin_ns &&
 	    shows(timeline->filter, off_cpu.begin_ns, off_cpu.end_ns))
 		timeline->sink.off_cpu(timeline->sink.data, &off_cpu);
-}
-
-static guint count_open_slices(struct timeline *timeline, const struct track *track)
-{
-	const struct call_stack *stack = frames_stack(timeline->frames, track);
-
-	return lane_of(timeline, track)->openings.length + stack->frames->len;
 }
 
 static const struct frame_listener listener = { sizeof(struct call_stack), sizeof(struct frame),
@@ -285,8 +277,7 @@ void timeline_hear(void *data, const struct track *track, const struct pmu_recor
 	struct timeline *timeline = data;
 
 	frames_hear(timeline->frames, track, record);
-	wakeups_hear(timeline->wakeups, track, record,
-		     record->kind == PMU_RECORD_WAIT ? count_open_slices(timeline, track) : 0);
+	wakeups_hear(timeline->wakeups, track, record);
 	switch (record->kind) {
 	case PMU_RECORD_BEGIN:
 		begin_slice(lane_of(timeline, track), track, record);

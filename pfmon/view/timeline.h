@@ -18,9 +18,21 @@ struct slice {
 	const struct pmu_count *counts;	 /* of the track's events; NULL if it is unfinished */
 	const struct mpi_call *call;	 /* NULL unless it is MPI's */
 	const struct function *function; /* NULL unless it is a traced call */
-	const char *instance;	 /* that such a call ran on, until the next slice; or NULL */
-	const struct wait *wait; /* NULL unless its category is "wait".  It has no counts */
+	const char *instance; /* that such a call ran on, until the next slice; or NULL */
+	const struct wait
+		*wait; /* NULL unless its category is "wait".  It has no counts or depth */
 };
+
+/* For a format that shows it as the innermost slice. */
+static inline struct slice slice_of_off_cpu(const struct off_cpu *off_cpu)
+{
+	return (struct slice){ .track = off_cpu->track,
+			       .category = "off-cpu",
+			       .name = off_cpu->was_preempted ? "preempted" : "asleep",
+			       .begin_ns = off_cpu->begin_ns,
+			       .end_ns = off_cpu->end_ns,
+			       .depth = G_MAXUINT };
+}
 
 /* A mark, or else a sample. */
 struct instant {
@@ -52,7 +64,7 @@ struct timeline_sink {
 	void (*instant)(void *data, const struct instant *instant);
 	void (*flow)(void *data, const struct flow *flow);
 	void *data;
-	/* It may be NULL.  These stretches need not nest with the slices. */
+	/* It may be NULL.  Such a stretch has no depth, since its track is another. */
 	void (*off_cpu)(void *data, const struct off_cpu *off_cpu);
 };
 

@@ -17,6 +17,7 @@ static const struct choice choices[] = {
 	{ .view = &view_regions },
 	{ .view = &view_regions, .by = "thread" },
 	{ .view = &view_marks },
+	{ .view = &view_sync },
 	{ .view = &view_mpi },
 	{ .view = &view_mpi, .by = "function" },
 	{ .view = &view_messages },

@@ -107,6 +107,13 @@ static void add_slice(void *archive, const struct slice *slice)
 	script_add_slice(script_of(archive, slice->track), slice);
 }
 
+static void add_off_cpu(void *archive, const struct off_cpu *off_cpu)
+{
+	struct slice slice = slice_of_off_cpu(off_cpu);
+
+	add_slice(archive, &slice);
+}
+
 static void add_instant(void *data, const struct instant *instant)
 {
 	struct archive *archive = data;
@@ -141,7 +148,7 @@ static void write_stand_ins(struct archive *archive)
 
 static void write_events(struct archive *archive)
 {
-	struct timeline_sink sink = { add_slice, add_instant, add_flow, .data = archive };
+	struct timeline_sink sink = { add_slice, add_instant, add_flow, archive, add_off_cpu };
 	struct report *report = archive->report;
 	struct timeline *timeline = timeline_new(report->recording, report->options, &sink);
 

@@ -99,6 +99,16 @@ static OTF2_RegionRole role_of(const struct mpi_call *call)
 	}
 }
 
+static struct code code_of_wait(const struct wait *wait)
+{
+	if (wait->code == PMU_WAIT_OPENMP_BARRIER)
+		return (struct code){ wait->name, OTF2_REGION_ROLE_BARRIER, OTF2_PARADIGM_OPENMP };
+	return (struct code){ wait->name,
+			      wait->code == PMU_WAIT_BARRIER ? OTF2_REGION_ROLE_BARRIER :
+							       OTF2_REGION_ROLE_THREAD_WAIT,
+			      OTF2_PARADIGM_PTHREAD };
+}
+
 OTF2_RegionRef definitions_region(struct definitions *definitions, const struct slice *slice)
 {
 	struct code code = { slice->name, OTF2_REGION_ROLE_CODE, OTF2_PARADIGM_USER };
@@ -109,6 +119,11 @@ OTF2_RegionRef definitions_region(struct definitions *definitions, const struct 
 		return id;
 	if (slice->call)
 		code = (struct code){ slice->name, role_of(slice->call), OTF2_PARADIGM_MPI };
+	else if (slice->wait)
+		code = code_of_wait(slice->wait);
+	else if (g_str_equal(slice->category, "off-cpu"))
+		code = (struct code){ slice->name, OTF2_REGION_ROLE_ARTIFICIAL,
+				      OTF2_PARADIGM_NONE };
 	else if (slice->function)
 		code = (struct code){ slice->name, OTF2_REGION_ROLE_FUNCTION,
 				      OTF2_PARADIGM_COMPILER };

@@ -46,6 +46,8 @@ struct cue {
 	const struct scene *scene;
 };
 
+static const char waker_parameter[] = "waker_tid";
+
 static const char *const operations[] = {
 	[OTF2_COLLECTIVE_OP_BARRIER] = "MPI_Barrier",
 	[OTF2_COLLECTIVE_OP_BCAST] = "MPI_Bcast",
@@ -201,7 +203,7 @@ void script_add_slice(struct script *script, const struct slice *slice)
 {
 	guint scene = add_scene(script, slice->begin_ns, slice->end_ns,
 				definitions_region(script->definitions, slice),
-				slice->call ? NONE : slice->depth);
+				slice->call || slice->wait ? NONE : slice->depth);
 
 	if (slice->call) {
 		script->latest_call = scene;
@@ -209,6 +211,12 @@ void script_add_slice(struct script *script, const struct slice *slice)
 	}
 	if (slice->call && slice->call->class == PMU_MPI_COLLECTIVE && !slice->is_unfinished)
 		add_collective(script, scene, slice->call);
+	if (slice->wait && slice->wait->waker_tid)
+		add_detail(script, scene,
+			   (struct detail){
+				   DETAIL_MARK,
+				   .ref = roll_id(&script->definitions->marks, waker_parameter),
+				   .value.signed_int = slice->wait->waker_tid });
 	for (guint i = 0; slice->counts && i < slice->track->nr_events; i++)
 		add_count(script, scene, slice->track->events[i], &slice->counts[i]);
 }

@@ -27,7 +27,7 @@ static const struct {
 	[PMU_WAIT_OPENMP_BARRIER] = { "OpenMP barrier", "OpenMP barrier wait" },
 	[PMU_WAIT_RWLOCK] = { "rwlock", "rwlock wait" },
 	[PMU_WAIT_SEMAPHORE] = { "semaphore", "semaphore wait" },
-	{ UNKNOWN_NAME, "wait" },
+	[NR_WAIT_KINDS] = { UNKNOWN_NAME, "wait" },
 };
 
 static void free_waker(void *data)
@@ -72,19 +72,19 @@ static struct waker *waker_of(struct wakeups *wakeups, pid_t tid)
 }
 
 static void add_wait(struct wakeups *wakeups, const struct track *track,
-		     const struct pmu_record *record, guint depth)
+		     const struct pmu_record *record)
 {
 	const struct part *part = track->thread->part;
 	const uint64_t *fields = record->fields;
-	size_t kind = MIN(fields[PMU_WAIT_KIND], G_N_ELEMENTS(kinds) - 1);
+	size_t kind = MIN(fields[PMU_WAIT_KIND], NR_WAIT_KINDS);
 	struct wait wait = { .track = track,
+			     .code = kind,
 			     .kind = kinds[kind].kind,
 			     .name = kinds[kind].name,
 			     .object = fields[PMU_WAIT_OBJECT],
 			     .location = part_location(part, fields[PMU_WAIT_LOCATION]),
 			     .begin_ns = record->time_ns,
 			     .end_ns = time_add(record->time_ns, fields[PMU_WAIT_DURATION_NS]),
-			     .depth = depth,
 			     .is_unfinished = fields[PMU_WAIT_IS_UNFINISHED],
 			     .waker_tid = (pid_t)fields[PMU_WAIT_WAKER_TID] };
 
@@ -172,12 +172,12 @@ static void end_part(struct wakeups *wakeups, const struct part *part)
 }
 
 void wakeups_hear(struct wakeups *wakeups, const struct track *track,
-		  const struct pmu_record *record, guint depth)
+		  const struct pmu_record *record)
 {
 	if (record->kind == PMU_RECORD_BEGIN || record->kind == PMU_RECORD_END)
 		follow_region(wakeups, track, record);
 	else if (record->kind == PMU_RECORD_WAIT)
-		add_wait(wakeups, track, record, depth);
+		add_wait(wakeups, track, record);
 	else if (record->kind == PMU_RECORD_TRACK_END && !record->track)
 		end_part(wakeups, track->thread->part);
 }

@@ -7,15 +7,17 @@
 
 #define NO_WAITS "no waits of threads; pfmon record --sync records them"
 
+#define NR_WAIT_KINDS (PMU_WAIT_SEMAPHORE + 1)
+
 struct wait {
 	const struct track *track;
-	const char *kind; /* such as "mutex".  Equal ones have the same address */
-	const char *name; /* such as "mutex wait"; likewise */
-	uint64_t object;  /* its address, or 0 */
+	enum pmu_wait_kind code; /* NR_WAIT_KINDS if it is not known */
+	const char *kind;	 /* such as "mutex".  Equal ones have the same address */
+	const char *name;	 /* such as "mutex wait"; likewise */
+	uint64_t object;	 /* its address, or 0 */
 	const struct location *location;
 	uint64_t begin_ns;
 	uint64_t end_ns;
-	guint depth; /* as it was given */
 	bool is_unfinished;
 
 	/* The rest is 0 or NULL where nobody ended it, or it is not known. */
@@ -45,8 +47,8 @@ struct wakeups *wakeups_new(const struct recording *recording,
 			    void (*visit)(void *data, const struct wait *wait), void *data);
 void wakeups_free(struct wakeups *wakeups);
 
-/* For a listener, which passes every record.  @depth only matters with a PMU_RECORD_WAIT. */
+/* For a listener, which passes every record. */
 void wakeups_hear(struct wakeups *wakeups, const struct track *track,
-		  const struct pmu_record *record, guint depth);
+		  const struct pmu_record *record);
 
 #endif /* PFMON_VIEW_SYNC_WAIT_H */

@@ -71,10 +71,7 @@ static inline bool frame_is_shown(const struct frame *frame, const struct filter
 /* How much of it does. */
 static inline uint64_t frame_shown_ns(const struct frame *frame, const struct filter *filter)
 {
-	uint64_t begin_ns = MAX(frame->begin_ns, filter->from_ns);
-	uint64_t end_ns = MIN(frame->end_ns, filter->to_ns ?: UINT64_MAX);
-
-	return end_ns - MIN(begin_ns, end_ns);
+	return filter_shown_ns(filter, frame->begin_ns, frame->end_ns);
 }
 
 #endif /* PFMON_VIEW_TRACED_FRAMES_H */
