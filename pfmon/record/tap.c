@@ -29,6 +29,7 @@ struct trailer {
 struct tap_ring {
 	struct perf_event_mmap_page *page;
 	uint64_t head, tail;
+	uint64_t due;		/* what lies before this is for the current drain */
 	struct tap_sample next; /* if @has_next */
 	bool has_next;
 };
@@ -288,17 +289,20 @@ static void find_next(struct tap *tap, struct tap_ring *ring)
 	__atomic_store_n(&ring->page->data_tail, ring->tail, __ATOMIC_RELEASE);
 }
 
+/* NULL once nothing is due. */
 static struct tap_ring *find_earliest(const GPtrArray *rings)
 {
 	struct tap_ring *earliest = NULL;
+	bool is_any_due = false;
 
 	for (size_t i = 0; i < rings->len; i++) {
 		struct tap_ring *ring = rings->pdata[i];
 
+		is_any_due |= ring->has_next && ring->tail <= ring->due;
 		if (ring->has_next && (!earliest || ring->next.time_ns < earliest->next.time_ns))
 			earliest = ring;
 	}
-	return earliest;
+	return is_any_due ? earliest : NULL;
 }
 
 static uint64_t read_losses(const struct tap *tap)
@@ -323,6 +327,19 @@ static void forget_wakeups(const struct tap *tap)
 		continue;
 }
 
+/*
+ * A thread may move to another CPU while the heads are read.  So they are read twice: all that
+ * it did before a record of the first reading is then in the second.
+ */
+static void mark_due(struct tap *tap)
+{
+	for (size_t i = 0; i < tap->rings->len; i++) {
+		struct tap_ring *ring = &g_array_index(tap->rings, struct tap_ring, i);
+
+		ring->due = __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
+	}
+}
+
 uint64_t tap_drain(struct tap *tap, void (*visit)(const struct tap_sample *sample, void *data),
 		   void *data)
 {
@@ -332,11 +349,13 @@ uint64_t tap_drain(struct tap *tap, void (*visit)(const struct tap_sample *sampl
 	struct tap_ring *ring;
 
 	forget_wakeups(tap);
+	mark_due(tap);
 	for (size_t i = 0; i < tap->rings->len; i++) {
 		ring = &g_array_index(tap->rings, struct tap_ring, i);
 		ring->head = __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
 		may_have_lost |= ring->head - ring->tail > tap->ring_size / 2;
-		find_next(tap, ring);
+		if (!ring->has_next)
+			find_next(tap, ring);
 		if (ring->has_next)
 			g_ptr_array_add(busy, ring);
 	}
