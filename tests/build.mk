@@ -44,8 +44,9 @@ $(WORKLOADS): $(O)/%: $(O)/obj/%.o
 	$(call link,$(LIBPMU_LIBS))
 
 $(O)/tests/workloads/named-work $(O)/tests/workloads/area-work: $(O)/libpmu.a
-$(O)/tests/workloads/make-recording: $(O)/libpmu-record.a
-$(O)/tests/workloads/make-recording: private LIBPMU_LIBS += -lzstd
+RECORDING_WORKLOADS := $(addprefix $(O)/tests/workloads/,make-recording many-slices)
+$(RECORDING_WORKLOADS): $(O)/libpmu-record.a
+$(RECORDING_WORKLOADS): private LIBPMU_LIBS += -lzstd
 
 # As by pfmon mem --cflags and --libs, which a cross build could not run.
 EXACT_WORKLOADS := exact-work area-work scatter-pages two-nodes-exact
