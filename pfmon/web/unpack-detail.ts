@@ -20,11 +20,45 @@ const IS_WAIT = 32;
 
 const STATUSES: Status[] = ["exact", "estimated", "partial", "unavailable"];
 
-function readText(input: Varints, { texts }: Dictionary): string | null {
+// One slice's numbers.  Past the last they read as 0, which always stands for nothing.
+export class Fields {
+	private at = 0;
+
+	constructor(private readonly numbers: Float64Array) {}
+
+	next(): number {
+		return this.numbers[this.at++] ?? 0;
+	}
+
+	// 0 stands for null, and any other number is one too high.
+	optional(): number | null {
+		const value = this.next();
+
+		return value ? value - 1 : null;
+	}
+}
+
+// A row gives how many numbers each slice has, then the first of each, and so on.
+export function readFields(input: Varints, length: number): (index: number) => Fields {
+	const ends = input.sums(length);
+	const numbers = new Float64Array(ends[length - 1] ?? 0);
+	const first = (index: number) => ends[index - 1] ?? 0;
+
+	for (let nth = 0, nrLeft = numbers.length; nrLeft; nth++) {
+		for (let i = 0; i < length; i++) {
+			if (first(i) + nth >= (ends[i] ?? 0)) continue;
+			numbers[first(i) + nth] = input.next();
+			nrLeft--;
+		}
+	}
+	return (index) => new Fields(numbers.subarray(first(index), ends[index]));
+}
+
+function readText(input: Fields, { texts }: Dictionary): string | null {
 	return texts[input.optional() ?? -1] ?? null;
 }
 
-function readCount(input: Varints, dictionary: Dictionary): Count {
+function readCount(input: Fields, dictionary: Dictionary): Count {
 	const key = input.next();
 	const { name = "", unit = "", scale = 1 } = dictionary.events[key >> 2] ?? {};
 	const status = STATUSES[key & 3] ?? "unavailable";
@@ -34,7 +68,7 @@ function readCount(input: Varints, dictionary: Dictionary): Count {
 	return { event: name, unit, value: status === "unavailable" ? null : value, status, detail };
 }
 
-function readMpiCall(input: Varints, dictionary: Dictionary): MpiCall {
+function readMpiCall(input: Fields, dictionary: Dictionary): MpiCall {
 	return {
 		sent: input.next(),
 		received: input.next(),
@@ -43,7 +77,7 @@ function readMpiCall(input: Varints, dictionary: Dictionary): MpiCall {
 	};
 }
 
-function readWait(input: Varints, begin: number, dictionary: Dictionary): Wait {
+function readWait(input: Fields, begin: number, dictionary: Dictionary): Wait {
 	const kind = readText(input, dictionary) ?? "";
 	const address = input.next();
 	const object = address ? `${kind} 0x${address.toString(16)}` : kind;
@@ -55,8 +89,7 @@ function readWait(input: Varints, begin: number, dictionary: Dictionary): Wait {
 	return { object, waker, wakerTid, wakerRunning, wokenAt: delay === null ? null : begin + delay };
 }
 
-// An empty input reads as zeroes, which is a slice with nothing to add.
-export function readDetail(input: Varints, begin: number, dictionary: Dictionary): SliceDetail {
+export function readDetail(input: Fields, begin: number, dictionary: Dictionary): SliceDetail {
 	const flags = input.next();
 
 	return {

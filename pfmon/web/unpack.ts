@@ -2,7 +2,7 @@
 // Reads the timeline's columns, in the order in which export/html/ writes them.
 
 import type { Counter, Instants, Lane, Messages, Row, Timeline } from "./data";
-import { type Dictionary, readDetail } from "./unpack-detail";
+import { type Dictionary, type Fields, readDetail, readFields } from "./unpack-detail";
 import { Varints } from "./varints";
 
 // How many there are, and the byte at which their columns begin.
@@ -39,18 +39,16 @@ function readSpans(input: Varints, length: number): Pick<Row, "length" | "begin"
 	return { length, begin, end };
 }
 
-// Details stay packed, behind a column of their sizes, until one is asked for.
+// Details stay packed until one of the row's is asked for.
 function readRow(bytes: Uint8Array, { length, at }: Extent, dictionary: Dictionary): Row {
 	const input = new Varints(bytes, at);
 	const spans = readSpans(input, length);
 	const label = input.indices(length);
-	let ends: Float64Array | undefined;
+	let fieldsOf: ((index: number) => Fields) | undefined;
 
 	function detail(index: number) {
-		ends ??= input.sums(length);
-		const packed = bytes.subarray(input.at + (ends[index - 1] ?? 0), input.at + (ends[index] ?? 0));
-
-		return readDetail(new Varints(packed), spans.begin[index] ?? 0, dictionary);
+		fieldsOf ??= readFields(input, length);
+		return readDetail(fieldsOf(index), spans.begin[index] ?? 0, dictionary);
 	}
 	return { ...spans, label, detail };
 }

@@ -4,7 +4,7 @@
 export class Varints {
 	constructor(
 		private readonly bytes: Uint8Array,
-		public at = 0,
+		private at = 0,
 	) {}
 
 	next(): number {
@@ -21,13 +21,6 @@ export class Varints {
 	// The sign comes first, as a number of its own.
 	signed(): number {
 		return this.next() ? -this.next() : this.next();
-	}
-
-	// 0 stands for null, and any other number is one too high.
-	optional(): number | null {
-		const value = this.next();
-
-		return value ? value - 1 : null;
 	}
 
 	indices(length: number): Uint32Array {

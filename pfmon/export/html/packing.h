@@ -19,6 +19,11 @@ static inline void pack_number(GString *bytes, uint64_t number)
 	g_string_append_c(bytes, (char)number);
 }
 
+static inline bool ends_number(char byte)
+{
+	return !(byte & 0x80);
+}
+
 static inline void pack_signed(GString *bytes, int64_t number)
 {
 	pack_number(bytes, number < 0);

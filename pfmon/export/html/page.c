@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
+#define ZLIB_CONST
 #include <zlib.h>
 
 #include "export/html/bundle.h"
 #include "export/html/page.h"
 
 #define SHA256_SIZE 32
+#define MEMORY_LEVEL 7
 
 /* The policy names the one script and the one style that may take effect. */
 static char *hash_of(const char *text)
@@ -37,17 +39,28 @@ static void put_head(FILE *out)
 		script_hash, style_hash, html_style, html_script);
 }
 
-static void put_block(FILE *out, const char *id, GBytes *bytes)
+static GBytes *compress_bytes(GBytes *bytes, int strategy)
 {
-	uLongf size = compressBound(g_bytes_get_size(bytes));
-	g_autofree Bytef *deflated = g_malloc(size);
-	g_autofree char *text = NULL;
+	z_stream stream = { .next_in = g_bytes_get_data(bytes, NULL),
+			    .avail_in = g_bytes_get_size(bytes) };
+	Bytef *deflated;
 
-	/* With that much room it fails only for lack of memory, where GLib aborts too. */
-	if (compress2(deflated, &size, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
-		      Z_BEST_SPEED) != Z_OK)
+	if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, MEMORY_LEVEL, strategy))
 		g_error("no memory to compress the report");
-	text = g_base64_encode(deflated, size);
+	stream.avail_out = deflateBound(&stream, stream.avail_in);
+	stream.next_out = deflated = g_malloc(stream.avail_out);
+	if (deflate(&stream, Z_FINISH) != Z_STREAM_END || stream.total_in != g_bytes_get_size(bytes))
+		g_error("the report is too large; narrow it with --rank, --from or --to");
+	deflateEnd(&stream);
+	return g_bytes_new_take(deflated, stream.total_out);
+}
+
+static void put_block(FILE *out, const char *id, GBytes *bytes, int strategy)
+{
+	g_autoptr(GBytes) deflated = compress_bytes(bytes, strategy);
+	g_autofree char *text = g_base64_encode(g_bytes_get_data(deflated, NULL),
+						g_bytes_get_size(deflated));
+
 	fprintf(out, "<script type=\"application/octet-stream\" id=\"%s\">%s</script>\n", id, text);
 }
 
@@ -57,7 +70,8 @@ void page_write(FILE *out, GBytes *json, GBytes *columns)
 	put_head(out);
 	fputs("<body>\n<noscript>This report needs JavaScript. It makes no request.</noscript>\n",
 	      out);
-	put_block(out, "pfmon-report", json);
-	put_block(out, "pfmon-columns", columns);
+	put_block(out, "pfmon-report", json, Z_DEFAULT_STRATEGY);
+	/* A column is either constant or noise, so looking for matches would only take time. */
+	put_block(out, "pfmon-columns", columns, Z_RLE);
 	fputs("</body>\n</html>\n", out);
 }

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include "export/html/detail.h"
 #include "export/html/rows.h"
 #include "export/html/strip.h"
 
@@ -69,22 +68,59 @@ static const struct item *item_at(const GArray *row, guint nth)
 	return &g_array_index(row, struct item, row->len - 1 - nth);
 }
 
+/* What is left to pack of one slice's details. */
+struct rest {
+	const char *next;
+	const char *end;
+};
+
+static struct rest details_of(const struct item *item)
+{
+	const char *first = item->strip->details->str + item->bar->detail;
+
+	return (struct rest){ first, first + strip_detail_size(item->strip, item->bar) };
+}
+
+static guint count_numbers(struct rest rest)
+{
+	guint nr = 0;
+
+	while (rest.next < rest.end)
+		nr += ends_number(*rest.next++);
+	return nr;
+}
+
+/* Moves one number of each to @columns, and gives how many have more. */
+static guint pack_next_numbers(GString *columns, struct rest *rests, guint nr)
+{
+	guint nr_left = 0;
+
+	for (guint i = 0; i < nr; i++) {
+		struct rest rest = rests[i];
+
+		do
+			g_string_append_c(columns, *rest.next);
+		while (!ends_number(*rest.next++));
+		if (rest.next < rest.end)
+			rests[nr_left++] = rest;
+	}
+	return nr_left;
+}
+
+/* How many numbers each has, then the first of each, and so on: like ones compress best together. */
 static void pack_details(GString *columns, const GArray *row)
 {
-	g_autoptr(GString) details = g_string_new(NULL);
+	g_autofree struct rest *rests = g_new(struct rest, row->len);
+	guint nr = 0;
 
 	for (guint i = 0; i < row->len; i++) {
-		const struct item *item = item_at(row, i);
-		size_t before = details->len;
+		guint nr_numbers = count_numbers(rests[nr] = details_of(item_at(row, i)));
 
-		if (item->bar->nr_slices > 1)
-			detail_pack_merged(details, item->bar->nr_slices);
-		else
-			g_string_append_len(details, item->strip->details->str + item->bar->detail,
-					    (gssize)strip_detail_size(item->strip, item->bar));
-		pack_number(columns, details->len - before);
+		pack_number(columns, nr_numbers);
+		nr += !!nr_numbers;
 	}
-	g_string_append_len(columns, details->str, (gssize)details->len);
+	while (nr)
+		nr = pack_next_numbers(columns, rests, nr);
 }
 
 static void pack_row(GString *columns, const GArray *row)

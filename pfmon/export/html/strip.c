@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include <stdbool.h>
-
+#include "export/html/detail.h"
 #include "export/html/strip.h"
 
 struct strip *strip_new(void)
@@ -79,6 +78,7 @@ void strip_add(struct strip *strip, struct bar bar, uint64_t grain_ns)
 	}
 	bar.detail = strip_bar(strip, nr)->detail;
 	g_string_truncate(strip->details, bar.detail);
+	detail_pack_merged(strip->details, bar.nr_slices);
 	*strip_bar(strip, nr) = bar;
 	g_array_set_size(strip->bars, nr + 1);
 }
