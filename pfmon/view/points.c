@@ -5,11 +5,19 @@
 #include "model/reading.h"
 #include "view/points.h"
 
+#define NR_RECENT 64
+
+struct recent {
+	const struct name *name;
+	uint32_t id;
+};
+
 /* One track's way into the tally. */
 struct feed {
 	struct region_thread *thread;
-	GHashTable *ids; /* the tally's, by name */
-	guint *places;	 /* of the track's events in @reading */
+	GHashTable *ids;		 /* the tally's, by name */
+	struct recent recent[NR_RECENT]; /* a cache of those */
+	guint *places;			 /* of the track's events in @reading */
 	struct tally reading[];
 };
 
@@ -83,7 +91,7 @@ static void close_feed(struct points *points, struct feed *feed)
 	g_free(feed);
 }
 
-static uint32_t id_of(struct feed *feed, const struct name *name)
+static uint32_t look_up(struct feed *feed, const struct name *name)
 {
 	void *id;
 
@@ -93,6 +101,15 @@ static uint32_t id_of(struct feed *feed, const struct name *name)
 		check(region_thread_add_name(feed->thread, name->text));
 	}
 	return GPOINTER_TO_UINT(id);
+}
+
+static uint32_t id_of(struct feed *feed, const struct name *name)
+{
+	struct recent *recent = &feed->recent[name->index % NR_RECENT];
+
+	if (recent->name != name)
+		*recent = (struct recent){ name, look_up(feed, name) };
+	return recent->id;
 }
 
 static int add_point(struct feed *feed, const struct track *track, const struct pmu_record *record)

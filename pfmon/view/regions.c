@@ -135,6 +135,12 @@ static struct table *finish_regions(void *state)
 	return table;
 }
 
+static void hear_marks(void *points, const struct track *track, const struct pmu_record *record)
+{
+	if (record->kind == PMU_RECORD_MARK || record->kind == PMU_RECORD_TRACK_END)
+		points_hear(points, track, record);
+}
+
 static struct table *finish_marks(void *state)
 {
 	struct points *points = state;
@@ -173,6 +179,6 @@ const struct view view_marks = {
 	.groupings = groupings,
 	.may_be_default = true,
 	.open = points_open,
-	.hear = points_hear,
+	.hear = hear_marks,
 	.finish = finish_marks,
 };

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "export/html/dictionary.h"
 
+#define NR_RECENT 1021
+
 struct label {
 	const char *kind;
 	const char *name;
@@ -10,6 +12,7 @@ struct label {
 struct dictionary {
 	GPtrArray *labels;
 	GHashTable *label_set;
+	struct label recent[NR_RECENT]; /* a cache, by the address of the name */
 	GPtrArray *texts;
 	GHashTable *text_numbers;
 };
@@ -28,7 +31,7 @@ static gboolean labels_are_equal(const void *one, const void *other)
 
 struct dictionary *dictionary_new(void)
 {
-	struct dictionary *dictionary = g_new(struct dictionary, 1);
+	struct dictionary *dictionary = g_new0(struct dictionary, 1);
 
 	dictionary->labels = g_ptr_array_new_with_free_func(g_free);
 	dictionary->label_set = g_hash_table_new(hash_label, labels_are_equal);
@@ -46,7 +49,7 @@ void dictionary_free(struct dictionary *dictionary)
 	g_free(dictionary);
 }
 
-guint dictionary_label(struct dictionary *dictionary, const char *kind, const char *name)
+static guint look_up_label(struct dictionary *dictionary, const char *kind, const char *name)
 {
 	struct label wanted = { kind, name, dictionary->labels->len };
 	struct label *label = g_hash_table_lookup(dictionary->label_set, &wanted);
@@ -57,6 +60,15 @@ guint dictionary_label(struct dictionary *dictionary, const char *kind, const ch
 		g_hash_table_add(dictionary->label_set, label);
 	}
 	return label->index;
+}
+
+guint dictionary_label(struct dictionary *dictionary, const char *kind, const char *name)
+{
+	struct label *recent = &dictionary->recent[(uintptr_t)name % NR_RECENT];
+
+	if (recent->name != name || recent->kind != kind)
+		*recent = (struct label){ kind, name, look_up_label(dictionary, kind, name) };
+	return recent->index;
 }
 
 guint dictionary_text(struct dictionary *dictionary, const char *text)

@@ -36,7 +36,7 @@ struct lanes {
 	struct dictionary *dictionary;
 	struct counters *counters;
 	GPtrArray *all;
-	GHashTable *by_thread;
+	GPtrArray *by_thread;
 	GPtrArray *strips[NR_BANDS]; /* by track */
 	struct dots marks;
 	struct dots samples;
@@ -60,14 +60,17 @@ static void free_lane(void *data)
 static struct lane *reach(struct lanes *lanes, const struct thread *thread, uint64_t begin_ns,
 			  uint64_t end_ns)
 {
-	struct lane *lane = g_hash_table_lookup(lanes->by_thread, thread);
+	struct lane *lane;
 
+	if (thread->index >= lanes->by_thread->len)
+		g_ptr_array_set_size(lanes->by_thread, (gint)thread->index + 1);
+	lane = lanes->by_thread->pdata[thread->index];
 	if (!lane) {
 		lane = g_new(struct lane, 1);
 		*lane = (struct lane){ thread, begin_ns, .end_ns = end_ns };
 		for (int band = 0; band < NR_BANDS; band++)
 			lane->strips[band] = g_ptr_array_new();
-		g_hash_table_insert(lanes->by_thread, (void *)thread, lane);
+		lanes->by_thread->pdata[thread->index] = lane;
 		g_ptr_array_add(lanes->all, lane);
 	}
 	lane->begin_ns = MIN(lane->begin_ns, begin_ns);
@@ -130,6 +133,10 @@ static void add_slice(void *data, const struct slice *slice)
 
 	if (slice->call || slice->function)
 		counters_add_call(lanes->counters, slice);
+	/* The thread that holds the others up may itself never wait. */
+	if (slice->wait && slice->wait->waker &&
+	    filter_passes_thread(&lanes->recording->filter, slice->wait->waker))
+		reach(lanes, slice->wait->waker, slice->wait->woken_ns, slice->wait->woken_ns);
 	add_bar(lanes, slice->wait ? BAND_WAITS : BAND_SLICES, slice);
 }
 
@@ -175,7 +182,7 @@ struct lanes *lanes_new(const struct recording *recording, const struct view_opt
 	lanes->dictionary = dictionary_new();
 	lanes->counters = counters_new(&recording->filter, options);
 	lanes->all = g_ptr_array_new_with_free_func(free_lane);
-	lanes->by_thread = g_hash_table_new(NULL, NULL);
+	lanes->by_thread = g_ptr_array_new();
 	for (int band = 0; band < NR_BANDS; band++)
 		lanes->strips[band] = g_ptr_array_new_with_free_func(strip_free);
 	dots_init(&lanes->marks);
@@ -191,7 +198,7 @@ void lanes_free(struct lanes *lanes)
 	dots_release(&lanes->marks);
 	for (int band = 0; band < NR_BANDS; band++)
 		g_ptr_array_unref(lanes->strips[band]);
-	g_hash_table_unref(lanes->by_thread);
+	g_ptr_array_unref(lanes->by_thread);
 	g_ptr_array_unref(lanes->all);
 	counters_free(lanes->counters);
 	dictionary_free(lanes->dictionary);

@@ -5,7 +5,7 @@
 #include "export/html/bundle.h"
 #include "export/html/page.h"
 
-#define SHA256_SIZE 32
+#define SHA256_SIZE  32
 #define MEMORY_LEVEL 7
 
 /* The policy names the one script and the one style that may take effect. */
@@ -49,7 +49,8 @@ static GBytes *compress_bytes(GBytes *bytes, int strategy)
 		g_error("no memory to compress the report");
 	stream.avail_out = deflateBound(&stream, stream.avail_in);
 	stream.next_out = deflated = g_malloc(stream.avail_out);
-	if (deflate(&stream, Z_FINISH) != Z_STREAM_END || stream.total_in != g_bytes_get_size(bytes))
+	if (deflate(&stream, Z_FINISH) != Z_STREAM_END ||
+	    stream.total_in != g_bytes_get_size(bytes))
 		g_error("the report is too large; narrow it with --rank, --from or --to");
 	deflateEnd(&stream);
 	return g_bytes_new_take(deflated, stream.total_out);
