@@ -43,13 +43,15 @@ export function readFields(input: Varints, length: number): (index: number) => F
 	const ends = input.sums(length);
 	const numbers = new Float64Array(ends[length - 1] ?? 0);
 	const first = (index: number) => ends[index - 1] ?? 0;
+	let unfinished = new Uint32Array(length).map((_, index) => index);
 
-	for (let nth = 0, nrLeft = numbers.length; nrLeft; nth++) {
-		for (let i = 0; i < length; i++) {
-			if (first(i) + nth >= (ends[i] ?? 0)) continue;
-			numbers[first(i) + nth] = input.next();
-			nrLeft--;
-		}
+	for (let nth = 0; unfinished.length; nth++) {
+		unfinished = unfinished.filter((index) => first(index) + nth < (ends[index] ?? 0));
+		const column = input.planes(unfinished.length);
+
+		unfinished.forEach((index, i) => {
+			numbers[first(index) + nth] = column[i] ?? 0;
+		});
 	}
 	return (index) => new Fields(numbers.subarray(first(index), ends[index]));
 }

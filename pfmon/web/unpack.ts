@@ -25,10 +25,9 @@ type PackedLane = Pick<Lane, "name" | "pid" | "tid" | "rank" | "begin" | "end"> 
 export type PackedTimeline = Omit<Timeline, "lanes" | "messages"> &
 	Dictionary & { lanes: PackedLane[]; messages: Extent };
 
-// The gaps before them, then their durations.
-function readSpans(input: Varints, length: number): Pick<Row, "length" | "begin" | "end"> {
-	const begin = input.numbers(length);
-	const end = input.numbers(length);
+// Turns the gaps before them and their durations into times, in place.
+function toSpans(begin: Float64Array, end: Float64Array): Pick<Row, "length" | "begin" | "end"> {
+	const length = begin.length;
 
 	for (let i = 0, time = 0; i < length; i++) {
 		time += begin[i] ?? 0;
@@ -42,8 +41,8 @@ function readSpans(input: Varints, length: number): Pick<Row, "length" | "begin"
 // Details stay packed until one of the row's is asked for.
 function readRow(bytes: Uint8Array, { length, at }: Extent, dictionary: Dictionary): Row {
 	const input = new Varints(bytes, at);
-	const spans = readSpans(input, length);
 	const label = input.indices(length);
+	const spans = toSpans(input.planes(length), input.planes(length));
 	let fieldsOf: ((index: number) => Fields) | undefined;
 
 	function detail(index: number) {
@@ -64,7 +63,7 @@ function readInstants(bytes: Uint8Array, { length, at }: Extent): Instants {
 function readCounter(bytes: Uint8Array, packed: PackedCounter, { events }: Dictionary): Counter {
 	const { name = "", unit = "", scale = 1 } = events[packed.event] ?? {};
 	const input = new Varints(bytes, packed.at);
-	const spans = readSpans(input, packed.length);
+	const spans = toSpans(input.numbers(packed.length), input.numbers(packed.length));
 	const value = input.numbers(packed.length).map((count) => count * scale);
 
 	return { ...spans, event: name, unit, status: packed.status, value };

@@ -37,6 +37,29 @@ export class Varints {
 		return column;
 	}
 
+	// The first byte of each number, then the second of those that have one, and so on.
+	planes(length: number): Float64Array {
+		const column = new Float64Array(length);
+		const unfinished = new Uint32Array(length);
+
+		for (let i = 0; i < length; i++) unfinished[i] = i;
+		for (let weight = 1, nr = length; nr; weight *= 0x80) {
+			const plane = this.bytes.subarray(this.at, this.at + nr);
+
+			this.at += nr;
+			nr = 0;
+			for (let i = 0; i < plane.length; i++) {
+				const byte = plane[i] ?? 0;
+				const index = unfinished[i] ?? 0;
+
+				column[index] = (column[index] ?? 0) + (byte & 0x7f) * weight;
+				unfinished[nr] = index;
+				nr += byte >> 7;
+			}
+		}
+		return column;
+	}
+
 	// Of differences, each from the one before.
 	sums(length: number): Float64Array {
 		const column = new Float64Array(length);

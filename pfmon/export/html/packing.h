@@ -24,6 +24,20 @@ static inline bool ends_number(char byte)
 	return !(byte & 0x80);
 }
 
+/* Advances @next past it. */
+static inline uint64_t unpack_number(const char **next)
+{
+	uint64_t number = 0;
+
+	for (int shift = 0;; shift += 7) {
+		char byte = *(*next)++;
+
+		number |= (uint64_t)(byte & 0x7f) << shift;
+		if (ends_number(byte))
+			return number;
+	}
+}
+
 static inline void pack_signed(GString *bytes, int64_t number)
 {
 	pack_number(bytes, number < 0);

@@ -90,19 +90,37 @@ static guint count_numbers(struct rest rest)
 	return nr;
 }
 
-/* Moves one number of each to @columns, and gives how many have more. */
-static guint pack_next_numbers(GString *columns, struct rest *rests, guint nr)
+/*
+ * The varints of @numbers, which it destroys: the first byte of each, then the second of those
+ * that have one, and so on.  Low bytes are noise and high ones are not, so they compress best apart.
+ */
+static void pack_planes(GString *columns, uint64_t *numbers, guint nr)
+{
+	while (nr) {
+		size_t start = columns->len;
+		char *plane = g_string_set_size(columns, start + nr)->str + start;
+		guint nr_left = 0;
+
+		for (guint i = 0; i < nr; i++) {
+			uint64_t high = numbers[i] >> 7;
+
+			plane[i] = (char)(high ? numbers[i] | 0x80 : numbers[i]);
+			numbers[nr_left] = high;
+			nr_left += !!high;
+		}
+		nr = nr_left;
+	}
+}
+
+/* Takes one number from each, and gives how many have more. */
+static guint take_numbers(uint64_t *numbers, struct rest *rests, guint nr)
 {
 	guint nr_left = 0;
 
 	for (guint i = 0; i < nr; i++) {
-		struct rest rest = rests[i];
-
-		do
-			g_string_append_c(columns, *rest.next);
-		while (!ends_number(*rest.next++));
-		if (rest.next < rest.end)
-			rests[nr_left++] = rest;
+		numbers[i] = unpack_number(&rests[i].next);
+		if (rests[i].next < rests[i].end)
+			rests[nr_left++] = rests[i];
 	}
 	return nr_left;
 }
@@ -110,6 +128,7 @@ static guint pack_next_numbers(GString *columns, struct rest *rests, guint nr)
 /* How many numbers each has, then the first of each, and so on: like ones compress best together. */
 static void pack_details(GString *columns, const GArray *row)
 {
+	g_autofree uint64_t *numbers = g_new(uint64_t, row->len);
 	g_autofree struct rest *rests = g_new(struct rest, row->len);
 	guint nr = 0;
 
@@ -119,19 +138,31 @@ static void pack_details(GString *columns, const GArray *row)
 		pack_number(columns, nr_numbers);
 		nr += !!nr_numbers;
 	}
-	while (nr)
-		nr = pack_next_numbers(columns, rests, nr);
+	while (nr) {
+		guint nr_left = take_numbers(numbers, rests, nr);
+
+		pack_planes(columns, numbers, nr);
+		nr = nr_left;
+	}
 }
 
 static void pack_row(GString *columns, const GArray *row)
 {
-	for (guint i = 0; i < row->len; i++)
-		pack_number(columns, item_at(row, i)->bar->begin_ns -
-					     (i ? item_at(row, i - 1)->bar->end_ns : 0));
-	for (guint i = 0; i < row->len; i++)
-		pack_number(columns, item_at(row, i)->bar->end_ns - item_at(row, i)->bar->begin_ns);
-	for (guint i = 0; i < row->len; i++)
-		pack_number(columns, item_at(row, i)->bar->label);
+	g_autofree uint64_t *gaps = g_new(uint64_t, row->len);
+	g_autofree uint64_t *durations = g_new(uint64_t, row->len);
+	uint64_t end_ns = 0;
+	guint nr = row->len;
+
+	for (guint i = 0; i < nr; i++) {
+		const struct bar *bar = item_at(row, i)->bar;
+
+		pack_number(columns, bar->label);
+		gaps[i] = bar->begin_ns - end_ns;
+		durations[i] = bar->end_ns - bar->begin_ns;
+		end_ns = bar->end_ns;
+	}
+	pack_planes(columns, gaps, nr);
+	pack_planes(columns, durations, nr);
 	pack_details(columns, row);
 }
 
