@@ -85,15 +85,15 @@ test_tables_are_those_of_json() {
 	decode
 	expect_data '.tables.regions.rows | length > 0' true
 	for table in $(jq -r '.tables | keys[]' data.json); do
-		pfmon report --format=json --view="${table%:*}" \
-			$(echo "$table" | sed -n 's/.*:/--by=/p') >view.json
+		by=$(echo "$table" | sed -n 's/.*:/--by=/p')
+		pfmon report --format=json --view="${table%:*}" ${by:+"$by"} >view.json
 		expect_data ".tables[\"$table\"].rows" "$(jq -c .rows view.json)"
 	done
 }
 
 test_filters_narrow_the_timeline() {
 	describe_work
-	decode --thread=7 --from=3500ns --to=6us
+	decode --thread=7 --from=0.0000035 --to=0.000006
 	expect_data "[.timeline.lanes[].slices | $spans]" '[["outer 1000-8000","solve 4000-5000"]]'
 	expect_data '[.timeline.begin, .timeline.end, .run.isFiltered]' '[3500,6000,true]'
 }

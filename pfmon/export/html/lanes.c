@@ -275,7 +275,7 @@ static void put_times(struct json *json, const struct lanes *lanes)
 static void put_links(const struct packing *packing, struct lanes *lanes)
 {
 	guint nr_threads = lanes->recording->threads->len;
-	g_autofree guint *lane_of_thread = g_new(guint, nr_threads);
+	guint *lane_of_thread = g_new(guint, nr_threads);
 
 	for (guint i = 0; i < nr_threads; i++)
 		lane_of_thread[i] = NO_LANE;
@@ -289,6 +289,7 @@ static void put_links(const struct packing *packing, struct lanes *lanes)
 			json_uint(packing->json, NULL, lane_of_thread[i]);
 	json_close(packing->json, ']');
 	arrows_put(packing, "messages", &lanes->arrows, lane_of_thread);
+	g_free(lane_of_thread);
 }
 
 static void tell_sifting(GString *text, const struct sieve *sieve, const char *what)

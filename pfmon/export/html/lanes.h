@@ -10,7 +10,7 @@ struct lanes *lanes_new(const struct recording *recording, const struct view_opt
 void lanes_free(struct lanes *lanes);
 
 /* For a listener. */
-void lanes_hear(void *lanes, const struct track *track, const struct pmu_record *record);
+void lanes_hear(void *data, const struct track *track, const struct pmu_record *record);
 
 /* Writes the PackedTimeline of pfmon/web/unpack.ts, and adds to @notes what it leaves out. */
 void lanes_put(const struct packing *packing, const char *key, struct lanes *lanes,

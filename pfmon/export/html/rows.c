@@ -128,8 +128,8 @@ static guint take_numbers(uint64_t *numbers, struct rest *rests, guint nr)
 /* How many numbers each has, then the first of each, and so on: like ones compress best together. */
 static void pack_details(GString *columns, const GArray *row)
 {
-	g_autofree uint64_t *numbers = g_new(uint64_t, row->len);
-	g_autofree struct rest *rests = g_new(struct rest, row->len);
+	uint64_t *numbers = g_new(uint64_t, row->len);
+	struct rest *rests = g_new(struct rest, row->len);
 	guint nr = 0;
 
 	for (guint i = 0; i < row->len; i++) {
@@ -144,12 +144,14 @@ static void pack_details(GString *columns, const GArray *row)
 		pack_planes(columns, numbers, nr);
 		nr = nr_left;
 	}
+	g_free(rests);
+	g_free(numbers);
 }
 
 static void pack_row(GString *columns, const GArray *row)
 {
-	g_autofree uint64_t *gaps = g_new(uint64_t, row->len);
-	g_autofree uint64_t *durations = g_new(uint64_t, row->len);
+	uint64_t *gaps = g_new(uint64_t, row->len);
+	uint64_t *durations = g_new(uint64_t, row->len);
 	uint64_t end_ns = 0;
 	guint nr = row->len;
 
@@ -163,6 +165,8 @@ static void pack_row(GString *columns, const GArray *row)
 	}
 	pack_planes(columns, gaps, nr);
 	pack_planes(columns, durations, nr);
+	g_free(durations);
+	g_free(gaps);
 	pack_details(columns, row);
 }
 
