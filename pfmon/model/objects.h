@@ -42,6 +42,7 @@ struct event {
 };
 
 struct module {
+	uint64_t built_ns; /* the time of the first copy that was met, or 0 */
 	guint index;
 	enum pmu_module_kind kind;
 	const char *path;

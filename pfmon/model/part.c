@@ -48,6 +48,7 @@ static void define_event(struct part *part, const struct pmu_record *record)
 static void define_module(struct part *part, const struct pmu_record *record)
 {
 	struct module module = {
+		.built_ns = record->fields[PMU_MODULE_MTIME_NS],
 		.kind = MIN(record->fields[PMU_MODULE_KIND], PMU_MODULE_MEMORY),
 		.path = text_or_unknown(part, record->texts[PMU_MODULE_PATH]),
 		.build_id = pool_text(part->pool, record->texts[PMU_MODULE_BUILD_ID]),

@@ -12,7 +12,7 @@ START = "host cpus=1 box\nthread pid=1 tid=1 app\ntrack pid=1 tid=1\n"
 
 def regions(names):
     return "".join(
-        f"begin time={i}000000 {quote(name)}\nend time={i}900000 {quote(name)}\n"
+        f"begin track=1 time={i}000000 {quote(name)}\nend time={i}900000 {quote(name)}\n"
         for i, name in enumerate(names, 1)
     )
 
@@ -31,7 +31,7 @@ def test_names_stay_text_in_every_panel(page):
         f"mark {text}\nsample event=1 period=1 repeat=30 frames=main;{text}\nexit\n"
     )
     assert MARKUP in page.text("#notes")
-    assert MARKUP in page.texts("#timeline")[0], page.text("#timeline")
+    assert MARKUP in page.texts("#timeline")[0]
     assert "<img src=x" in page.text("#header h1")
     assert any(MARKUP in page.texts("#overview")[0] for _ in each_tab(page))
     for _ in each_tab(page):

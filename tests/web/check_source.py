@@ -3,6 +3,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 from browser import TOP, run
@@ -130,3 +131,16 @@ def test_a_file_that_cannot_be_trusted_says_why(page):
     os.mkfifo(source)
     page.report()
     assert "not found" in page.text("#source")
+
+
+def test_a_bad_source_dir_is_refused_and_spares_the_old_report(page):
+    page.show("host cpus=1 box\nexit\n")
+    before = Path("report.html").read_bytes()
+    for options, complaint in [
+        (["--format=html", "--source-dir=nowhere"], "'nowhere' is not a directory"),
+        (["--format=json", "--source-dir=."], "is for --format=html"),
+    ]:
+        command = ["pfmon", "report", "-o", "report.html", *options]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert done.returncode == 125 and complaint in done.stderr, done
+        assert Path("report.html").read_bytes() == before

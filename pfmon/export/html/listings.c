@@ -51,7 +51,7 @@ static struct listing *listing_of(struct listings *listings, const char *path,
 	if (listing)
 		return listing;
 	listing = g_new(struct listing, 1);
-	*listing = (struct listing){ listings->files->len, path, module->mtime_ns,
+	*listing = (struct listing){ listings->files->len, path, module->built_ns,
 				     g_tree_new(compare_lines) };
 	g_ptr_array_add(listings->files, listing);
 	g_hash_table_insert(listings->by_path, (void *)path, listing);

@@ -67,7 +67,7 @@ export class Code {
 	}
 
 	private row(pieces: Piece[], number: number): HTMLElement {
-		const { marked } = this;
+		const marked = this.marked;
 		const isMarked = marked !== null && number >= marked.line && number <= marked.last_line;
 		const tokens = pieces.map(({ text, type }) =>
 			type ? el("span", `token-${type}`, text) : text,
