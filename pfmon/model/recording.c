@@ -79,19 +79,10 @@ bool recording_includes_file(const struct recording *recording, const struct sta
 	       (includes_file(recording->parts, file) || includes_file(recording->strangers, file));
 }
 
-static bool passes(const struct filter *filter, const struct track *track,
-		   const struct pmu_record *record)
-{
-	if (record->kind == PMU_RECORD_SAMPLE || record->kind == PMU_RECORD_MARK)
-		return filter_passes_time(filter, record->time_ns) &&
-		       filter_passes_thread(filter, track->thread);
-	return !record->track || filter_passes_thread(filter, track->thread);
-}
-
 static void tell(const struct pass *pass, const struct track *track,
 		 const struct pmu_record *record)
 {
-	bool is_wanted = passes(&pass->recording->filter, track, record);
+	bool is_wanted = filter_passes_record(&pass->recording->filter, track, record);
 
 	for (size_t i = 0; i < pass->nr_listeners; i++)
 		if (is_wanted || pass->listeners[i].hears_all)

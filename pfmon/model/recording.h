@@ -48,6 +48,16 @@ static inline uint64_t filter_shown_ns(const struct filter *filter, uint64_t beg
 	return end_ns - MIN(begin_ns, end_ns);
 }
 
+/* What a listener hears, unless it hears all. */
+static inline bool filter_passes_record(const struct filter *filter, const struct track *track,
+					const struct pmu_record *record)
+{
+	if (record->kind == PMU_RECORD_SAMPLE || record->kind == PMU_RECORD_MARK)
+		return filter_passes_time(filter, record->time_ns) &&
+		       filter_passes_thread(filter, track->thread);
+	return !record->track || filter_passes_thread(filter, track->thread);
+}
+
 static inline bool filter_is_set(const struct filter *filter)
 {
 	return filter->tids || filter->ranks || filter->from_ns || filter->to_ns;

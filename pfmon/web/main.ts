@@ -6,6 +6,8 @@ import "./widgets.css";
 import type { Report } from "./data";
 import { loadReport } from "./decode";
 import { emptyState, fill } from "./dom";
+import { mountFindings } from "./overview/findings";
+import { mountOverview } from "./overview/overview";
 import { SelectionStore } from "./selection";
 import { mountHeader, mountNotes } from "./shell/header";
 import { listenToKeys } from "./shell/keys";
@@ -21,6 +23,8 @@ type Mount = (root: HTMLElement, report: Report, store: SelectionStore) => void;
 const PANELS: [keyof Regions, Mount][] = [
 	["header", mountHeader],
 	["notes", mountNotes],
+	["findings", mountFindings],
+	["overview", mountOverview],
 	["timeline", mountTimeline],
 	["sidebar", mountSidebar],
 	["source", mountSource],

@@ -49,6 +49,7 @@ in_every_way() {
 		--view=callees --view=stacks --view=regions --view=marks --view=summary \
 		--view=mpi --view=messages --view=sizes --view=late-senders --view=imbalance \
 		--view=functions --view=graph --view=paths --view=trace --view=left-out \
+		--view=findings \
 		--view=sync --by=object --by=waker --by=wait --view=mem --by=page --by=node; do
 		for format in text csv json; do
 			"$@" "$way" --format=$format

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "export/html/tables.h"
 #include "export/json.h"
+#include "view/findings/findings.h"
 
 struct choice {
 	const struct view *view;
@@ -35,6 +36,7 @@ struct tables {
 	struct view_options options[NR_CHOICES];
 	void *states[NR_CHOICES];
 	struct table *tables[NR_CHOICES];
+	struct table *findings;
 };
 
 struct tables *tables_new(const struct recording *recording, const struct view_options *options,
@@ -57,11 +59,22 @@ struct tables *tables_new(const struct recording *recording, const struct view_o
 	return tables;
 }
 
+static const struct table *find_table(void *data, const struct view *view, const char *by)
+{
+	const struct tables *tables = data;
+
+	for (size_t i = 0; i < NR_CHOICES; i++)
+		if (choices[i].view == view && !g_strcmp0(choices[i].by, by))
+			return tables->tables[i];
+	return NULL;
+}
+
 void tables_finish(struct tables *tables)
 {
 	for (size_t i = 0; i < NR_CHOICES; i++)
 		tables->tables[i] = view_finish(choices[i].view, tables->states[i],
 						tables->recording, &tables->options[i]);
+	tables->findings = findings_draw(find_table, tables);
 }
 
 static void put_column(struct json *json, const struct column *column)
@@ -98,6 +111,7 @@ void tables_put(struct json *json, const char *key, const struct tables *tables)
 
 		put_table(json, name, tables->tables[i]);
 	}
+	put_table(json, view_findings.name, tables->findings);
 	json_close(json, '}');
 }
 
@@ -105,5 +119,6 @@ void tables_free(struct tables *tables)
 {
 	for (size_t i = 0; i < NR_CHOICES; i++)
 		table_free(tables->tables[i]);
+	table_free(tables->findings);
 	g_free(tables);
 }
