@@ -73,7 +73,7 @@ export function drawMatrix(matrix: Matrix, picker: Picker): HTMLElement {
 	const most = greatest(matrix.entries.map((entry) => entry.value));
 	const grid = el(
 		"div",
-		size > 2 * MOST_LABELS ? "matrix-grid dense" : "matrix-grid",
+		"matrix-grid",
 		place(el("div", "matrix-ground"), 0, 0, size, size),
 		...drawLabels(matrix.labels),
 		...matrix.entries.map((entry) => drawEntry(entry, matrix, most, picker)),
