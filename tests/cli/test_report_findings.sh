@@ -65,6 +65,38 @@ test_time_in_mpi_is_a_problem_only_when_it_is_much() {
 	expect_findings .kind ""
 }
 
+# describe_wait WAIT...: thread 8 waits in step(), while thread 7 runs the region relax.
+describe_wait() {
+	describe <<-EOF
+		function module=1 step
+		location module=1 address=0x10 function=1
+		begin track=1 time=1000 relax
+		$(printf 'wait track=2 object=64 location=1 waker=7 waker_location=1 %s\n' "$@")
+		end track=1 time=11000 relax
+	EOF
+}
+
+test_the_thread_that_comes_last_to_a_barrier_is_blamed() {
+	describe_wait "kind=2 time=2000 duration=8000 woken=7900"
+	expect_findings .kind,.subject,.name,.tid,.percent slow-thread,region,relax,7,40
+	describe_wait "kind=2 time=2000 duration=500 woken=400"
+	expect_findings .kind ""
+}
+
+test_joining_and_lying_idle_are_no_problem() {
+	for kind in 1 3; do
+		describe_wait "kind=$kind time=2000 duration=8000 woken=7900"
+		expect_findings .kind ""
+	done
+	describe_wait "kind=1 time=2000 duration=4000" "kind=1 time=6000 duration=4000"
+	expect_findings .kind,.tid slow-thread,7
+}
+
+test_a_busy_lock_is_found_at_its_site() {
+	describe_wait "kind=0 time=2000 duration=5000 woken=4900"
+	expect_findings .kind,.name,.percent contention,step,25
+}
+
 # describe_work END: thread 7 works from 2000 to 4000, and thread 8 until END.
 describe_work() {
 	describe <<-EOF

@@ -24,6 +24,7 @@ static const struct choice choices[] = {
 	{ .view = &view_messages },
 	{ .view = &view_late_senders },
 	{ .view = &view_imbalance },
+	{ .view = &view_sync, .by = "site" },
 	{ .view = &view_heap },
 	{ .view = &view_mem },
 	{ .view = &view_mem, .by = "node" },

@@ -3,8 +3,8 @@
 
 /* Problems come first, and a cause before what follows from it. */
 static void (*const rules[])(struct inquiry *inquiry) = {
-	find_slow_rank,	 find_remote_memory, find_uneven_region,
-	find_hot_memory, find_leak,	     find_hot_code,
+	find_slow_rank,	    find_slow_thread, find_contention, find_remote_memory,
+	find_uneven_region, find_hot_memory,  find_leak,       find_hot_code,
 };
 
 /* The tables that they read. */
@@ -12,9 +12,10 @@ static const struct {
 	const struct view *view;
 	const char *by;
 } inputs[] = {
-	{ .view = &view_imbalance }, { .view = &view_late_senders }, { .view = &view_mem },
-	{ .view = &view_heap },	     { .view = &view_profile },	     { .view = &view_functions },
-	{ .view = &view_regions },   { &view_regions, "thread" },
+	{ .view = &view_imbalance }, { .view = &view_late_senders }, { .view = &view_sync },
+	{ &view_sync, "site" },	     { .view = &view_mem },	     { .view = &view_heap },
+	{ .view = &view_profile },   { .view = &view_functions },    { .view = &view_regions },
+	{ &view_regions, "thread" },
 };
 
 #define NR_INPUTS G_N_ELEMENTS(inputs)
