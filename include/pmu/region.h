@@ -49,6 +49,16 @@ int pmu_region_end(const char *name);
 int pmu_mark(const char *name, int64_t value);
 
 /*
+ * Declare that the calling thread's innermost region reads, or writes, the data of that name.
+ * A region depends on those that wrote what it reads.  They fail as pmu_region_begin() does,
+ * or with:
+ *
+ * -ENOENT  no region is open
+ */
+int pmu_region_reads(const char *name);
+int pmu_region_writes(const char *name);
+
+/*
  * Makes @size bytes at @start a region of their own for "pfmon mem", in place of the array,
  * block or mapping that they lie in.  The name lasts until they are named anew, forgotten,
  * freed or unmapped.  It fails as pmu_region_begin() does, or with:
@@ -71,6 +81,8 @@ extern int pmu_regions_wanted;
 extern int pmu_region_begin_call_(const char *name) __asm__("pmu_region_begin");
 extern int pmu_region_end_call_(const char *name) __asm__("pmu_region_end");
 extern int pmu_mark_call_(const char *name, int64_t value) __asm__("pmu_mark");
+extern int pmu_region_reads_call_(const char *name) __asm__("pmu_region_reads");
+extern int pmu_region_writes_call_(const char *name) __asm__("pmu_region_writes");
 
 #define PMU_INLINE_ extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
 #define PMU_WANTED_ __builtin_expect(__atomic_load_n(&pmu_regions_wanted, __ATOMIC_RELAXED), 0)
@@ -88,6 +100,16 @@ PMU_INLINE_ int pmu_region_end(const char *name)
 PMU_INLINE_ int pmu_mark(const char *name, int64_t value)
 {
 	return PMU_WANTED_ ? pmu_mark_call_(name, value) : 0;
+}
+
+PMU_INLINE_ int pmu_region_reads(const char *name)
+{
+	return PMU_WANTED_ ? pmu_region_reads_call_(name) : 0;
+}
+
+PMU_INLINE_ int pmu_region_writes(const char *name)
+{
+	return PMU_WANTED_ ? pmu_region_writes_call_(name) : 0;
 }
 
 #undef PMU_INLINE_

@@ -203,6 +203,19 @@ int pmui_log_point(struct pmui_log *log, enum pmui_record_kind kind, uint32_t id
 	return 0;
 }
 
+int pmui_log_use(struct pmui_log *log, uint32_t id, bool is_write)
+{
+	struct pmui_point_record *point;
+
+	point = pmui_ring_reserve(&log->ring, PMUI_RECORD_USE, id, sizeof(*point));
+	if (!point)
+		return fail_collector();
+	point->value = is_write;
+	point->time_ns = pmui_log_now();
+	pmui_ring_commit(&log->ring, &point->record);
+	return 0;
+}
+
 static pmui_area_named *named_hook;
 
 /* A failure is none of the program's, so dlerror() is not to show it. */

@@ -47,6 +47,7 @@ void pmui_log_read_counts(struct pmui_log *log, struct pmui_ring_count *out);
 int pmui_log_define_name(struct pmui_log *log, const char *text, uint32_t *id);
 int pmui_log_problem(struct pmui_log *log, enum pmui_problem_kind kind, const char *text);
 int pmui_log_point(struct pmui_log *log, enum pmui_record_kind kind, uint32_t id, int64_t value);
+int pmui_log_use(struct pmui_log *log, uint32_t id, bool is_write);
 
 /* With no @name, the range's names end. */
 int pmui_log_area(struct pmui_log *log, const char *name, uintptr_t start, size_t size);

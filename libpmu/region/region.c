@@ -25,7 +25,8 @@ struct thread {
 
 /* What a call is given beside a name. */
 struct operands {
-	int64_t value; /* of a mark; the address of memory; or where a begin or an end returns to */
+	/* Of a mark; whether a use writes; memory's address; or where a begin or end returns to. */
+	int64_t value;
 	size_t size;
 };
 
@@ -168,6 +169,16 @@ static int mark(struct thread *thread, struct pmui_name *name, struct operands o
 	return pmui_log_point(&thread->log, PMUI_RECORD_MARK, name->id, operands.value);
 }
 
+static int use(struct thread *thread, struct pmui_name *name, struct operands operands)
+{
+	int err = pmui_log_use(&thread->log, name->id, operands.value);
+
+	if (err || thread->depth)
+		return err;
+	return pmui_fail(-ENOENT, "no region is open on this thread to %s '%s'",
+			 operands.value ? "write" : "read", name->text);
+}
+
 static int log_memory(struct thread *thread, const char *text, struct operands operands)
 {
 	uintptr_t start = operands.value;
@@ -245,6 +256,16 @@ int pmu_region_end(const char *name)
 int pmu_mark(const char *name, int64_t value)
 {
 	return act_if_wanted(mark, name, (struct operands){ .value = value });
+}
+
+int pmu_region_reads(const char *name)
+{
+	return act_if_wanted(use, name, (struct operands){ .value = false });
+}
+
+int pmu_region_writes(const char *name)
+{
+	return act_if_wanted(use, name, (struct operands){ .value = true });
 }
 
 int pmu_memory_name(const char *name, const void *start, size_t size)

@@ -106,6 +106,8 @@ enum pmui_record_kind {
 	PMUI_RECORD_WAIT,      /* pmui_wait_record: one begins; @id is a pmu_wait_kind */
 	PMUI_RECORD_WAIT_END,  /* pmui_wait_end_record: @id is a pmui_wait_end */
 	PMUI_RECORD_WAIT_CODE, /* no more than a header: the process's mappings are to be read */
+
+	PMUI_RECORD_USE, /* pmui_point_record with no counts: its value is 1 for a write */
 };
 
 enum pmui_problem_kind {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The call graph for Graphviz: of the traced calls, or else of the samples' stacks. */
+/* Graphs for Graphviz: of the traced calls, of the samples' stacks, or of dependencies. */
 #include <inttypes.h>
 
 #include "base/utf8.h"
@@ -89,6 +89,45 @@ static void put_sampled_edge(void *data, const struct table *table, guint row)
 		CELL("total_percent")->real);
 	print_label(graph->out, CELL("event")->text);
 	fputs("\"];\n", graph->out);
+}
+
+static const char *colour_of(const char *class)
+{
+	if (g_str_equal(class, "source"))
+		return "#56bfa0";
+	if (g_str_equal(class, "inner"))
+		return "#7cc0ea";
+	return g_str_equal(class, "sink") ? "#f2b84b" : "#c2c7d0";
+}
+
+/* Its ids are those of one kind of edge. */
+static void put_end(struct graph *graph, const char *kind, const struct cell *name,
+		    const struct cell *id, const struct cell *class)
+{
+	if (!g_hash_table_add(graph->by_key, g_strdup_printf("%s %" PRId64, kind, id->id)))
+		return;
+	fprintf(graph->out, "  \"%s %" PRId64 "\" [label=\"", kind, id->id);
+	print_label(graph->out, name->text);
+	fprintf(graph->out, "\", class=\"%s\", fillcolor=\"%s\"];\n", class->text,
+		colour_of(class->text));
+}
+
+static void put_dependency(void *data, const struct table *table, guint row)
+{
+	const char *kind = CELL("kind")->text;
+	struct graph *graph = data;
+
+	put_end(graph, kind, CELL("from"), CELL("from_id"), CELL("from_class"));
+	if (!CELL("to")->is_set)
+		return;
+	put_end(graph, kind, CELL("to"), CELL("to_id"), CELL("to_class"));
+	fprintf(graph->out, "  \"%s %" PRId64 "\" -> \"%s %" PRId64 "\" [label=\"", kind,
+		CELL("from_id")->id, kind, CELL("to_id")->id);
+	if (CELL("data")->is_set)
+		print_label(graph->out, CELL("data")->text);
+	else
+		fprintf(graph->out, "%s: %" PRIu64, kind, CELL("count")->whole);
+	fputs("\"];\n", graph->out);
 #undef CELL
 }
 
@@ -115,6 +154,12 @@ static void print_dot(FILE *out, struct report *report)
 	struct graph graph = { out, by_key, nodes,
 			       is_traced && !report->top && !report->options->function };
 
+	if (report->view == &view_dependencies) {
+		fputs("digraph dependencies {\n  node [shape=box, style=filled];\n", out);
+		report_each_row(report, put_dependency, &graph);
+		fputs("}\n", out);
+		return;
+	}
 	fputs("digraph calls {\n  node [shape=box];\n", out);
 	report_each_row(report, is_traced ? put_traced_edge : put_sampled_edge, &graph);
 	for (guint i = 0; i < nodes->len; i++)
@@ -126,6 +171,7 @@ const struct exporter export_dot = {
 	.name = "dot",
 	.view = &view_graph,
 	.other_view = &view_callees,
+	.named_view = &view_dependencies,
 	.omits_notes = true,
 	.print = print_dot,
 };

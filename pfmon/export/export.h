@@ -21,6 +21,7 @@ struct exporter {
 	const char *name;
 	const struct view *view;       /* the only one that it can print, if so */
 	const struct view *other_view; /* or this, if that has no rows */
+	const struct view *named_view; /* or this, if it is asked for */
 	bool reads_recording;	       /* itself, and takes no view */
 	bool omits_notes;	       /* it has no place for them */
 	void (*print)(FILE *out, struct report *report);

@@ -46,11 +46,34 @@ static int read_point(struct stream *stream, struct pmui_record header, const vo
 	return 0;
 }
 
+static int read_use(struct stream *stream, struct pmui_record header,
+		    const struct pmui_point_record *point)
+{
+	uint32_t name = stream_name(stream, header.id);
+
+	if (!name || record_nr_counts(header) < 0)
+		return -EBADMSG;
+	stream_add(stream,
+		   (struct pmu_record){
+			   PMU_RECORD_USE,
+			   .time_ns = point->time_ns,
+			   FIELDS([PMU_USE_NAME] = name, [PMU_USE_IS_WRITE] = !!point->value),
+		   });
+	return 0;
+}
+
+static int read_record(struct stream *stream, struct pmui_record header, const void *record)
+{
+	if (header.kind == PMUI_RECORD_USE)
+		return read_use(stream, header, record);
+	return read_point(stream, header, record);
+}
+
 const struct record_source regions_source = {
 	.one = "region or mark",
 	.many = "regions and marks",
 	.is_always_on = true,
 	.ring_kinds = RING_KIND(PMUI_RECORD_BEGIN) | RING_KIND(PMUI_RECORD_END) |
-		      RING_KIND(PMUI_RECORD_MARK),
-	.read = read_point,
+		      RING_KIND(PMUI_RECORD_MARK) | RING_KIND(PMUI_RECORD_USE),
+	.read = read_record,
 };

@@ -307,13 +307,15 @@ static int choose_views_of_format(GPtrArray *chosen, const struct exporter *expo
 				  const struct view_options *options)
 {
 	const struct view *own[] = { exporter->view, exporter->other_view };
+	const struct view *third = exporter->named_view;
 	const struct view *named = chosen->len ? chosen->pdata[0] : NULL;
 
-	if (named == own[0] || named == own[1])
+	if (named == own[0] || named == own[1] || (third && named == third))
 		return 0;
 	if (named && named != &view_profile && named != &view_functions)
-		return fail(-EINVAL, "--format=%s prints the view '%s' only, or '%s'",
-			    exporter->name, own[0]->name, own[1]->name);
+		return fail(-EINVAL, "--format=%s prints the view '%s' only, or '%s'%s%s%s",
+			    exporter->name, own[0]->name, own[1]->name, third ? " or '" : "",
+			    third ? third->name : "", third ? "'" : "");
 	g_ptr_array_set_size(chosen, 0);
 	for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
 		bool is_traced = own[i] == &view_graph || own[i] == &view_paths;

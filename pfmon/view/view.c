@@ -2,12 +2,29 @@
 #include "view/view.h"
 
 const struct view *const views[] = {
-	&view_profile,	 &view_callers,	 &view_callees, &view_stacks,
-	&view_functions, &view_sync,	 &view_regions, &view_marks,
-	&view_mpi,	 &view_messages, &view_sizes,	&view_late_senders,
-	&view_imbalance, &view_graph,	 &view_paths,	&view_trace,
-	&view_left_out,	 &view_mem,	 &view_heap,	&view_findings,
-	&view_summary,	 NULL,
+	&view_profile,
+	&view_callers,
+	&view_callees,
+	&view_stacks,
+	&view_functions,
+	&view_sync,
+	&view_regions,
+	&view_marks,
+	&view_mpi,
+	&view_messages,
+	&view_sizes,
+	&view_late_senders,
+	&view_imbalance,
+	&view_graph,
+	&view_dependencies,
+	&view_paths,
+	&view_trace,
+	&view_left_out,
+	&view_mem,
+	&view_heap,
+	&view_findings,
+	&view_summary,
+	NULL,
 };
 
 int view_grouping(const struct view *view, const struct view_options *options)

@@ -67,7 +67,7 @@ struct view {
 extern const struct view view_profile, view_callers, view_callees, view_stacks, view_regions,
 	view_marks, view_mpi, view_messages, view_sizes, view_late_senders, view_imbalance,
 	view_heap, view_mem, view_functions, view_graph, view_paths, view_trace, view_left_out,
-	view_sync, view_findings, view_summary;
+	view_sync, view_findings, view_dependencies, view_summary;
 
 /* Ends with NULL.  The default is the first that may be, and has data. */
 extern const struct view *const views[];

@@ -31,6 +31,18 @@ static void test_memory_takes_a_name_and_a_real_range(void **state)
 	assert_fails(pmu_memory_forget(bytes, SIZE_MAX), -ERANGE, "address space");
 }
 
+static void test_data_needs_a_name_and_a_region(void **state)
+{
+	assert_fails(pmu_region_reads("grid"), -ENOENT, "to read 'grid'");
+	assert_fails(pmu_region_writes("grid"), -ENOENT, "to write 'grid'");
+	assert_ok(pmu_region_begin("solve"));
+	assert_ok(pmu_region_reads("grid"));
+	assert_ok(pmu_region_writes("grid"));
+	assert_fails(pmu_region_reads(NULL), -EFAULT, "NULL");
+	assert_fails(pmu_region_writes(""), -EINVAL, "empty");
+	assert_ok(pmu_region_end("solve"));
+}
+
 static void test_names_are_copied(void **state)
 {
 	char name[] = "one";
@@ -93,6 +105,7 @@ int main(void)
 		cmocka_unit_test(test_errno_is_kept),
 		cmocka_unit_test(test_null_names),
 		cmocka_unit_test(test_memory_takes_a_name_and_a_real_range),
+		cmocka_unit_test(test_data_needs_a_name_and_a_region),
 		cmocka_unit_test(test_names_are_copied),
 		cmocka_unit_test(test_a_scope_ends_with_its_block),
 		cmocka_unit_test(test_regions_belong_to_their_thread),

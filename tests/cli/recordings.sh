@@ -50,12 +50,13 @@ in_every_way() {
 		--view=mpi --view=messages --view=sizes --view=late-senders --view=imbalance \
 		--view=functions --view=graph --view=paths --view=trace --view=left-out \
 		--view=findings \
-		--view=sync --by=object --by=waker --by=wait --view=mem --by=page --by=node; do
+		--view=sync --by=object --by=waker --by=wait --view=dependencies --view=mem --by=page --by=node; do
 		for format in text csv json; do
 			"$@" "$way" --format=$format
 		done
 	done
 	"$@" --format=folded
 	"$@" --format=dot
+	"$@" --format=dot --view=dependencies
 	"$@" --format=chrome
 }

@@ -45,6 +45,20 @@ test_it_loads_the_library_of_its_build() {
 	[ -f "$build/python/pmu/py.typed" ] || fail "py.typed is missing"
 }
 
+test_regions_declare_their_data() {
+	program <<-'END'
+		with pmu.region("load"):
+		    pmu.writes("a", "b")
+		with pmu.region("add"):
+		    pmu.reads("a", "b")
+		    raises(ValueError, "1 to 1023", pmu.reads, "")
+	END
+	succeeds
+	pfmon record -- python3 program.py
+	pfmon report --view=dependencies --format=json >report.json
+	expect_json report.json '[.rows[] | .from, .to, .data] == ["load", "add", "a, b"]'
+}
+
 test_an_array_takes_a_name() {
 	program <<-'END'
 		import mmap

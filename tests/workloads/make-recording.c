@@ -12,7 +12,7 @@
  *	frames=A;B;C	defines a sample's stack, outermost first, in the latest module.
  *			A first frame "..." says that it is cut
  *
- * The text of a begin, an end, a mark or a call defines its name.  A line "flush"
+ * The text of a begin, an end, a mark, a use or a call defines its name.  A line "flush"
  * ends a chunk, and "die" ends the file as if its writer were killed.
  */
 #include <err.h>
@@ -78,6 +78,7 @@ static const struct {
 			      { "kind", "duration", "object", "location", "waker", "waker_location",
 				"woken", "unfinished" } },
 	[PMU_RECORD_OFF_CPU] = { "off_cpu", { "duration", "preempted" } },
+	[PMU_RECORD_USE] = { "use", { "name", "write" } },
 	[255] = { "future" },
 };
 
@@ -200,7 +201,7 @@ static uint32_t find_kind(const char *name)
 static void write_line(uint32_t kind)
 {
 	bool is_named = (kind >= PMU_RECORD_BEGIN && kind <= PMU_RECORD_MARK) ||
-			kind == PMU_RECORD_MPI_CALL;
+			kind == PMU_RECORD_MPI_CALL || kind == PMU_RECORD_USE;
 	struct line line = { .record.kind = kind, .repeat = 1 };
 	struct pmu_record *record = &line.record;
 

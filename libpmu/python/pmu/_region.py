@@ -77,6 +77,23 @@ def mark(name: str, value: int = 0) -> None:
         check(lib.pmu_mark(encoded, ctypes.c_int64(value)))
 
 
+def _declare(call: Callable[[bytes], int], names: Tuple[str, ...]) -> None:
+    encoded = [_encode_name(name) for name in names]
+    if _wanted:
+        for name in encoded:
+            check(call(name))
+
+
+def reads(*names: str) -> None:
+    """Declares that the calling thread's innermost region reads the data of these names."""
+    _declare(lib.pmu_region_reads, names)
+
+
+def writes(*names: str) -> None:
+    """Declares that the calling thread's innermost region writes the data of these names."""
+    _declare(lib.pmu_region_writes, names)
+
+
 def _bytes_of(buffer: Any) -> Tuple[ctypes.c_void_p, ctypes.c_size_t]:
     with memoryview(buffer) as view:
         if view.readonly or not view.c_contiguous:
