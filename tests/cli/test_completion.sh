@@ -43,7 +43,7 @@ test_stat_has_its_own_options() {
 test_record_and_report() {
 	offers 'pfmon re' | grep -q 'record .*report' || fail "the verbs are not offered"
 	expect_offers 'pfmon record --stac' --stacks
-	expect_offers 'pfmon record -g -c 1000 known-w' known-work
+	expect_offers 'pfmon record -g -c 1000 known-wo' known-work
 	expect_offers 'pfmon report --format=f' folded
 	expect_offers 'pfmon report --view calle' 'callees callers'
 	expect_offers 'pfmon report a.data --by=lin' line
@@ -83,9 +83,9 @@ test_events_with_a_colon() {
 }
 
 test_commands_follow_the_options() {
-	expect_offers 'pfmon known-w' known-work
-	expect_offers 'pfmon -e cycles:u -t 1 --strict known-w' known-work
-	expect_offers 'pfmon stat -r 3 -- known-w' known-work
+	expect_offers 'pfmon known-wo' known-work
+	expect_offers 'pfmon -e cycles:u -t 1 --strict known-wo' known-work
+	expect_offers 'pfmon stat -r 3 -- known-wo' known-work
 }
 
 test_the_commands_arguments_are_its_own() {
