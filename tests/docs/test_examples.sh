@@ -36,6 +36,18 @@ test_loop_counts_instructions_through_both_back_ends() {
 	done
 }
 
+test_pipeline_declares_its_graph() {
+	run example-pipeline
+	expect_eq "$(cat stdout)" "edges: 999" "the output when idle"
+	run pfmon --regions -e page-faults -- example-pipeline
+	expect_match stderr '^# region blur: 1 call'
+	run pfmon record -- example-pipeline
+	expect_status 0
+	run pfmon report --view=dependencies --format=json
+	expect_json stdout '[.rows[] | "\(.from)>\(.to)"] | sort == ["blur>find edges",
+		"find edges>count", "load>blur", "load>find edges", "main>null"]'
+}
+
 test_loop_names_an_unknown_event() {
 	run example-loop no-such-event
 	expect_status 1

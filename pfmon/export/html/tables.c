@@ -19,6 +19,7 @@ static const struct choice choices[] = {
 	{ .view = &view_regions, .by = "thread" },
 	{ .view = &view_marks },
 	{ .view = &view_sync },
+	{ .view = &view_dependencies },
 	{ .view = &view_mpi },
 	{ .view = &view_mpi, .by = "function" },
 	{ .view = &view_messages },

@@ -3,6 +3,7 @@
 
 import type { Report } from "../data";
 import { button, el, fill } from "../dom";
+import { graphPage } from "../graph/panel";
 import type { SelectionStore } from "../selection";
 import { destinationOf, firstDestination } from "./findings";
 import { flameTab } from "./flame";
@@ -65,7 +66,7 @@ class Tabs {
 }
 
 export function mountOverview(root: HTMLElement, report: Report, store: SelectionStore): void {
-	const pages = TABS.map((tab) => pageOf(tab(report), store));
+	const pages = [...TABS.map((tab) => pageOf(tab(report), store)), graphPage(report, store)];
 	const tabs = new Tabs(pages);
 	const indexOf = (name?: string) => pages.findIndex((page) => page.name === name && page.hasData);
 	const first = firstDestination(report);

@@ -27,6 +27,12 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
 		[", .", "Fewer or more levels"],
 		["c", "Counter tracks"],
 	],
+	Graph: [
+		["Drag ← → ↑ ↓", "Pan"],
+		["Wheel + -", "Zoom"],
+		["0", "The whole graph"],
+		["Click Enter", "A node's inputs and outputs"],
+	],
 	"Between panels": [
 		["Drag ← →", "Resize"],
 		["Double-click", "The first size"],
