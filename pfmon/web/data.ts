@@ -116,7 +116,7 @@ export interface Lane {
 	pid: number;
 	tid: number;
 	rank: number | null;
-	begin: number; // of the first thing in it
+	begin: number; // of the thread, if the kernel told it; or else of the first thing in it
 	end: number;
 	slices: Row[]; // regions, calls and MPI calls, nested together
 	waits: Row[]; // seldom more than one

@@ -107,9 +107,10 @@ test_a_wait_leads_to_its_waker() {
 		wait track=1 time=2000 kind=0 duration=900 object=0x7f1234567890 location=1 waker=8 waker_location=2 woken=800
 		off_cpu time=2100 duration=700
 		wait time=4000 kind=2 duration=5 location=1 unfinished=1
+		track_end time=9000
 	EOF
 	decode
-	expect_data '[.timeline.lanes[].tid]' '[7,8]'
+	expect_data '[.timeline.lanes[] | [.tid, .end]]' '[[7,8000],[8,1800]]'
 	expect_data ".timeline.lanes[0] | [.waits, .offCpu | $spans]" \
 		'[["mutex wait 1000-1900, barrier wait 3000-3005"],["asleep 1100-1800"]]'
 	expect_data '[.timeline.lanes[0].waits[][] | [.caller, .isUnfinished, .wait[]]]' \

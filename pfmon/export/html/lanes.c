@@ -8,6 +8,7 @@
 #include "export/html/lanes.h"
 #include "export/html/rows.h"
 #include "export/html/strip.h"
+#include "view/sync/presence.h"
 
 #define MAX_BARS       2000000
 #define FIRST_GRAIN_NS 1000
@@ -35,6 +36,7 @@ struct lanes {
 	struct timeline *timeline;
 	struct dictionary *dictionary;
 	struct counters *counters;
+	struct presences presences;
 	GPtrArray *all;
 	GPtrArray *by_thread;
 	GPtrArray *strips[NR_BANDS]; /* by track */
@@ -185,6 +187,7 @@ struct lanes *lanes_new(const struct recording *recording, const struct view_opt
 	lanes->by_thread = g_ptr_array_new();
 	for (int band = 0; band < NR_BANDS; band++)
 		lanes->strips[band] = g_ptr_array_new_with_free_func(strip_free);
+	presences_init(&lanes->presences, &recording->filter);
 	dots_init(&lanes->marks);
 	dots_init(&lanes->samples);
 	arrows_init(&lanes->arrows);
@@ -200,6 +203,7 @@ void lanes_free(struct lanes *lanes)
 		g_ptr_array_unref(lanes->strips[band]);
 	g_ptr_array_unref(lanes->by_thread);
 	g_ptr_array_unref(lanes->all);
+	presences_clear(&lanes->presences);
 	counters_free(lanes->counters);
 	dictionary_free(lanes->dictionary);
 	timeline_free(lanes->timeline);
@@ -211,7 +215,20 @@ void lanes_hear(void *data, const struct track *track, const struct pmu_record *
 	struct lanes *lanes = data;
 
 	timeline_hear(lanes->timeline, track, record);
+	presences_hear(&lanes->presences, track, record);
 	counters_hear(lanes->counters, track, record);
+}
+
+/* A lane lasts as long as its thread, where the kernel told how long that was. */
+static void extend_to_lifetimes(struct lanes *lanes)
+{
+	for (guint i = 0; i < lanes->all->len; i++) {
+		const struct thread *thread = ((struct lane *)lanes->all->pdata[i])->thread;
+		const struct presence *presence = presence_of(&lanes->presences, thread);
+
+		if (presence->switches)
+			reach(lanes, thread, presence->begin_ns, presence->end_ns);
+	}
 }
 
 static int compare(int64_t a, int64_t b)
@@ -328,6 +345,7 @@ void lanes_put(const struct packing *packing, const char *key, struct lanes *lan
 	struct json *json = packing->json;
 	g_autofree char *thinning = NULL;
 
+	extend_to_lifetimes(lanes);
 	g_ptr_array_sort(lanes->all, by_rank_and_thread);
 	dots_sort(&lanes->marks);
 	dots_sort(&lanes->samples);
