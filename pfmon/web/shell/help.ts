@@ -15,6 +15,10 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
 		["t", "Light or dark"],
 		["?", "This help"],
 	],
+	"Between panels": [
+		["Drag ← →", "Resize"],
+		["Double-click", "Restore the size"],
+	],
 	Timeline: [
 		["w s Wheel", "Zoom in or out"],
 		["a d Drag", "Pan"],
@@ -32,10 +36,6 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
 		["Wheel + -", "Zoom"],
 		["0", "The whole graph"],
 		["Click Enter", "A node's inputs and outputs"],
-	],
-	"Between panels": [
-		["Drag ← →", "Resize"],
-		["Double-click", "The first size"],
 	],
 };
 
