@@ -51,12 +51,16 @@ static void move(int first)
 static void take_step(int first)
 {
 	pmu_region_begin("forces");
+	pmu_region_reads("position");
+	pmu_region_writes("force");
 	for (int i = first; i < first + SHARE; i++)
 		force[i] = pull_on(i);
 	pmu_region_end("forces");
 	pthread_barrier_wait(&barrier);
 
 	pmu_region_begin("move");
+	pmu_region_reads("force");
+	pmu_region_writes("position");
 	move(first);
 	pmu_region_end("move");
 	pthread_barrier_wait(&barrier);
@@ -70,8 +74,6 @@ static void *simulate(void *data)
 	snprintf(name, sizeof(name), "worker %d", first / SHARE);
 	prctl(PR_SET_NAME, name);
 	for (int step = 0; step < NR_STEPS; step++) {
-		PMU_REGION("step");
-
 		if (!first)
 			pmu_mark("step", step);
 		take_step(first);

@@ -30,7 +30,8 @@ def test_threads_that_wait_for_one(page):
     assert finding["severity"] == "problem"
     assert finding["tid"] == min(row["tid"] for row in forces), finding
     assert tab(page) in ("Waiting", "Time")
-    assert "pull_on" in page.text("#source")
+    page.click(".finding", "Region forces")
+    assert 'pmu_region_begin("forces")' in page.text("#source .marked")
 
 
 def test_a_ring_that_one_rank_holds_up(page):
@@ -48,3 +49,7 @@ def test_a_loop_that_waits_for_memory(page):
     assert (finding["subject"], finding["name"]) == ("memory", busiest["region"]), finding
     assert tab(page) == "Memory"
     assert "*matrix = malloc" in page.text("#source .marked")
+
+    hottest = page.view("profile", "strides.data", "--by=line")[0]
+    share = page.texts(f"#source [data-line='{hottest['line']}'] .source-heat")[0]
+    assert abs(float(share.rstrip("%")) - hottest["percent"]) < 0.1, hottest
