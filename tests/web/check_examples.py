@@ -32,6 +32,8 @@ def test_threads_that_wait_for_one(page):
     assert tab(page) in ("Waiting", "Time")
     page.click(".finding", "Region forces")
     assert 'pmu_region_begin("forces")' in page.text("#source .marked")
+    page.keys("/", "join", "\n")
+    assert "pthread_join" in page.text("#source .marked")
 
 
 def test_a_ring_that_one_rank_holds_up(page):
