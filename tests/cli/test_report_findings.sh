@@ -44,7 +44,7 @@ test_the_rank_with_the_most_work_is_blamed() {
 	describe_rank 0 "$(receive 2000 8000 1)"
 	describe_rank 1 "$(send 10000 0)"
 	expect_findings .kind,.severity,.subject,.rank,.percent slow-rank,problem,rank,1,40
-	expect_json stdout '.rows[0].detail | test("10.000 us, the others for 2.000 us")'
+	expect_json stdout '.rows[0].detail | test("10 us, the others 2 us")'
 	expect_findings .kind "" --rank=1
 }
 
@@ -78,7 +78,7 @@ describe_wait() {
 
 test_the_thread_that_comes_last_to_a_barrier_is_blamed() {
 	describe_wait "kind=2 time=2000 duration=8000 woken=7900"
-	expect_findings .kind,.subject,.name,.tid,.percent slow-thread,region,relax,7,40
+	expect_findings .kind,.subject,.name,.tid,.percent slow-thread,thread,app,7,40
 	describe_wait "kind=2 time=2000 duration=500 woken=400"
 	expect_findings .kind ""
 }

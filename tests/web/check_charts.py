@@ -169,11 +169,9 @@ def test_a_finding_leads_to_its_chart(page):
 def test_each_thread_has_its_share_of_waiting(page):
     page.show(HEAD + BARRIER)
     assert front_tab(page) == "Waiting"
-    shares = {
-        f"{row['thread']} {row['tid']}": f"{row['percent']:.1f}%" for row in page.view("sync")
-    }
+    shares = {row["thread"]: f"{row['percent']:.1f}%" for row in page.view("sync")}
     assert {name: share for name, _, share in bars(page)} == shares
-    assert page.texts(f"{CHOSEN} .bar-name") == ["app 7"]
+    assert page.texts(f"{CHOSEN} .bar-name") == ["app"]
 
 
 def test_the_matrix_has_each_pair_of_ranks(page):

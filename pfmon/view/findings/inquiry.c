@@ -113,17 +113,28 @@ struct cursor cursor_greatest(struct cursor first, const char *key)
 
 struct number spell_time(uint64_t ns)
 {
-	struct number number = number_spell_time(ns);
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	double time = (double)ns;
+	struct number number;
+	size_t unit = 0;
 
-	g_strchomp(number.text);
+	for (; time >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
+		time /= 1000;
+	snprintf(number.text, sizeof(number.text), time < 999.5 ? "%.3g %s" : "%.0f %s", time,
+		 units[unit]);
 	return number;
 }
 
 char *spell_thread(struct cursor row)
 {
-	int64_t rank = cursor_id(row, "rank"), tid = cursor_id(row, "tid");
+	const char *name = cursor_text(row, "thread");
+	int64_t rank = cursor_id(row, "rank");
+	GString *text = g_string_new(NULL);
 
-	if (rank < 0)
-		return g_strdup_printf("Thread %" PRId64, tid);
-	return g_strdup_printf("Thread %" PRId64 " of rank %" PRId64, tid, rank);
+	g_string_printf(text, "Thread %" PRId64, cursor_id(row, "tid"));
+	if (name && *name)
+		g_string_append_printf(text, " (%s)", name);
+	if (rank >= 0)
+		g_string_append_printf(text, " of rank %" PRId64, rank);
+	return g_string_free(text, false);
 }

@@ -70,7 +70,7 @@ static inline bool is_slow(uint64_t own_ns, uint64_t usual_ns)
 	return (double)own_ns > LEAST_SLOWNESS * (double)usual_ns;
 }
 
-/* For a sentence: without padding. */
+/* For a sentence: three digits at most, and no padding. */
 struct number spell_time(uint64_t ns);
 
 /* For the beginning of one.  The caller frees it. */

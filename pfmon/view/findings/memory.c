@@ -16,6 +16,14 @@ static char *spell_size(uint64_t bytes)
 	return g_strjoinv(" ", words);
 }
 
+/* A block is named after the code that allocated it. */
+static const char *introduce(struct cursor region)
+{
+	return cursor_text(region, "function") && g_str_equal(cursor_text(region, "kind"), "heap") ?
+		       "Memory from " :
+		       "";
+}
+
 /* The view of memory has judged already whether moving a region would pay. */
 void find_remote_memory(struct inquiry *inquiry)
 {
@@ -31,7 +39,7 @@ void find_remote_memory(struct inquiry *inquiry)
 						 .subject = "memory",
 						 .name = name,
 						 .where = row });
-		inquiry_say(inquiry, "%s is on the wrong node", name);
+		inquiry_say(inquiry, "%s%s is on the wrong node", introduce(row), name);
 		inquiry_say(inquiry, "%s", advice);
 		return;
 	}
@@ -52,9 +60,10 @@ void find_hot_memory(struct inquiry *inquiry)
 						  .subject = "memory",
 						  .name = name,
 						  .where = row });
-	inquiry_say(inquiry, "%s takes %.0f%% of the memory accesses", name, percent);
-	inquiry_say(inquiry, "It holds %s, and %.0f%% of its accesses are reads (source: %s)", size,
-		    percent_of(cursor_whole(row, "reads"), accesses), cursor_text(row, "source"));
+	inquiry_say(inquiry, "%s%s takes %.0f%% of the accesses", introduce(row), name, percent);
+	inquiry_say(inquiry, "It holds %s, and has %" PRIu64 " of %" PRIu64 " %s; %.0f%% are reads",
+		    size, accesses, cursor_whole(row, "total_samples"), cursor_text(row, "unit"),
+		    percent_of(cursor_whole(row, "reads"), accesses));
 }
 
 void find_leak(struct inquiry *inquiry)

@@ -41,8 +41,7 @@ static bool blame_work(struct inquiry *inquiry, struct cursor ranks, const struc
 						  .where = longest_wait_for(lateness, rank) });
 	inquiry_say(inquiry, "Rank %" PRId64 " keeps the others waiting", rank);
 	inquiry_say(inquiry,
-		    "It works for %s, the others for %s on average; "
-		    "%.0f%% of the ranks' time goes in waiting",
+		    "It works %s, the others %s on average; waiting takes %.0f%% of the time",
 		    spell_time(own_ns).text, spell_time(usual_ns).text, percent);
 	return true;
 }

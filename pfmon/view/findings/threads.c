@@ -4,12 +4,16 @@
 
 #include "view/findings/inquiry.h"
 
+/* As the view spells them. */
+static const char *const locks[] = { "mutex", "rwlock", NULL };
+static const char *const meetings[] = { "barrier", "OpenMP barrier", "condition", "semaphore",
+					NULL };
+
 /* The threads that mostly waited for one other. */
 struct queue {
 	guint nr;
 	uint64_t wait_ns;
 	uint64_t work_ns;
-	struct cursor longest;
 };
 
 static uint64_t work_ns(struct cursor thread)
@@ -56,29 +60,35 @@ static void enqueue(GHashTable *queues, struct cursor thread)
 	queue->nr++;
 	queue->wait_ns += held_ns(thread);
 	queue->work_ns += work_ns(thread);
-	if (held_ns(thread) > held_ns(queue->longest))
-		queue->longest = thread;
+}
+
+static struct cursor busiest_site(const struct inquiry *inquiry, const char *const *kinds)
+{
+	struct cursor busiest = { 0 };
+
+	for_each_row(site, inquiry_read(inquiry, &view_sync, "site"))
+		if (g_strv_contains(kinds, cursor_text(site, "kind")) &&
+		    cursor_whole(site, "wait_ns") > cursor_whole(busiest, "wait_ns"))
+			busiest = site;
+	return busiest;
 }
 
 static void add_slow_thread(struct inquiry *inquiry, struct cursor slow, const struct queue *queue,
 			    double percent)
 {
-	const char *region = cursor_text(queue->longest, "waker_region");
-	const char *name = region ?: cursor_text(queue->longest, "waker_function");
-	const char *subject = region ? "region" : "function";
 	g_autofree char *thread = spell_thread(slow);
 
 	inquiry_begin(inquiry, &(struct finding){ .kind = "slow-thread",
 						  .is_problem = true,
 						  .percent = percent,
-						  .subject = name ? subject : "thread",
-						  .name = name,
-						  .who = slow });
-	inquiry_say(inquiry, "%s keeps %u other%s waiting%s%s", thread, queue->nr,
-		    queue->nr == 1 ? "" : "s", name ? " while it runs " : "", name ?: "");
+						  .subject = "thread",
+						  .name = cursor_text(slow, "thread"),
+						  .who = slow,
+						  .where = busiest_site(inquiry, meetings) });
+	inquiry_say(inquiry, "%s keeps %u other%s waiting", thread, queue->nr,
+		    queue->nr == 1 ? "" : "s");
 	inquiry_say(inquiry,
-		    "It works for %s, they for %s on average; "
-		    "%.0f%% of the threads' time goes in waiting for it",
+		    "It works %s, they %s on average; waiting for it takes %.0f%% of the time",
 		    spell_time(work_ns(slow)).text, spell_time(queue->work_ns / queue->nr).text,
 		    percent);
 }
@@ -107,24 +117,10 @@ void find_slow_thread(struct inquiry *inquiry)
 		add_slow_thread(inquiry, slow, worst, percent);
 }
 
-static struct cursor busiest_lock_site(const struct inquiry *inquiry)
-{
-	struct cursor busiest = { 0 };
-
-	for_each_row(site, inquiry_read(inquiry, &view_sync, "site")) {
-		const char *kind = cursor_text(site, "kind");
-
-		if ((!g_strcmp0(kind, "mutex") || !g_strcmp0(kind, "rwlock")) &&
-		    cursor_whole(site, "wait_ns") > cursor_whole(busiest, "wait_ns"))
-			busiest = site;
-	}
-	return busiest;
-}
-
 void find_contention(struct inquiry *inquiry)
 {
 	struct cursor threads = inquiry_read(inquiry, &view_sync, NULL);
-	struct cursor site = busiest_lock_site(inquiry);
+	struct cursor site = busiest_site(inquiry, locks);
 	uint64_t locked_ns = cursor_sum(threads, "mutex_ns") + cursor_sum(threads, "rwlock_ns");
 	double percent = percent_of(locked_ns, workers_ns(threads));
 	const char *name = cursor_text(site, "caller") ?: UNKNOWN_NAME;

@@ -48,7 +48,7 @@ function subjectOf(finding: TableRow): Selection {
 	const kind = text(finding, "subject") as SelectionKind;
 
 	if (kind === "rank") return rankOf(finding);
-	if (kind === "thread") return threadOf(finding);
+	if (kind === "thread") return threadOf({ ...finding, thread: finding.name });
 	return {
 		kind,
 		name: text(finding, "name"),

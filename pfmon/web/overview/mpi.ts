@@ -14,7 +14,7 @@ const MOST_COLUMNS = 32;
 
 const SERIES = [
 	{ name: "Working", colour: "var(--series-0)" },
-	{ name: "Waiting for others", colour: "var(--wait)" },
+	{ name: "Waiting for senders and collectives", colour: "var(--wait)" },
 	{ name: "Other MPI", colour: "var(--series-1)" },
 ];
 
@@ -144,7 +144,7 @@ export function mpiTab(report: Report): Tab {
 		absence: {
 			title: "No MPI calls were recorded",
 			advice: "This shows who sent how much to whom, and which ranks waited.",
-			option: "mpirun pfmon record --mpi",
+			option: "pfmon record --mpi",
 		},
 	};
 }

@@ -187,7 +187,7 @@ function eventMeasure(report: Report, event: string, key: string, statusKey?: st
 	const unit = report.run.totals.find((total) => total.event === event)?.unit ?? "";
 	const format = (value: number) => (unit === "ns" ? formatTime(value) : formatShort(value));
 
-	return { key, statusKey, format, heading: unit && unit !== "ns" ? unit : "Count" };
+	return { key, statusKey, format, heading: unit === "ns" ? "Time" : unit || "Count" };
 }
 
 /** An event's keys may have gained underscores, so its columns are known by their order. */

@@ -7,7 +7,7 @@ import { formatCount, formatPercent, formatTime } from "../units";
 import { type Bar, drawBars } from "./bars";
 import type { Chart, Tab } from "./chart";
 import { drawRanks } from "./mpi";
-import { amount, optional, placeOf, spellThread, tableOf, text, threadOf } from "./rows";
+import { amount, optional, placeOf, tableOf, text, threadOf } from "./rows";
 
 const TOP = 20;
 
@@ -47,7 +47,8 @@ function threadBar(row: TableRow): Bar {
 	const percent = optional(row, "percent");
 
 	return {
-		name: spellThread(row),
+		name: text(row, "thread") || "thread",
+		aside: row.rank === null ? text(row, "tid") : `${row.tid}, rank ${row.rank}`,
 		lengths: [Math.max(0, amount(row, "total_ns") - waiting), waiting],
 		figures: [formatTime(waiting), percent === undefined ? "–" : formatPercent(percent)],
 		facts: threadFacts(row),
