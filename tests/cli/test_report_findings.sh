@@ -119,6 +119,22 @@ test_the_inner_region_is_the_uneven_one() {
 	expect_findings .kind hot-region
 }
 
+test_a_region_is_not_uneven_for_the_waits_in_it() {
+	describe <<-EOF
+		track pid=7 tid=8
+		begin track=1 time=2000 step
+		end time=4000 step
+		begin track=2 time=2000 step
+		end time=10000 step
+		wait track=3 kind=3 time=4000 duration=6000
+	EOF
+	expect_findings .kind ""
+	rm pfmon.data
+	describe_rank 0 "begin time=2000 step" "$(receive 2000 8000 1)" "end time=10000 step"
+	describe_rank 1 "begin time=9000 step" "$(send 10000 0)" "end step"
+	expect_findings .kind slow-rank
+}
+
 # describe_grid NODE: grid is on node 0, and is used from NODE - 1.
 describe_grid() {
 	describe <<-EOF

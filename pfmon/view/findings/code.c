@@ -11,6 +11,8 @@
 struct team {
 	guint nr;
 	uint64_t self_ns;
+	uint64_t wait_ns; /* in the whole run, and so is the next */
+	uint64_t slowest_wait_ns;
 	struct cursor slowest;
 };
 
@@ -24,15 +26,49 @@ static uint64_t usual_ns(const struct team *team)
 	return (team->self_ns - slowest_ns(team)) / (team->nr - 1);
 }
 
+/* A region's time includes the waits in it.  So much of the slowest's lead may be no work. */
+static uint64_t extra_wait_ns(const struct team *team)
+{
+	uint64_t usual_wait_ns = (team->wait_ns - team->slowest_wait_ns) / (team->nr - 1);
+
+	return team->slowest_wait_ns - MIN(team->slowest_wait_ns, usual_wait_ns);
+}
+
 /* How long the others would wait for the slowest, in all.  0 if they are about even. */
 static uint64_t loss_ns(const struct team *team)
 {
-	if (team->nr < 2 || !is_slow(slowest_ns(team), usual_ns(team)))
+	if (team->nr < 2 || !is_slow(slowest_ns(team), usual_ns(team) + extra_wait_ns(team)))
 		return 0;
 	return slowest_ns(team) * team->nr - team->self_ns;
 }
 
-static void join_team(GHashTable *teams, struct cursor row)
+/* That of a thread 0, which no rank has. */
+static void *rank_key(struct cursor row)
+{
+	return GSIZE_TO_POINTER((uint64_t)cursor_id(row, "rank") << 32);
+}
+
+/* Each thread's waiting, and each rank's time in MPI. */
+static GHashTable *list_waits(const struct inquiry *inquiry)
+{
+	GHashTable *waits = g_hash_table_new(NULL, NULL);
+
+	for_each_row(row, inquiry_read(inquiry, &view_sync, NULL))
+		g_hash_table_insert(waits, thread_key(row, "tid"),
+				    GSIZE_TO_POINTER(cursor_whole(row, "wait_ns")));
+	for_each_row(row, inquiry_read(inquiry, &view_imbalance, NULL))
+		g_hash_table_insert(waits, rank_key(row),
+				    GSIZE_TO_POINTER(cursor_whole(row, "mpi_ns")));
+	return waits;
+}
+
+static uint64_t wait_ns_of(GHashTable *waits, struct cursor row)
+{
+	return GPOINTER_TO_SIZE(g_hash_table_lookup(waits, thread_key(row, "tid"))) +
+	       GPOINTER_TO_SIZE(g_hash_table_lookup(waits, rank_key(row)));
+}
+
+static void join_team(GHashTable *teams, struct cursor row, uint64_t wait_ns)
 {
 	const char *name = cursor_text(row, "region");
 	struct team *team = g_hash_table_lookup(teams, name);
@@ -43,8 +79,11 @@ static void join_team(GHashTable *teams, struct cursor row)
 	}
 	team->nr++;
 	team->self_ns += cursor_whole(row, "self_ns");
-	if (cursor_whole(row, "self_ns") > slowest_ns(team))
+	team->wait_ns += wait_ns;
+	if (cursor_whole(row, "self_ns") > slowest_ns(team)) {
 		team->slowest = row;
+		team->slowest_wait_ns = wait_ns;
+	}
 }
 
 static void add_uneven_region(struct inquiry *inquiry, const struct team *team, double percent)
@@ -67,12 +106,13 @@ static void add_uneven_region(struct inquiry *inquiry, const struct team *team, 
 void find_uneven_region(struct inquiry *inquiry)
 {
 	g_autoptr(GHashTable) teams = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	g_autoptr(GHashTable) waits = list_waits(inquiry);
 	struct cursor first = inquiry_read(inquiry, &view_regions, "thread");
 	const struct team *worst = &(struct team){ 0 };
 	double percent;
 
 	for_each_row(row, first)
-		join_team(teams, row);
+		join_team(teams, row, wait_ns_of(waits, row));
 	for_each_row(row, first) {
 		const struct team *team = g_hash_table_lookup(teams, cursor_text(row, "region"));
 

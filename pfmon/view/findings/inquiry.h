@@ -60,6 +60,13 @@ int64_t cursor_id(struct cursor row, const char *key);
 uint64_t cursor_sum(struct cursor first, const char *key);
 struct cursor cursor_greatest(struct cursor first, const char *key);
 
+/* For a hash table.  Ranks on different machines may have the same tids. */
+static inline void *thread_key(struct cursor thread, const char *tid_key)
+{
+	return GSIZE_TO_POINTER((uint64_t)cursor_id(thread, "rank") << 32 |
+				(uint32_t)cursor_id(thread, tid_key));
+}
+
 static inline double percent_of(uint64_t part, uint64_t whole)
 {
 	return whole ? 100 * (double)part / (double)whole : 0;

@@ -42,20 +42,13 @@ static uint64_t held_ns(struct cursor thread)
 	return MIN(ns, cursor_whole(thread, "waker_ns"));
 }
 
-/* Ranks on different machines may have the same tids. */
-static void *key_of(struct cursor thread, const char *tid_key)
-{
-	return GSIZE_TO_POINTER((uint64_t)cursor_id(thread, "rank") << 32 |
-				(uint32_t)cursor_id(thread, tid_key));
-}
-
 static void enqueue(GHashTable *queues, struct cursor thread)
 {
-	struct queue *queue = g_hash_table_lookup(queues, key_of(thread, "waker_tid"));
+	struct queue *queue = g_hash_table_lookup(queues, thread_key(thread, "waker_tid"));
 
 	if (!queue) {
 		queue = g_new0(struct queue, 1);
-		g_hash_table_insert(queues, key_of(thread, "waker_tid"), queue);
+		g_hash_table_insert(queues, thread_key(thread, "waker_tid"), queue);
 	}
 	queue->nr++;
 	queue->wait_ns += held_ns(thread);
@@ -104,7 +97,7 @@ void find_slow_thread(struct inquiry *inquiry)
 		if (held_ns(thread))
 			enqueue(queues, thread);
 	for_each_row(thread, threads) {
-		const struct queue *queue = g_hash_table_lookup(queues, key_of(thread, "tid"));
+		const struct queue *queue = g_hash_table_lookup(queues, thread_key(thread, "tid"));
 
 		if (queue && queue->wait_ns > worst->wait_ns &&
 		    is_slow(work_ns(thread), queue->work_ns / queue->nr)) {
