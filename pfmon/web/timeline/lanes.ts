@@ -244,7 +244,7 @@ export class LanePainter {
 				(next < length ? view.clampedXOf(begin[next]) : view.width) - x - 4 * MARK_RADIUS;
 			const isFaded = lit && !label.subarray(i, next).some((id) => lit[id]);
 
-			context.globalAlpha = isFaded ? 0.3 : 1;
+			context.globalAlpha = isFaded ? 0.55 : 1;
 			context.fillStyle = palette.mark;
 			context.beginPath();
 			context.moveTo(x, y - MARK_RADIUS);

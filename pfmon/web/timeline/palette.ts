@@ -4,7 +4,7 @@
 import type { Label } from "../data";
 import { NR_SERIES, seriesOf, themeValue } from "../theme";
 
-const FADED = 0.22;
+const FADED = 0.45;
 
 /** An opaque pixel of an ImageData on a little-endian machine. */
 function pixelOf(variable: string): number {
@@ -46,12 +46,12 @@ export class Palette {
 	};
 	private readonly series = Array.from({ length: NR_SERIES }, (_, n) => pixelOf(`--series-${n}`));
 
-	/** By label. If some are `lit`, the others fade. */
+	/** By label. If some are `lit`, the others fade, but for waits, which are grey already. */
 	pixelsOf(labels: Label[], lit: Uint8Array | null): Int32Array {
 		return Int32Array.from(labels, (label, id) => {
 			const pixel = this.pixelOfLabel(label);
 
-			return !lit || lit[id] ? pixel : this.faded(pixel);
+			return !lit || lit[id] || label.kind === "wait" ? pixel : this.faded(pixel);
 		});
 	}
 
