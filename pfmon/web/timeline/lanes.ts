@@ -196,10 +196,10 @@ export class LanePainter {
 		const { timeline, palette, lit } = this.scene;
 		const id = row.label[index];
 		const { kind, name } = timeline.labels[id];
-		const usual = kind === "wait" ? palette.text : palette.onSeries;
+		const isOnSeries = kind !== "wait" && (!lit || lit[id]);
 
 		surface.context.font = palette.font;
-		surface.context.fillStyle = lit && !lit[id] ? palette.muted : usual;
+		surface.context.fillStyle = isOnSeries ? palette.onSeries : palette.text;
 
 		const used = surface.write(name, x, y, room) + 6;
 
