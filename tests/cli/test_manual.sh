@@ -80,6 +80,7 @@ skip_if_impossible() {
 	[ "$status" -eq 125 ] || return 0
 	! grep -q 'has no names for model' stderr || skip "this libpfm4 is for another architecture"
 	! grep -q 'PMU.* lacks it' stderr || skip "this PMU lacks one of its events"
+	! grep -q 'built without the HTML report' stderr || skip "this pfmon has no HTML report"
 	if ! in_guest; then
 		! grep -q 'no PMU' stderr || skip "there is no PMU here; it is left to the guest"
 		! grep -q 'CAP_[A-Z]' stderr || need_root

@@ -85,7 +85,7 @@ def test_source_stays_text_whatever_its_line_ends(page):
     assert lines(page) == PROGRAM.splitlines()
     assert "static" in page.texts("#source .token-keyword")
     assert not page.all("img")
-    assert not page.find("#source .notice").is_displayed()
+    assert page.text("#source .notice") == "", page.text("#source .notice")
 
 
 def test_a_far_line_is_brought_into_sight(page):
