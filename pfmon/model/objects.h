@@ -42,9 +42,9 @@ struct event {
 };
 
 struct module {
-	uint64_t built_ns; /* the time of the first copy that was met, or 0 */
 	guint index;
-	enum pmu_module_kind kind;
+	uint64_t built_ns; /* the time of the first copy that was met, or 0 */
+	uint64_t kind;	   /* enum pmu_module_kind, wide enough to leave no padding */
 	const char *path;
 	const char *name; /* the path's last part */
 	const char *build_id;

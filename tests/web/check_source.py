@@ -85,7 +85,15 @@ def test_source_stays_text_whatever_its_line_ends(page):
     assert lines(page) == PROGRAM.splitlines()
     assert "static" in page.texts("#source .token-keyword")
     assert not page.all("img")
-    assert page.text("#source .notice") == "", page.text("#source .notice")
+
+
+def test_a_file_is_newer_only_if_it_is_later_than_the_program(page):
+    record()
+    built = Path("app").stat().st_mtime_ns
+    for later, is_newer in (0, False), (10**9, True):
+        os.utime("src/app.c", ns=(0, built + later))
+        page.report()
+        assert page.find("#source .notice").is_displayed() == is_newer
 
 
 def test_a_far_line_is_brought_into_sight(page):
