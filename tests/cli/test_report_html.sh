@@ -170,6 +170,18 @@ test_empty_and_incomplete_recordings() {
 	expect_match stderr incomplete
 }
 
+test_wild_times_and_undefined_ids() {
+	describe <<-EOF
+		begin track=1 time=2000 name=99 values=-1,-1,1,9,99
+		end time=-1 name=99
+		call track=9 time=5 duration=-1 name=7 location=7 root=-1
+		wait track=2 time=3000 kind=99 duration=-1 waker=-1 woken=-1
+		mark time=-1 name=5 value=0x8000000000000000
+	EOF
+	decode
+	expect_data '.timeline | [.nrSlices, .end > .begin]' '[3,true]'
+}
+
 test_thinning_keeps_every_slice_and_nanosecond_accounted_for() {
 	many-slices 2100000 >pfmon.data
 	brief=1 decode
