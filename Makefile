@@ -6,7 +6,7 @@
 #   make deb       Debian packages, in build/deb
 #   make demo      count a sample workload
 #   make test      every test, on this machine and on the stock kernels
-#   make stress    the module's and the library's tests on the debug kernel
+#   make stress    storms and abuse on every kernel, and the tests on the debug one; STRESS=full for more
 #   make bench     costs, beside perf_event's
 #   make fuzz      spoiled input, for FUZZ_SECONDS on each fuzzer
 #   make lint      the static checks; "make format" applies the coding style
@@ -127,6 +127,7 @@ test:
 stress:
 	$(Q)scripts/setup build test guest debug-kernel
 	$(Q)tests/run --kernel debug
+	$(Q)tests/run --kernel debug,6.1,6.12 stress
 
 bench:
 	$(Q)scripts/setup build test guest bench

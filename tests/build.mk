@@ -13,6 +13,7 @@ helpers = $(call objects,$(filter-out $(1)/test_% $(1)/bench_% $(1)/fuzz_%, \
 UNIT_TESTS := $(call programs,tests/unit/test_*.c)
 API_TESTS := $(call programs,tests/api/test_*.c)
 MODULE_TESTS := $(call programs,tests/module/test_*.c)
+STRESS_TESTS := $(call programs,tests/stress/test_*.c)
 WORKLOADS := $(call programs,tests/workloads/*.c)
 BENCHMARKS := $(call programs,tests/bench/bench_*.c)
 FUZZERS := $(call programs,tests/fuzz/fuzz_*.c)
@@ -36,9 +37,10 @@ $(FUZZERS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/fuzz) $(VERBS_ARCHIVES)
 $(API_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/api) $(O)/libpmu.so
 	$(call link,$(API_LDFLAGS) -lcmocka -lm)
 
-# The stress tests drive the module too, and share its tests' helpers.
-$(MODULE_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/module)
+$(MODULE_TESTS) $(STRESS_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/module)
 	$(call link,-lcmocka -lm)
+
+$(STRESS_TESTS): $(call helpers,tests/stress)
 
 $(WORKLOADS): $(O)/%: $(O)/obj/%.o
 	$(call link,$(LIBPMU_LIBS))
@@ -73,7 +75,7 @@ include Documentation/examples/build.mk
 include tests/trace/build.mk
 
 .PHONY: test-programs workloads benchmarks test-module
-test-programs: $(UNIT_TESTS) $(API_TESTS) $(MODULE_TESTS)
+test-programs: $(UNIT_TESTS) $(API_TESTS) $(MODULE_TESTS) $(STRESS_TESTS)
 workloads: $(WORKLOADS)
 benchmarks: $(BENCHMARKS)
 
