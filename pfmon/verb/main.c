@@ -7,7 +7,7 @@
 #include "verb/mem.h"
 #include "verb/record.h"
 #include "verb/report.h"
-#include "verb/smpl.h"
+#include "verb/smpl/smpl.h"
 #include "verb/trace.h"
 
 static int serve_rank(int argc, char **argv)

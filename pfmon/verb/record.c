@@ -11,7 +11,7 @@
 #include "cmd/count_checks.h"
 #include "cmd/count_options.h"
 #include "cmd/values.h"
-#include "record/job.h"
+#include "record/job/job.h"
 #include "record/mem/probes.h"
 #include "record/recorder.h"
 #include "verb/record.h"

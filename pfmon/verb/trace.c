@@ -7,7 +7,7 @@
 #include "base/message.h"
 #include "base/status.h"
 #include "launch/stand_in.h"
-#include "record/launcher.h"
+#include "record/job/launcher.h"
 #include "record/recorder.h"
 #include "verb/feed.h"
 #include "verb/trace.h"

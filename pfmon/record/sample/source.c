@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "count/session.h"
-#include "record/frames.h"
-#include "record/period.h"
+#include "record/sample/frames.h"
+#include "record/sample/period.h"
 #include "record/source.h"
 
 /* Finer digits of a sample's time are the interrupt's jitter, which does not compress. */

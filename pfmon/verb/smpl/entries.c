@@ -2,7 +2,7 @@
 /* The modules that print every sample: compact and detailed.  PMD n is the nth event. */
 #include <inttypes.h>
 
-#include "verb/smpl_print.h"
+#include "verb/smpl/print.h"
 
 struct entries {
 	FILE *out;

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* What the parts of pfmon stat share. */
-#ifndef PFMON_CMD_STAT_H
-#define PFMON_CMD_STAT_H
+#ifndef PFMON_CMD_STAT_STAT_H
+#define PFMON_CMD_STAT_STAT_H
 
 #include <stddef.h>
 #include <time.h>
 
 #include "cmd/request.h"
-#include "format/perf.h"
+#include "format/perf/perf.h"
 
 /* -G, which gives the nth event the nth name. */
 struct stat_cgroups {
@@ -82,4 +82,4 @@ int stat_table_make(struct stat_table *table, const struct result *result,
 		    const struct stat_request *stat);
 void stat_table_free(struct stat_table *table);
 
-#endif /* PFMON_CMD_STAT_H */
+#endif /* PFMON_CMD_STAT_STAT_H */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "verb/smpl_print.h"
+#include "verb/smpl/print.h"
 
 static const struct smpl_printer *const printers[NR_SMPL_MODULES] = {
 	[SMPL_INST_HIST] = &smpl_inst_hist,

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/utf8.h"
-#include "format/perf.h"
+#include "format/perf/perf.h"
 
 #define VALUE_WIDTH	     18
 #define UNIT_WIDTH	     4

@@ -4,7 +4,7 @@
 #include <pmu/sample.h>
 
 #include "count/session.h"
-#include "record/period.h"
+#include "record/sample/period.h"
 
 /* Of misses, branches and the like. */
 #define PERIOD_OTHER 10007

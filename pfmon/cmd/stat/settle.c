@@ -7,7 +7,7 @@
 #include "base/array.h"
 #include "base/message.h"
 #include "base/strings.h"
-#include "cmd/stat.h"
+#include "cmd/stat/stat.h"
 
 #define ONLINE_CPUS "/sys/devices/system/cpu/online"
 #define CORE_EVENTS "/sys/bus/event_source/devices/cpu/events/"

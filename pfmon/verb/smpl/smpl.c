@@ -11,8 +11,8 @@
 #include "cmd/measure.h"
 #include "format/text_header.h"
 #include "record/recorder.h"
-#include "verb/smpl.h"
-#include "verb/smpl_print.h"
+#include "verb/smpl/smpl.h"
+#include "verb/smpl/print.h"
 
 /* pfmon 3's buffer. */
 #define DEFAULT_ENTRIES 2048

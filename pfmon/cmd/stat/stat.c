@@ -7,7 +7,7 @@
 #include "base/status.h"
 #include "cmd/cmd.h"
 #include "cmd/measure.h"
-#include "cmd/stat.h"
+#include "cmd/stat/stat.h"
 #include "format/ranked.h"
 
 static void print_target(FILE *out, const struct stat_request *stat)

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "format/json_writer.h"
-#include "format/perf.h"
+#include "format/perf/perf.h"
 
 static void put_string(FILE *out, const char *key, const char *text)
 {

@@ -7,9 +7,9 @@
 #include "base/status.h"
 #include "format/output.h"
 #include "launch/stand_in.h"
-#include "record/job.h"
-#include "record/job_files.h"
-#include "record/launcher.h"
+#include "record/job/job.h"
+#include "record/job/job_files.h"
+#include "record/job/launcher.h"
 #include "record/recorder.h"
 
 struct job {

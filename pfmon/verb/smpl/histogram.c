@@ -5,7 +5,7 @@
 
 #include "base/utf8.h"
 #include "format/number.h"
-#include "verb/smpl_print.h"
+#include "verb/smpl/print.h"
 
 #define COUNT_WIDTH  10
 #define COLUMN_WIDTH (COUNT_WIDTH + 2 * (int)strlen(" 100.00%"))

@@ -5,7 +5,7 @@
 
 #include "base/message.h"
 #include "base/strings.h"
-#include "cmd/stat.h"
+#include "cmd/stat/stat.h"
 
 /* To be limited to no cgroup is to be in this one. */
 #define ROOT "/"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "record/frames.h"
+#include "record/sample/frames.h"
 
 #define MAX_FRAMES 1024
 

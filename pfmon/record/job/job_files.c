@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "base/message.h"
 #include "format/output.h"
-#include "record/job_files.h"
+#include "record/job/job_files.h"
 
 /* For recorders to finish once their launcher has gone. */
 #define PATIENCE_NS (30 * NSEC_PER_SEC)

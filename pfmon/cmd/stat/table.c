@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "base/message.h"
 #include "base/strings.h"
-#include "cmd/stat.h"
+#include "cmd/stat/stat.h"
 
 struct entry {
 	uint64_t key[5]; /* lines come in the order of these */

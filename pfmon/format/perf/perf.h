@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The three formats of perf stat.  They print a table that has been worked out in full. */
-#ifndef PFMON_FORMAT_PERF_H
-#define PFMON_FORMAT_PERF_H
+#ifndef PFMON_FORMAT_PERF_PERF_H
+#define PFMON_FORMAT_PERF_PERF_H
 
 #include <stdio.h>
 
@@ -88,4 +88,4 @@ void perf_text_print(FILE *out, const struct perf_table *table, const char *targ
 void perf_csv_print(FILE *out, const struct perf_table *table, const char *separator);
 void perf_json_print(FILE *out, const struct perf_table *table);
 
-#endif /* PFMON_FORMAT_PERF_H */
+#endif /* PFMON_FORMAT_PERF_PERF_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The files of an MPI job, for which one name stands: NAME.rankN, and perhaps NAME itself. */
-#ifndef PFMON_RECORD_JOB_FILES_H
-#define PFMON_RECORD_JOB_FILES_H
+#ifndef PFMON_RECORD_JOB_JOB_FILES_H
+#define PFMON_RECORD_JOB_JOB_FILES_H
 
 #include <glib.h>
 #include <stdint.h>
@@ -18,4 +18,4 @@ void job_files_restore(const char *name, const char *kept);
 /* The ranks of @job that have a file, as ascending ints.  Waits a while for their recorders. */
 GArray *job_files_await(const char *name, uint64_t job);
 
-#endif /* PFMON_RECORD_JOB_FILES_H */
+#endif /* PFMON_RECORD_JOB_JOB_FILES_H */

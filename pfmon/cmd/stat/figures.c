@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "cmd/stat.h"
+#include "cmd/stat/stat.h"
 
 /* The most that does not print as 100.00. */
 #define ALMOST_ALL 99.99

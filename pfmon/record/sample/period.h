@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What to sample, and how often, where the user has not said. */
-#ifndef PFMON_RECORD_PERIOD_H
-#define PFMON_RECORD_PERIOD_H
+#ifndef PFMON_RECORD_SAMPLE_PERIOD_H
+#define PFMON_RECORD_SAMPLE_PERIOD_H
 
 #include "count/config.h"
 
@@ -17,4 +17,4 @@ const char *period_default_event(const struct count_config *config, char **excus
 /* One that suits the first event of @config. */
 int period_choose(uint64_t *period, const struct count_config *config);
 
-#endif /* PFMON_RECORD_PERIOD_H */
+#endif /* PFMON_RECORD_SAMPLE_PERIOD_H */

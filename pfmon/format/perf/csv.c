@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/utf8.h"
-#include "format/perf.h"
+#include "format/perf/perf.h"
 
 static void print_place(FILE *out, const struct perf_table *table, const struct perf_line *line,
 			const char *separator)

@@ -5,7 +5,7 @@
 #include "base/message.h"
 #include "cmd/options.h"
 #include "cmd/setters.h"
-#include "cmd/stat.h"
+#include "cmd/stat/stat.h"
 #include "cmd/values.h"
 
 #define ID_SEPARATORS ", \t\n"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Records an MPI job, from outside its launcher or as one of its ranks. */
-#ifndef PFMON_RECORD_JOB_H
-#define PFMON_RECORD_JOB_H
+#ifndef PFMON_RECORD_JOB_JOB_H
+#define PFMON_RECORD_JOB_JOB_H
 
 #include "record/config.h"
 
@@ -11,4 +11,4 @@
  */
 int job_record(const struct record_config *config, char *const *options);
 
-#endif /* PFMON_RECORD_JOB_H */
+#endif /* PFMON_RECORD_JOB_JOB_H */

@@ -7,7 +7,7 @@
 #include "base/identity.h"
 #include "base/installation.h"
 #include "base/message.h"
-#include "record/launcher.h"
+#include "record/job/launcher.h"
 #include "record/preload.h"
 
 #define FORWARDED "LD_PRELOAD;ASAN_OPTIONS;" ENLIST_RECORDER ";" ENLIST_OPTIONS ";" ENLIST_JOB

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the recorder has to know of each MPI launcher. */
-#ifndef PFMON_RECORD_LAUNCHER_H
-#define PFMON_RECORD_LAUNCHER_H
+#ifndef PFMON_RECORD_JOB_LAUNCHER_H
+#define PFMON_RECORD_JOB_LAUNCHER_H
 
 #include <stdint.h>
 
@@ -11,4 +11,4 @@ uint64_t launcher_job(void);
 /* Makes every rank that @command launches, on any machine, run pfmon record @options. */
 int launcher_enlist_ranks(char *const *command, uint64_t job, char *const *options);
 
-#endif /* PFMON_RECORD_LAUNCHER_H */
+#endif /* PFMON_RECORD_JOB_LAUNCHER_H */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "format/perf.h"
+#include "format/perf/perf.h"
 
 struct perf_label perf_label_of(const struct perf_table *table, const struct perf_line *line)
 {
