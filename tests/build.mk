@@ -46,7 +46,7 @@ $(WORKLOADS): $(O)/%: $(O)/obj/%.o
 	$(call link,$(LIBPMU_LIBS))
 
 $(O)/tests/workloads/named-work $(O)/tests/workloads/area-work: $(O)/libpmu.a
-RECORDING_WORKLOADS := $(addprefix $(O)/tests/workloads/,make-recording many-slices)
+RECORDING_WORKLOADS := $(addprefix $(O)/tests/workloads/,dump-recording make-recording many-slices)
 $(RECORDING_WORKLOADS): $(O)/libpmu-record.a
 $(RECORDING_WORKLOADS): private LIBPMU_LIBS += -lzstd
 

@@ -9,7 +9,8 @@
 #		+solve loop=7000000 +step faults=50 loop=3000000 -step '!residual=-5' -solve
 #
 # calls-1.data, from make-recording, has every kind of record of --calls and --heap.
-# mem-1.data, likewise, has those of --mem.
+# Likewise mem-1.data has those of --mem, waits-1.data those of --sync and of declared uses, and
+# mpi-1.data.rank* those of --mpi. compat/test_stored.sh checks all their records and views.
 #
 # Machines: host
 
