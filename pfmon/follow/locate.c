@@ -7,13 +7,9 @@
 
 #include "base/message.h"
 #include "follow/locate.h"
+#include "follow/maps.h"
 #include "follow/proc.h"
 #include "symbol/symbol.h"
-
-struct mapping {
-	unsigned long start, end, offset;
-	const char *path;
-};
 
 static void read_program(pid_t pid, char path[PATH_MAX])
 {
@@ -25,22 +21,12 @@ static void read_program(pid_t pid, char path[PATH_MAX])
 	path[length < 0 ? 0 : length] = '\0';
 }
 
-/* A line reads "START-END rwxp OFFSET DEVICE INODE PATH".  False unless it is a file's code. */
-static bool parse_mapping(char *line, struct mapping *mapping)
+static bool is_code_of_file(const struct maps_line *mapping)
 {
-	char *rest;
-
-	line[strcspn(line, "\n")] = '\0';
-	mapping->path = strchr(line, '/');
-	if (!mapping->path)
-		return false;
-	mapping->start = strtoul(line, &rest, 16);
-	mapping->end = strtoul(rest + 1, &rest, 16);
-	mapping->offset = strtoul(rest + strlen(" rwxp"), NULL, 16);
-	return rest[strlen(" rw")] == 'x';
+	return mapping->is_code && *mapping->path == '/';
 }
 
-static int search_mapping(const struct mapping *mapping, const char *name, unsigned long *address)
+static int search_mapping(const struct maps_line *mapping, const char *name, unsigned long *address)
 {
 	uint64_t offset;
 	int result = symbol_find(mapping->path, name, &offset);
@@ -59,13 +45,14 @@ static int search(pid_t pid, bool in_program, const char *name, unsigned long *a
 	int result = in_program ? SYMBOL_UNREADABLE : SYMBOL_UNKNOWN;
 	char program[PATH_MAX], line[PATH_MAX + 128];
 	FILE *maps = proc_open(pid, "maps");
-	struct mapping mapping;
+	struct maps_line mapping;
 
 	if (!maps)
 		return result;
 	read_program(pid, program);
 	while (fgets(line, sizeof(line), maps)) {
-		if (!parse_mapping(line, &mapping) || in_program != !strcmp(mapping.path, program))
+		if (!maps_line_parse(&mapping, line) || !is_code_of_file(&mapping) ||
+		    in_program != !strcmp(mapping.path, program))
 			continue;
 		result = search_mapping(&mapping, name, address);
 		if (!symbol_may_be_elsewhere(result))

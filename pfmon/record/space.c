@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "follow/maps.h"
 #include "follow/proc.h"
 #include "record/space.h"
 
@@ -104,20 +104,15 @@ static bool is_gap(const struct space *space, uint64_t start, uint64_t end)
 
 static void load_line(struct space *space, char *line, bool gaps_only)
 {
-	struct mapped_code code = { .pid = space->pid };
-	uint64_t end, offset;
-	char protection[5];
-	int path;
+	struct maps_line mapping;
+	struct mapped_code code;
 
-	line[strcspn(line, "\n")] = '\0';
-	if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %4s %" SCNx64 " %*s %" SCNu64 " %n", &code.start,
-		   &end, protection, &offset, &code.inode, &path) != 5 ||
-	    protection[2] != 'x')
+	if (!maps_line_parse(&mapping, line) || !mapping.is_code)
 		return;
-	code.path = line + path;
-	code.length = end - code.start;
-	if (!gaps_only || is_gap(space, code.start, end))
-		space_map(space, &code, offset);
+	code = (struct mapped_code){ space->pid, mapping.path, mapping.inode, mapping.start,
+				     .length = mapping.end - mapping.start };
+	if (!gaps_only || is_gap(space, mapping.start, mapping.end))
+		space_map(space, &code, mapping.offset);
 }
 
 /* Returns whether thread @tid shows any mappings. */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include <inttypes.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
 #include "base/clock.h"
 #include "debuginfo/objects.h"
+#include "follow/maps.h"
 #include "follow/proc.h"
 #include "record/areas/layout.h"
 
@@ -132,21 +132,17 @@ void layout_read(struct layout *layout, struct catalog *catalog, pid_t pid, uint
 	if (!maps)
 		return;
 	while (getline(&line, &size, maps) > 0) {
-		struct mapped_code code = { .pid = pid };
-		uint64_t end, offset;
-		char protection[5];
-		int path;
+		struct maps_line mapping;
+		struct mapped_code code;
 
-		line[strcspn(line, "\n")] = '\0';
-		if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %4s %" SCNx64 " %*s %" SCNu64 " %n",
-			   &code.start, &end, protection, &offset, &code.inode, &path) != 5)
+		if (!maps_line_parse(&mapping, line))
 			continue;
-		code.path = line + path;
-		code.length = end - code.start;
-		if (protection[2] == 'x' && code.inode)
-			add_module(layout, catalog, &code, offset, time_ns);
+		code = (struct mapped_code){ pid, mapping.path, mapping.inode, mapping.start,
+					     .length = mapping.end - mapping.start };
+		if (mapping.is_code && mapping.inode)
+			add_module(layout, catalog, &code, mapping.offset, time_ns);
 		add_shown(layout, &code, last_end);
-		last_end = end;
+		last_end = mapping.end;
 	}
 	fclose(maps);
 }

@@ -5,9 +5,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "follow/maps.h"
 #include "follow/proc.h"
 #include "record/mem/homes.h"
-#include "record/mem/maps_line.h"
 
 #define RUN_PAGES    16
 #define BATCH_RUNS   256
@@ -240,7 +240,7 @@ static void sweep_mappings(struct homes *homes, pid_t pid, int pagemap)
 	if (!maps)
 		return;
 	while (getline(&line, &size, maps) > 0)
-		if (maps_line_parse(&mapping, line) && *mapping.permissions == 'r')
+		if (maps_line_parse(&mapping, line) && mapping.is_readable)
 			sweep_range(homes, pid, pagemap, mapping.start, mapping.end);
 	fclose(maps);
 }

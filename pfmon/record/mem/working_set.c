@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "follow/maps.h"
 #include "follow/proc.h"
-#include "record/mem/maps_line.h"
 #include "record/mem/probe.h"
 
 #define INTERVAL_NS 100000000
