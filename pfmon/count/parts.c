@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/compare.h"
 #include "base/message.h"
 #include "count/parts.h"
 
@@ -100,7 +101,7 @@ static int compare_entries(const void *left, const void *right)
 {
 	const struct entry *a = left, *b = right;
 
-	return compare_keys(a, b) ?: (a->row > b->row) - (a->row < b->row);
+	return compare_keys(a, b) ?: COMPARE(a->row, b->row);
 }
 
 /* A cgroup's rows stand together, so each change of cgroup begins a section. */

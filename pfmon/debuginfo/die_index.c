@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <glib.h>
 
+#include "base/compare.h"
 #include "debuginfo/die_index.h"
 #include "debuginfo/type_name.h"
 
@@ -144,7 +145,7 @@ static int compare_functions(const void *left, const void *right)
 {
 	const struct function *a = left, *b = right;
 
-	return (a->address > b->address) - (a->address < b->address);
+	return COMPARE(a->address, b->address);
 }
 
 struct die_index *die_index_new(Dwarf *dwarf)

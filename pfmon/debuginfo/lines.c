@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <glib.h>
 
+#include "base/compare.h"
 #include "debuginfo/debug_file.h"
 #include "debuginfo/die.h"
 #include "debuginfo/lines.h"
@@ -36,7 +37,7 @@ static int compare_starts(const void *left, const void *right)
 {
 	const struct unit_range *a = left, *b = right;
 
-	return (a->start > b->start) - (a->start < b->start);
+	return COMPARE(a->start, b->start);
 }
 
 static int index_units(struct lines *lines)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "debuginfo/vtables.h"
 #include "debuginfo/debug_file.h"
 #include "debuginfo/demangle.h"
@@ -71,7 +72,7 @@ static int compare_addresses(const void *left, const void *right)
 {
 	const struct vtable_symbol *a = left, *b = right;
 
-	return (a->address > b->address) - (a->address < b->address);
+	return COMPARE(a->address, b->address);
 }
 
 static void clear_vtable(void *vtable)

@@ -5,12 +5,11 @@
  */
 #include <inttypes.h>
 
+#include "base/compare.h"
 #include "model/endpoint.h"
 #include "model/job.h"
 
 #define MAX_NAMED_CHANNELS 10
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Holds its own keys, so that sorting stays within one array. */
 struct posting {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "model/job.h"
 #include "model/merge.h"
 #include "model/progress.h"
@@ -8,7 +9,7 @@ static int compare_jobs(const struct part *a, const struct part *b)
 {
 	if (a->rank == NO_RANK || b->rank == NO_RANK)
 		return (a->rank != NO_RANK) - (b->rank != NO_RANK);
-	return (a->job > b->job) - (a->job < b->job);
+	return COMPARE(a->job, b->job);
 }
 
 static int compare_parts(const void *one, const void *other)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 
+#include "base/compare.h"
 #include "patch/code.h"
 
 struct table {
@@ -190,7 +191,7 @@ static int compare_functions(const void *a, const void *b)
 
 	if (first->address != second->address)
 		return first->address < second->address ? -1 : 1;
-	return (first->size > second->size) - (first->size < second->size);
+	return COMPARE(first->size, second->size);
 }
 
 int code_open(struct code *code, const struct machine *machine, const struct patch_module *module)

@@ -2,6 +2,7 @@
 /* Who allocated what, and what was never freed. */
 #include <inttypes.h>
 
+#include "base/compare.h"
 #include "base/heap.h"
 #include "model/hash.h"
 #include "model/sources.h"
@@ -357,7 +358,7 @@ static void hear_heap(void *state, const struct track *track, const struct pmu_r
 
 static int descending(uint64_t a, uint64_t b)
 {
-	return (a < b) - (a > b);
+	return COMPARE(b, a);
 }
 
 static int worst_first(const void *one, const void *other)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 
+#include "base/compare.h"
 #include "model/hash.h"
 #include "view/samples.h"
 
@@ -235,7 +236,7 @@ static void walk_from(struct walk *walk, struct node *node)
 
 static int heavier_first(const struct weight *a, const struct weight *b)
 {
-	return (a->period < b->period) - (a->period > b->period);
+	return COMPARE(b->period, a->period);
 }
 
 int sums_by_total(const void *one, const void *other)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "export/html/arrows.h"
 
 struct arrow {
@@ -39,7 +40,7 @@ static int by_sending(const void *one, const void *other)
 {
 	const struct arrow *a = one, *b = other;
 
-	return (a->sent_ns > b->sent_ns) - (a->sent_ns < b->sent_ns);
+	return COMPARE(a->sent_ns, b->sent_ns);
 }
 
 void arrows_put(const struct packing *packing, const char *key, struct sieve *arrows,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "export/html/dots.h"
 
 struct dot {
@@ -40,7 +41,7 @@ static int by_thread_and_time(const void *one, const void *other)
 
 	if (a->thread != b->thread)
 		return a->thread < b->thread ? -1 : 1;
-	return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
+	return COMPARE(a->time_ns, b->time_ns);
 }
 
 void dots_sort(struct dots *dots)

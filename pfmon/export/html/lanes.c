@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 
+#include "base/compare.h"
 #include "export/html/arrows.h"
 #include "export/html/counters.h"
 #include "export/html/detail.h"
@@ -233,7 +234,7 @@ static void extend_to_lifetimes(struct lanes *lanes)
 
 static int compare(int64_t a, int64_t b)
 {
-	return (a > b) - (a < b);
+	return COMPARE(a, b);
 }
 
 static int by_rank_and_thread(const void *one, const void *other)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "export/html/listings.h"
 #include "export/html/source_file.h"
 #include "model/sources.h"
@@ -32,7 +33,7 @@ struct listings {
 
 static int compare_lines(const void *a, const void *b)
 {
-	return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+	return COMPARE((uintptr_t)a, (uintptr_t)b);
 }
 
 static void free_listing(void *data)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "export/html/rows.h"
 #include "export/html/strip.h"
 
@@ -22,7 +23,7 @@ static int by_end(const void *one, const void *other)
 
 	if (a->end_ns != b->end_ns)
 		return a->end_ns < b->end_ns ? -1 : 1;
-	return (a->begin_ns < b->begin_ns) - (a->begin_ns > b->begin_ns);
+	return COMPARE(b->begin_ns, a->begin_ns);
 }
 
 static GArray *gather(const GPtrArray *strips)

@@ -2,6 +2,7 @@
 /* An OTF2 archive.  One file of the recording is in memory, and one of the archive open, at a time. */
 #include <errno.h>
 
+#include "base/compare.h"
 #include "base/message.h"
 #include "export/export.h"
 #include "export/otf2/script.h"
@@ -56,7 +57,7 @@ static int by_first_call(const void *one, const void *other)
 {
 	const struct script *a = *(void *const *)one, *b = *(void *const *)other;
 
-	return (a->first_call_ns > b->first_call_ns) - (a->first_call_ns < b->first_call_ns);
+	return COMPARE(a->first_call_ns, b->first_call_ns);
 }
 
 /* The thread that called MPI first speaks for its rank. */

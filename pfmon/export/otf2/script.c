@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "export/otf2/script.h"
 #include "view/mpi/collectives.h"
-#include "view/mpi/ledger.h"
 
 #define NONE G_MAXUINT
 

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "record/areas/ranges.h"
 
 /* The key of a range is its end. */
 static int compare_ends(const void *a, const void *b, void *unused)
 {
-	return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+	return COMPARE((uintptr_t)a, (uintptr_t)b);
 }
 
 GTree *ranges_new(void)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 
+#include "base/compare.h"
 #include "record/calls/arguments.h"
 #include "record/calls/choice.h"
 #include "record/calls/hazards.h"
@@ -219,7 +220,7 @@ static int compare_chosen(const void *left, const void *right)
 	uint64_t a = ((const struct chosen *)left)->function->symbol->address;
 	uint64_t b = ((const struct chosen *)right)->function->symbol->address;
 
-	return (a > b) - (a < b);
+	return COMPARE(a, b);
 }
 
 /*

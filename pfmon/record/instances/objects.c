@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "record/instances/objects.h"
 
 /* How many parts before an address are asked whether their object reaches it. */
@@ -21,7 +22,7 @@ static int compare_parts(const void *one, const void *other, void *unused)
 
 	if (a->address != b->address)
 		return a->address < b->address ? -1 : 1;
-	return (a->class > b->class) - (a->class < b->class);
+	return COMPARE(a->class, b->class);
 }
 
 struct object *object_hold(struct object *object)

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/compare.h"
 #include "record/areas/areas.h"
 #include "record/mem/homes.h"
 #include "record/mem/intake.h"
@@ -112,7 +113,7 @@ static int compare_times(const void *a, const void *b)
 {
 	const struct access *first = a, *second = b;
 
-	return (first->time_ns > second->time_ns) - (first->time_ns < second->time_ns);
+	return COMPARE(first->time_ns, second->time_ns);
 }
 
 static bool is_in_order(const GArray *accesses)

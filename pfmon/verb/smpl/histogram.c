@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/compare.h"
 #include "base/utf8.h"
 #include "format/number.h"
 #include "verb/smpl/print.h"
@@ -41,14 +42,9 @@ static void free_histogram(void *data)
 	g_free(histogram);
 }
 
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-	return (a > b) - (a < b);
-}
-
 static int compare_keys(const void *a, const void *b, void *unused)
 {
-	return compare_numbers(*(const guint *)a, *(const guint *)b);
+	return COMPARE(*(const guint *)a, *(const guint *)b);
 }
 
 static void *open_histograms(FILE *out, const struct request *request)
@@ -128,8 +124,8 @@ static int compare_buckets(const void *a, const void *b, void *data)
 
 	for (size_t i = 0; i < histograms->nr_events; i++)
 		if (one->counts[i] != other->counts[i])
-			return compare_numbers(other->counts[i], one->counts[i]);
-	return compare_numbers(one->address, other->address);
+			return COMPARE(other->counts[i], one->counts[i]);
+	return COMPARE(one->address, other->address);
 }
 
 static double percent(uint64_t part, uint64_t whole)

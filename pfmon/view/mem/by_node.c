@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A row for each pair of using node and home node, and the same as a matrix. */
+#include "base/compare.h"
 #include "view/mem/sheet.h"
 
 static const struct column node_columns[] = {
@@ -10,7 +11,7 @@ static const struct column node_columns[] = {
 /* NO_NODE comes last. */
 static int compare_nodes(const void *one, const void *other)
 {
-	return ascending(*(const guint *)one, *(const guint *)other);
+	return COMPARE(*(const guint *)one, *(const guint *)other);
 }
 
 static int by_nodes(const void *one, const void *other)

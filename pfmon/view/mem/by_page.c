@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A row for each page of each process, under the name of its busiest region. */
+#include "base/compare.h"
 #include "view/mem/sheet.h"
 
 #define USUAL_PAGES 20
@@ -11,22 +12,22 @@ struct row {
 
 static int compare_addresses(const struct page *a, const struct page *b)
 {
-	return page_compare_spaces(a, b) ?: ascending(a->key.number, b->key.number);
+	return page_compare_spaces(a, b) ?: COMPARE(a->key.number, b->key.number);
 }
 
 static int by_address(const void *one, const void *other)
 {
 	const struct page *a = *(void *const *)one, *b = *(void *const *)other;
-	int order = compare_addresses(a, b) ?: ascending(sum_total(&b->sum), sum_total(&a->sum));
+	int order = compare_addresses(a, b) ?: COMPARE(sum_total(&b->sum), sum_total(&a->sum));
 
-	return order ?: ascending(a->key.region->order, b->key.region->order);
+	return order ?: COMPARE(a->key.region->order, b->key.region->order);
 }
 
 static int busiest_first(const void *one, const void *other)
 {
 	const struct row *a = one, *b = other;
 
-	return ascending(sum_total(&b->sum), sum_total(&a->sum)) ?:
+	return COMPARE(sum_total(&b->sum), sum_total(&a->sum)) ?:
 		       compare_addresses(a->busiest, b->busiest);
 }
 

@@ -3,6 +3,7 @@
  * An address space is mostly empty, so the map is of its busiest stretches: a line
  * for each, in the order of their addresses, and all on one scale.
  */
+#include "base/compare.h"
 #include "view/mem/sheet.h"
 
 #define MAX_LINES 16
@@ -40,22 +41,22 @@ static int by_region(const void *one, const void *other)
 {
 	const struct page *a = *(void *const *)one, *b = *(void *const *)other;
 	int order = page_compare_spaces(a, b) ?:
-						ascending(a->key.region->order, b->key.region->order);
+						COMPARE(a->key.region->order, b->key.region->order);
 
-	return order ?: ascending(a->key.number, b->key.number);
+	return order ?: COMPARE(a->key.number, b->key.number);
 }
 
 static int busiest_first(const void *one, const void *other)
 {
-	return ascending(((const struct stretch *)other)->total,
-			 ((const struct stretch *)one)->total);
+	return COMPARE(((const struct stretch *)other)->total,
+		       ((const struct stretch *)one)->total);
 }
 
 static int by_address(const void *one, const void *other)
 {
 	const struct page *a = first_of(one), *b = first_of(other);
 
-	return page_compare_spaces(a, b) ?: ascending(a->key.number, b->key.number);
+	return page_compare_spaces(a, b) ?: COMPARE(a->key.number, b->key.number);
 }
 
 static bool continues(const struct page *before, const struct page *page)

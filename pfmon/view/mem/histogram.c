@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "model/hash.h"
 #include "view/heap.h"
 #include "view/mem/histogram.h"
@@ -210,10 +211,10 @@ static GPtrArray *sorted_members(GHashTable *set, GCompareFunc compare)
 static int busiest_first(const void *one, const void *other)
 {
 	const struct region *a = *(void *const *)one, *b = *(void *const *)other;
-	int order = ascending(sum_total(&b->sum), sum_total(&a->sum));
+	int order = COMPARE(sum_total(&b->sum), sum_total(&a->sum));
 
-	order = order ?: ascending(b->bytes, a->bytes);
-	return order ?: ascending(a->order, b->order);
+	order = order ?: COMPARE(b->bytes, a->bytes);
+	return order ?: COMPARE(a->order, b->order);
 }
 
 GPtrArray *histogram_regions(const struct histogram *histogram)
@@ -228,8 +229,8 @@ GPtrArray *histogram_pages(const struct histogram *histogram, GCompareFunc compa
 
 int page_compare_spaces(const struct page *one, const struct page *other)
 {
-	return ascending(one->key.part->index, other->key.part->index) ?:
-		       ascending(one->key.pid, other->key.pid);
+	return COMPARE(one->key.part->index, other->key.part->index) ?:
+		       COMPARE(one->key.pid, other->key.pid);
 }
 
 bool histogram_spans_nodes(const struct histogram *histogram)

@@ -72,12 +72,6 @@ static inline uint64_t sum_total(const struct sum *sum)
 
 void sum_add(struct sum *sum, const struct sum *more);
 
-/* For sorting. */
-static inline int ascending(uint64_t a, uint64_t b)
-{
-	return (a > b) - (a < b);
-}
-
 static inline uint64_t page_address(const struct page *page)
 {
 	return page->key.number * page->key.part->page_size;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "view/mem/placement.h"
 
 /* Advice is for a region that matters, is well enough known, and would gain much. */
@@ -20,8 +21,8 @@ static int by_region_and_thread(const void *one, const void *other)
 {
 	const struct page *a = *(void *const *)one, *b = *(void *const *)other;
 
-	return ascending(a->key.region->order, b->key.region->order) ?:
-		       ascending(a->first_tid, b->first_tid);
+	return COMPARE(a->key.region->order, b->key.region->order) ?:
+		       COMPARE(a->first_tid, b->first_tid);
 }
 
 struct touchers *touchers_new(const struct histogram *touches)

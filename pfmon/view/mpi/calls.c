@@ -2,10 +2,11 @@
 /* The time, calls, bytes and counts of MPI's functions. */
 #include <inttypes.h>
 
+#include "base/compare.h"
 #include "model/reading.h"
 #include "view/counts.h"
+#include "view/ledger.h"
 #include "view/mpi/call.h"
-#include "view/mpi/ledger.h"
 #include "view/mpi/sites.h"
 
 struct grouping {

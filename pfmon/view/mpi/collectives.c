@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* MPI has all members make a communicator's collectives in one order, so their nth calls meet. */
+#include "view/ledger.h"
 #include "view/mpi/collectives.h"
-#include "view/mpi/ledger.h"
 
 struct meeting {
 	const char *function;

@@ -2,8 +2,8 @@
 /* Each rank's time inside and outside MPI, and how much of it went in waiting for others. */
 #include <inttypes.h>
 
+#include "view/ledger.h"
 #include "view/mpi/collectives.h"
-#include "view/mpi/ledger.h"
 #include "view/mpi/waits.h"
 
 /* A track's time from MPI_Init's return, or its first call, to MPI_Finalize, or its last. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Late senders: who waited how long for whom, and where. */
-#include "view/mpi/ledger.h"
+#include "base/compare.h"
+#include "view/ledger.h"
 #include "view/mpi/sites.h"
 #include "view/mpi/waits.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Who sent how much to whom. */
+#include "view/ledger.h"
 #include "view/mpi/call.h"
-#include "view/mpi/ledger.h"
 
 /* A wider matrix would be harder to read than a list. */
 #define MAX_MATRIX_RANKS 16

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A histogram of messages' sizes, by powers of two. */
+#include "view/ledger.h"
 #include "view/mpi/call.h"
-#include "view/mpi/ledger.h"
 
 /* Its key's number is how many bits its sizes have. */
 struct bin {

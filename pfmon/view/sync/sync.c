@@ -2,7 +2,7 @@
 /* How long threads waited for each other, where, and for whom. */
 #include <inttypes.h>
 
-#include "view/mpi/ledger.h"
+#include "base/compare.h"
 #include "view/mpi/sites.h"
 #include "view/sync/groups.h"
 #include "view/sync/presence.h"

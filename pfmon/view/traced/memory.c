@@ -3,6 +3,7 @@
  * A live block is on the account of the innermost open call that began before it, in
  * the thread that allocated it.  A call that returns hands its account to its caller.
  */
+#include "base/compare.h"
 #include "model/hash.h"
 #include "model/sources.h"
 #include "view/heap.h"
@@ -261,7 +262,7 @@ static int by_size(const void *one, const void *other)
 {
 	const struct leak *a = one, *b = other;
 
-	return (a->bytes < b->bytes) - (a->bytes > b->bytes) ?: strcmp(a->origin, b->origin);
+	return COMPARE(b->bytes, a->bytes) ?: strcmp(a->origin, b->origin);
 }
 
 const GArray *memory_leave(struct memory *memory, const struct track *track)

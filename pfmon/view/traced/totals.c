@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 
+#include "base/compare.h"
 #include "model/hash.h"
 #include "model/reading.h"
 #include "view/traced/totals.h"
@@ -219,7 +220,7 @@ static int by_time(const void *one, const void *other, void *by_self)
 	uint64_t a_ns = by_self ? a->self_ns : a->total_ns;
 	uint64_t b_ns = by_self ? b->self_ns : b->total_ns;
 
-	return (a_ns < b_ns) - (a_ns > b_ns);
+	return COMPARE(b_ns, a_ns);
 }
 
 /* The sort is stable, so a tie goes to the one that was called first. */

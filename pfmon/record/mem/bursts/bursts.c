@@ -5,6 +5,7 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "base/compare.h"
 #include "base/message.h"
 #include "decode/foresee.h"
 #include "record/mem/bursts/threads.h"
@@ -114,7 +115,7 @@ static int compare_addresses(const void *a, const void *b)
 {
 	const struct operand_access *first = a, *second = b;
 
-	return (first->address > second->address) - (first->address < second->address);
+	return COMPARE(first->address, second->address);
 }
 
 /* No burst outweighs the others.  Even strides through the addresses keep each region's share. */

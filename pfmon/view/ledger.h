@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* A view's sums by key.  An entry is a structure of the view's that begins with its key. */
-#ifndef PFMON_VIEW_MPI_LEDGER_H
-#define PFMON_VIEW_MPI_LEDGER_H
+#ifndef PFMON_VIEW_LEDGER_H
+#define PFMON_VIEW_LEDGER_H
 
 #include <stdint.h>
 
 #include <glib.h>
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 struct ledger_key {
 	int64_t rank;
@@ -31,4 +29,4 @@ void *ledger_entry(struct ledger *ledger, struct ledger_key key);
 /* By rank, and then by number.  For g_ptr_array_sort(). */
 int ledger_by_key(const void *one, const void *other);
 
-#endif /* PFMON_VIEW_MPI_LEDGER_H */
+#endif /* PFMON_VIEW_LEDGER_H */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
+#include "base/compare.h"
 #include "model/hash.h"
-#include "view/mpi/ledger.h"
+#include "view/ledger.h"
 
 static guint hash_key(const void *key)
 {
