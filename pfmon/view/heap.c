@@ -4,10 +4,10 @@
 
 #include "base/compare.h"
 #include "base/heap.h"
-#include "model/hash.h"
 #include "model/sources.h"
-#include "view/heap.h"
-#include "view/samples.h"
+#include "view/heap_site.h"
+#include "view/key.h"
+#include "view/view.h"
 
 #define MAX_LABELS 5
 
@@ -46,83 +46,26 @@ struct heap {
 
 struct grouping {
 	bool is_by_thread;
-	struct key (*key_of)(struct heap *heap, const void *subject);
+	key_maker *key_of; /* is given the heap */
 	void (*put_labels)(struct table *table, const struct key *key);
 	struct column labels[MAX_LABELS];
 };
 
-static bool is_allocating_for_caller(const struct location *location)
-{
-	return heap_is_language_library(location->module->name) ||
-	       g_str_has_prefix(location->function->name, "operator new");
-}
-
-static const struct stack *first_outside(const struct stack *stack)
-{
-	for (int i = 0; i < HEAP_MAX_FRAMES && stack->caller; i++, stack = stack->caller)
-		if (!is_allocating_for_caller(stack->location))
-			break;
-	return stack;
-}
-
-/* At a clean exit libc names its blocks itself.  These are known without that. */
-bool heap_is_runtimes(const struct stack *stack)
-{
-	const struct stack *outside = first_outside(stack);
-	const char *name = stack->location->function->name;
-
-	if ((strstr(name, "_IO_") && g_str_has_suffix(name, "file_doallocate")) ||
-	    g_str_equal(name, "_GLOBAL__sub_I_eh_alloc.cc"))
-		return true;
-	for (; stack != outside->caller; stack = stack->caller)
-		if (heap_is_loader(stack->location->module->name))
-			return true;
-	return false;
-}
-
-const struct location *heap_site(const struct stack *stack)
-{
-	return (heap_is_runtimes(stack) ? stack : first_outside(stack))->location;
-}
-
-static struct key key_of_site(struct heap *heap, const void *stack)
+static struct key key_of_site(void *unused, const void *stack)
 {
 	return (struct key){ .what = heap_site(stack)->function };
 }
 
-static void put_function(struct table *table, const struct key *key)
+static struct key key_of_line(void *data, const void *stack)
 {
-	const struct function *function = key->what;
-
-	table_put_text(table, function->module->name);
-	table_put_text(table, function->name);
-}
-
-static struct key key_of_line(struct heap *heap, const void *stack)
-{
+	struct heap *heap = data;
 	const struct location *location = heap_site(stack);
 	struct source_line line = sources_find(heap->sources, location);
 
 	return (struct key){ location->function, line.file, line.number };
 }
 
-static void put_line(struct table *table, const struct key *key)
-{
-	const char *file = key->with;
-	g_autofree char *brief = NULL;
-
-	table_put_text(table, file);
-	if (file) {
-		brief = g_strdup_printf("%s:%" PRIu64, basename(file), key->number);
-		table_put_id(table, (int64_t)key->number);
-	} else {
-		table_put_null(table);
-	}
-	table_put_text(table, brief);
-	put_function(table, key);
-}
-
-static struct key key_of_library(struct heap *heap, const void *stack)
+static struct key key_of_library(void *unused, const void *stack)
 {
 	return (struct key){ .what = heap_site(stack)->module };
 }
@@ -132,8 +75,9 @@ static void put_library(struct table *table, const struct key *key)
 	table_put_text(table, ((const struct module *)key->what)->name);
 }
 
-static struct key key_of_stack(struct heap *heap, const void *subject)
+static struct key key_of_stack(void *data, const void *subject)
 {
+	struct heap *heap = data;
 	g_autoptr(GString) text = g_string_new(NULL);
 	const struct stack *stack = subject;
 	bool is_cut = stack->is_cut;
@@ -152,11 +96,6 @@ static void put_stack(struct table *table, const struct key *key)
 	table_put_text(table, key->what);
 }
 
-static struct key key_of_thread(struct heap *heap, const void *thread)
-{
-	return (struct key){ .what = thread };
-}
-
 static void put_thread(struct table *table, const struct key *key)
 {
 	const struct thread *thread = key->what;
@@ -167,16 +106,6 @@ static void put_thread(struct table *table, const struct key *key)
 	table_put_text(table, thread->name);
 }
 
-static struct key key_of_rank(struct heap *heap, const void *thread)
-{
-	return (struct key){ .number = ((const struct thread *)thread)->part->rank };
-}
-
-static void put_rank(struct table *table, const struct key *key)
-{
-	table_put_rank(table, (int64_t)key->number);
-}
-
 static const char *const grouping_names[] = { "function", "line", "library", "stack",
 					      "thread",	  "rank", NULL };
 
@@ -184,11 +113,11 @@ static const char *const grouping_names[] = { "function", "line", "library", "st
 static const struct grouping groupings[] = {
 	{ false,
 	  key_of_site,
-	  put_function,
+	  key_put_function,
 	  { { "library", "Library", COLUMN_TEXT }, { "function", "Function", COLUMN_TEXT } } },
 	{ false,
 	  key_of_line,
-	  put_line,
+	  key_put_line,
 	  { { "file", NULL, COLUMN_TEXT },
 	    { "line", NULL, COLUMN_ID },
 	    { "source", "Line", COLUMN_TEXT },
@@ -197,13 +126,13 @@ static const struct grouping groupings[] = {
 	{ false, key_of_library, put_library, { { "library", "Library", COLUMN_TEXT } } },
 	{ false, key_of_stack, put_stack, { { "stack", "Stack", COLUMN_TEXT } } },
 	{ true,
-	  key_of_thread,
+	  key_of_subject,
 	  put_thread,
 	  { { "rank", "Rank", COLUMN_ID },
 	    { "pid", "PID", COLUMN_ID },
 	    { "tid", "TID", COLUMN_ID },
 	    { "thread", "Thread", COLUMN_TEXT } } },
-	{ true, key_of_rank, put_rank, { { "rank", "Rank", COLUMN_ID } } },
+	{ true, key_of_rank, key_put_rank, { { "rank", "Rank", COLUMN_ID } } },
 };
 
 static const struct column amount_columns[] = {
@@ -214,16 +143,6 @@ static const struct column amount_columns[] = {
 	{ "peak_bytes", "Peak", COLUMN_COUNT },
 	{ "runtime_bytes", NULL, COLUMN_COUNT },
 };
-
-static guint hash_key(const void *key)
-{
-	return hash_words(key, sizeof(struct key));
-}
-
-static gboolean same_key(const void *one, const void *other)
-{
-	return !memcmp(one, other, sizeof(struct key));
-}
 
 static void *open_heap(const struct recording *recording, const struct view_options *options)
 {
@@ -236,7 +155,7 @@ static void *open_heap(const struct recording *recording, const struct view_opti
 		.table = table,
 		.sources = sources_new(&table->notes),
 		.texts = g_string_chunk_new(4096),
-		.accounts = g_hash_table_new_full(hash_key, same_key, g_free, NULL),
+		.accounts = g_hash_table_new_full(key_hash, key_equal, g_free, NULL),
 		.charges = g_array_new(false, true, sizeof(struct charge)),
 		.blocks = g_hash_table_new_full(NULL, NULL, NULL, g_free),
 	};

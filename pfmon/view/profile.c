@@ -16,36 +16,12 @@ struct grouping {
 	struct column labels[MAX_LABELS];
 };
 
-static void put_function(struct table *table, const struct key *key)
-{
-	const struct function *function = key->what;
-
-	table_put_text(table, function->module->name);
-	table_put_text(table, function->name);
-}
-
 static struct key key_of_line(void *sources, const void *stack)
 {
 	const struct location *location = ((const struct stack *)stack)->location;
 	struct source_line line = sources_find(sources, location);
 
 	return (struct key){ location->function, line.file, line.number };
-}
-
-static void put_line(struct table *table, const struct key *key)
-{
-	const char *file = key->with;
-	g_autofree char *brief = NULL;
-
-	table_put_text(table, file);
-	if (file) {
-		brief = g_strdup_printf("%s:%" PRIu64, basename(file), key->number);
-		table_put_id(table, (int64_t)key->number);
-	} else {
-		table_put_null(table);
-	}
-	table_put_text(table, brief);
-	put_function(table, key);
 }
 
 static struct key key_of_library(void *unused, const void *stack)
@@ -77,16 +53,6 @@ static void put_cpu(struct table *table, const struct key *key)
 	table_put_id(table, (intptr_t)key->what);
 }
 
-static struct key key_of_rank(void *unused, const void *thread)
-{
-	return (struct key){ .number = ((const struct thread *)thread)->part->rank };
-}
-
-static void put_rank(struct table *table, const struct key *key)
-{
-	table_put_rank(table, (int64_t)key->number);
-}
-
 static const char *const grouping_names[] = { "function", "line", "library", "thread",
 					      "cpu",	  "rank", NULL };
 
@@ -94,11 +60,11 @@ static const char *const grouping_names[] = { "function", "line", "library", "th
 static const struct grouping groupings[] = {
 	{ SUBJECT_STACK,
 	  key_of_function,
-	  put_function,
+	  key_put_function,
 	  { { "library", "Library", COLUMN_TEXT }, { "function", "Function", COLUMN_TEXT } } },
 	{ SUBJECT_STACK,
 	  key_of_line,
-	  put_line,
+	  key_put_line,
 	  { { "file", NULL, COLUMN_TEXT },
 	    { "line", NULL, COLUMN_ID },
 	    { "source", "Line", COLUMN_TEXT },
@@ -117,7 +83,7 @@ static const struct grouping groupings[] = {
 	    { "thread", "Thread", COLUMN_TEXT },
 	    { "host", NULL, COLUMN_TEXT } } },
 	{ SUBJECT_CPU, key_of_subject, put_cpu, { { "cpu", "CPU", COLUMN_ID } } },
-	{ SUBJECT_THREAD, key_of_rank, put_rank, { { "rank", "Rank", COLUMN_ID } } },
+	{ SUBJECT_THREAD, key_of_rank, key_put_rank, { { "rank", "Rank", COLUMN_ID } } },
 };
 
 static const struct column weight_columns[] = {

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "base/compare.h"
-#include "model/hash.h"
 #include "view/samples.h"
 
 struct node {
@@ -166,18 +165,6 @@ struct walk {
 	struct weight passed; /* of all the nodes that it has entered */
 };
 
-static guint hash_key(const void *key)
-{
-	return hash_words(key, sizeof(struct key));
-}
-
-static gboolean same_key(const void *one, const void *other)
-{
-	const struct key *a = one, *b = other;
-
-	return a->what == b->what && a->with == b->with && a->number == b->number;
-}
-
 static void free_sum(void *data)
 {
 	struct sum *sum = data;
@@ -255,7 +242,7 @@ static int sums_by_self(const void *one, const void *other)
 
 GPtrArray *sample_tree_sum(const struct sample_tree *tree, key_maker *key_of, void *data)
 {
-	struct walk walk = { key_of, data, g_hash_table_new(hash_key, same_key),
+	struct walk walk = { key_of, data, g_hash_table_new(key_hash, key_equal),
 			     .sums = g_ptr_array_new_with_free_func(free_sum) };
 
 	for (guint i = 0; i < tree->nodes->len; i++) {
@@ -267,14 +254,4 @@ GPtrArray *sample_tree_sum(const struct sample_tree *tree, key_maker *key_of, vo
 	g_hash_table_unref(walk.index);
 	g_ptr_array_sort(walk.sums, sums_by_self);
 	return walk.sums;
-}
-
-struct key key_of_function(void *unused, const void *stack)
-{
-	return (struct key){ .what = ((const struct stack *)stack)->location->function };
-}
-
-struct key key_of_subject(void *unused, const void *subject)
-{
-	return (struct key){ .what = subject };
 }

@@ -3,6 +3,7 @@
 #ifndef PFMON_VIEW_SAMPLES_H
 #define PFMON_VIEW_SAMPLES_H
 
+#include "view/key.h"
 #include "view/view.h"
 
 #define NO_SAMPLES \
@@ -61,13 +62,6 @@ void samples_hear(void *data, const struct track *track, const struct pmu_record
 /* Says how many stacks were cut short. */
 void samples_note_cuts(const struct samples *samples, struct notes *notes);
 
-/* Subjects with equal keys are summed. */
-struct key {
-	const void *what;
-	const void *with;
-	uint64_t number;
-};
-
 struct sum {
 	struct key key;
 	struct weight self;
@@ -76,17 +70,8 @@ struct sum {
 	guint nr_open;
 };
 
-/* @subject is a stack, a thread, or a CPU's number in a pointer. */
-typedef struct key key_maker(void *data, const void *subject);
-
 /* Gives each key's struct sum, by @self, heaviest first.  The time is linear at any depth. */
 GPtrArray *sample_tree_sum(const struct sample_tree *tree, key_maker *key_of, void *data);
-
-/* The key is the stack's function. */
-struct key key_of_function(void *unused, const void *stack);
-
-/* The key is the subject. */
-struct key key_of_subject(void *unused, const void *subject);
 
 /* For g_ptr_array_sort(), heaviest first. */
 int sums_by_total(const void *one, const void *other);

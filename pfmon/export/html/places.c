@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "export/html/places.h"
 #include "model/hash.h"
-#include "view/heap.h"
+#include "view/heap_site.h"
 
 #define NR_RECENT 251
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "base/compare.h"
 #include "model/hash.h"
-#include "view/heap.h"
+#include "view/heap_site.h"
 #include "view/mem/histogram.h"
 
 /* The kernel's own limit. */

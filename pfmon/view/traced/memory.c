@@ -6,7 +6,7 @@
 #include "base/compare.h"
 #include "model/hash.h"
 #include "model/sources.h"
-#include "view/heap.h"
+#include "view/heap_site.h"
 #include "view/traced/label.h"
 #include "view/traced/memory.h"
 

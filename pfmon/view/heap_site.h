@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Whom to charge with an allocation, given its stack. */
-#ifndef PFMON_VIEW_HEAP_H
-#define PFMON_VIEW_HEAP_H
+#ifndef PFMON_VIEW_HEAP_SITE_H
+#define PFMON_VIEW_HEAP_SITE_H
 
 #include "model/objects.h"
 
@@ -11,4 +11,4 @@ bool heap_is_runtimes(const struct stack *stack);
 /* The call that asked for it: that of strdup() or operator new, say, and not theirs of malloc(). */
 const struct location *heap_site(const struct stack *stack);
 
-#endif /* PFMON_VIEW_HEAP_H */
+#endif /* PFMON_VIEW_HEAP_SITE_H */
