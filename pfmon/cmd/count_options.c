@@ -20,12 +20,6 @@ static int set_timeout(struct request *request, const char *value)
 	return value_parse_seconds(value, &request->config.timeout_ns);
 }
 
-static int set_outfile(struct request *request, const char *value)
-{
-	request->outfile = value;
-	return 0;
-}
-
 static int set_format(struct request *request, const char *value)
 {
 	return value_parse_format(value, &request->format);
@@ -428,7 +422,7 @@ const struct option_spec count_options[] = {
 	{ "repeat", "", "=N", IN_FULL, set_repeats, "run N times; print the mean and spread" },
 	{ "warm-up", "", "=N", IN_FULL, set_warm_ups, "first make N runs that do not count" },
 
-	{ "outfile", "o", "=FILE", ABBREVIABLE, set_outfile,
+	{ "outfile", "o", "=FILE", ABBREVIABLE, option_set_outfile,
 	  "write results there; - is standard output" },
 	{ "append", "", "", ABBREVIABLE, option_set_append, "add to that file" },
 	{ "format", "", "=FORMAT", IN_FULL, set_format, "text, csv or json" },

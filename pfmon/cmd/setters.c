@@ -57,3 +57,15 @@ int option_set_append(struct request *request, const char *value)
 	request->append = true;
 	return 0;
 }
+
+int option_set_outfile(struct request *request, const char *value)
+{
+	request->outfile = value;
+	return 0;
+}
+
+int option_ask_for_help(struct request *request, const char *value)
+{
+	request->query = QUERY_HELP;
+	return 0;
+}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The options that pfmon and pfmon stat share, under whatever name. */
+/* The options that several verbs share, under whatever name. */
 #ifndef PFMON_CMD_SETTERS_H
 #define PFMON_CMD_SETTERS_H
 
@@ -14,5 +14,7 @@ int option_set_backend(struct request *request, const char *value);
 int option_set_strict(struct request *request, const char *value);
 int option_set_verbose(struct request *request, const char *value);
 int option_set_append(struct request *request, const char *value);
+int option_set_outfile(struct request *request, const char *value);
+int option_ask_for_help(struct request *request, const char *value);
 
 #endif /* PFMON_CMD_SETTERS_H */

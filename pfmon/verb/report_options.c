@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "base/message.h"
 #include "cmd/options.h"
+#include "cmd/setters.h"
 #include "cmd/values.h"
+#include "verb/id_list.h"
 #include "verb/report_options.h"
 #include "view/mem/units.h"
 
@@ -98,47 +100,16 @@ static int omit_source(struct request *request, const char *value)
 	return 0;
 }
 
-static int add_thread(void *tids, const char *text)
-{
-	unsigned int tid;
-	int err = value_parse_whole(text, "a thread id", 0, &tid);
-
-	if (!err)
-		g_array_append_val(tids, tid);
-	return err;
-}
-
-static int add_rank(void *ranks, const char *text)
-{
-	unsigned int rank;
-	int err = value_parse_whole(text, "a rank", 0, &rank);
-
-	if (!err)
-		g_array_append_val(ranks, rank);
-	return err;
-}
-
-static int add_numbers(GArray **numbers, const char *list, int (*add)(void *, const char *),
-		       const char *complaint)
-{
-	int nr;
-
-	if (!*numbers)
-		*numbers = g_array_new(false, false, sizeof(unsigned int));
-	nr = value_parse_list(list, add, *numbers);
-	return nr ? MIN(nr, 0) : fail(-EINVAL, "%s", complaint);
-}
-
 static int add_threads(struct request *request, const char *value)
 {
-	return add_numbers(&own(request)->filter.tids, value, add_thread,
-			   "--thread needs a thread id; --by=thread lists them");
+	return id_list_add_threads(&own(request)->filter.tids, value,
+				   "--thread needs a thread id; --by=thread lists them");
 }
 
 static int add_ranks(struct request *request, const char *value)
 {
-	return add_numbers(&own(request)->filter.ranks, value, add_rank,
-			   "--rank needs a rank; --by=rank lists them");
+	return id_list_add_ranks(&own(request)->filter.ranks, value,
+				 "--rank needs a rank; --by=rank lists them");
 }
 
 static int set_from(struct request *request, const char *value)
@@ -154,12 +125,6 @@ static int set_to(struct request *request, const char *value)
 static int set_top(struct request *request, const char *value)
 {
 	return value_parse_whole(value, "a number of rows", 1, &own(request)->top);
-}
-
-static int set_outfile(struct request *request, const char *value)
-{
-	request->outfile = value;
-	return 0;
 }
 
 static int set_strict(struct request *request, const char *value)
@@ -198,12 +163,6 @@ static int show_leaks(struct request *request, const char *value)
 	return 0;
 }
 
-static int ask_for_help(struct request *request, const char *value)
-{
-	request->query = QUERY_HELP;
-	return 0;
-}
-
 static const struct option_spec table[] = {
 	{ "view", "", "=VIEW", IN_FULL, set_view, "one of the views below" },
 	{ "by", "", "=WHAT", IN_FULL, set_by, "what a row stands for; see below" },
@@ -227,9 +186,9 @@ static const struct option_spec table[] = {
 	  "in HTML: look there for moved sources" },
 	{ "no-source", "", "", IN_FULL, omit_source, "in HTML: leave the source code out" },
 	{ "input", "i", "=FILE", IN_FULL, add_path, "the same as FILE; - is standard input" },
-	{ "outfile", "o", "=FILE", IN_FULL, set_outfile, "write the report there" },
+	{ "outfile", "o", "=FILE", IN_FULL, option_set_outfile, "write the report there" },
 	{ "strict", "", "", IN_FULL, set_strict, "exit 123 if anything was lost" },
-	{ "help", "h", "", IN_FULL, ask_for_help, "print this" },
+	{ "help", "h", "", IN_FULL, option_ask_for_help, "print this" },
 	{ 0 }
 };
 

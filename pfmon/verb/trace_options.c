@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "base/message.h"
 #include "cmd/count_checks.h"
-#include "cmd/values.h"
 #include "select/selection.h"
+#include "verb/id_list.h"
 #include "verb/trace_options.h"
 
 static struct trace_request *own(struct request *request)
@@ -48,25 +48,9 @@ static int set_by(struct request *request, const char *value)
 	return show_leaks(request, NULL);
 }
 
-static int add_rank(void *ranks, const char *text)
-{
-	unsigned int rank;
-	int err = value_parse_whole(text, "a rank", 0, &rank);
-
-	if (!err)
-		g_array_append_val(ranks, rank);
-	return err;
-}
-
 static int add_ranks(struct request *request, const char *value)
 {
-	GArray **ranks = &own(request)->ranks;
-	int nr;
-
-	if (!*ranks)
-		*ranks = g_array_new(false, false, sizeof(unsigned int));
-	nr = value_parse_list(value, add_rank, *ranks);
-	return nr ? MIN(nr, 0) : fail(-EINVAL, "-r needs a rank, such as 0");
+	return id_list_add_ranks(&own(request)->ranks, value, "-r needs a rank, such as 0");
 }
 
 /* A row with no function does what record's option of that name does. */

@@ -212,12 +212,6 @@ static int set_no_big_numbers(struct request *request, const char *value)
 	return 0;
 }
 
-static int ask_help(struct request *request, const char *value)
-{
-	request->query = QUERY_HELP;
-	return 0;
-}
-
 /* perf lets its options be abbreviated.  Those that are ours alone may not be. */
 static const struct option_spec options[] = {
 	{ "event", "e", "=EVENT,...", ABBREVIABLE, option_add_events, "count these events" },
@@ -259,7 +253,7 @@ static const struct option_spec options[] = {
 	{ "strict", "", "", IN_FULL, option_set_strict,
 	  "exit with 123 unless every count is exact" },
 	{ "backend", "", "=NAME", IN_FULL, option_set_backend, "auto, perfmon or perf_event" },
-	{ "help", "h", "", ABBREVIABLE, ask_help, "print this help" },
+	{ "help", "h", "", ABBREVIABLE, option_ask_for_help, "print this help" },
 	{ NULL },
 };
 
