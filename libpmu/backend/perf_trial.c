@@ -90,9 +90,10 @@ int pmui_perf_trial(const struct pmui_core_type *type, int cpu,
 				  trial.result;
 }
 
-int pmui_perf_trial_count(const struct pmui_core_type *type, int cpu,
-			  const struct perf_event_attr *events, size_t nr,
-			  enum pmui_trial_result result)
+/* How many of the first @nr of @events reach @result together, or -errno. */
+static int count_fitting(const struct pmui_core_type *type, int cpu,
+			 const struct perf_event_attr *events, size_t nr,
+			 enum pmui_trial_result result)
 {
 	size_t fit = 0;
 
@@ -142,7 +143,7 @@ static int find_counters(const struct pmui_topology *topology, size_t type, int 
 
 	for (size_t i = 0; i < PMU_COUNTER_FIXED; i++)
 		events[i] = probe_event(topology, type, 0);
-	nr_general = pmui_perf_trial_count(core, cpu, events, PMU_COUNTER_FIXED, result);
+	nr_general = count_fitting(core, cpu, events, PMU_COUNTER_FIXED, result);
 	if (nr_general < 0)
 		return nr_general;
 	*mask = (UINT64_C(1) << nr_general) - 1;

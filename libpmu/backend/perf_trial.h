@@ -22,11 +22,6 @@ enum pmui_trial_result {
 int pmui_perf_trial(const struct pmui_core_type *type, int cpu,
 		    const struct perf_event_attr *events, size_t nr);
 
-/* How many of the first @nr of @events reach @result together, or -errno. */
-int pmui_perf_trial_count(const struct pmui_core_type *type, int cpu,
-			  const struct perf_event_attr *events, size_t nr,
-			  enum pmui_trial_result result);
-
 int pmui_perf_target_counters(const struct pmui_topology *topology, size_t type,
 			      const struct pmui_target *target, struct pmui_counters *counters);
 int pmui_perf_type_counters(const struct pmui_topology *topology, size_t type,

@@ -113,9 +113,4 @@ static inline const struct fetch *plan_fetches(const struct plan_function *funct
 	return (const struct fetch *)((const char *)function + function->fetches);
 }
 
-static inline uintptr_t plan_stub(const struct plan_function *function)
-{
-	return (uintptr_t)(function + 1);
-}
-
 #endif /* PFMON_BASE_PLAN_H */

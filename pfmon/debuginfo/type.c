@@ -196,7 +196,7 @@ static void read_type(struct types *types, struct type *type)
 	}
 }
 
-const struct type *types_at(struct types *types, Dwarf_Die *die)
+static const struct type *types_at(struct types *types, Dwarf_Die *die)
 {
 	struct type *type;
 	Dwarf_Die bare;

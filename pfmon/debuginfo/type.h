@@ -76,8 +76,7 @@ struct die_index;
 struct types *types_new(const struct die_index *index);
 void types_free(struct types *types);
 
-/* The type that @die describes, and that which it has.  Never NULL. */
-const struct type *types_at(struct types *types, Dwarf_Die *die);
+/* The type that @die has.  Never NULL. */
 const struct type *types_of(struct types *types, Dwarf_Die *die);
 
 /* The struct or class of that full name, or NULL. */

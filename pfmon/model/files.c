@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/message.h"
 #include "model/files.h"
 #include "model/input.h"
@@ -13,8 +14,6 @@
 
 /* How far to look for a rank in a file that gives no sign of being one's. */
 #define NR_RECORDS_TO_PEEK 4096
-
-#define NS_PER_SECOND UINT64_C(1000000000)
 
 static int parse_rank(const char *suffix)
 {
@@ -128,7 +127,7 @@ static bool has_launched(const struct part *named, const struct part *rank)
 
 	if (named->job && rank->job)
 		return named->job == rank->job;
-	return !named->nr_ranks && last_second >= rank->date_ns / NS_PER_SECOND;
+	return !named->nr_ranks && last_second >= rank->date_ns / NSEC_PER_SEC;
 }
 
 static void take_ranks(struct recording *recording, GPtrArray *ranks, const struct part *latest)

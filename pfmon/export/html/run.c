@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include "base/clock.h"
 #include "export/html/run.h"
-
-#define NS_PER_MS 1000000
 
 static const struct part *leader_of(const struct recording *recording)
 {
@@ -98,7 +97,7 @@ void run_put(struct json *json, const char *key, const struct report *report)
 	json_string(json, "cpu", leader->host[PMU_HOST_CPU_MODEL] ?: "");
 	json_string(json, "kernel", leader->host[PMU_HOST_KERNEL] ?: "");
 	json_string(json, "writer", leader->host[PMU_HOST_WRITER] ?: "");
-	json_uint(json, "dateMs", leader->date_ns / NS_PER_MS);
+	json_uint(json, "dateMs", leader->date_ns / NSEC_PER_MSEC);
 	json_uint(json, "nrCpus", leader->nr_cpus);
 	json_uint(json, "nrRanks", recording->nr_ranks);
 	put_ending(json, recording);

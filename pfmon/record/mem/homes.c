@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "follow/maps.h"
 #include "follow/proc.h"
 #include "record/mem/homes.h"
@@ -12,7 +13,6 @@
 #define RUN_PAGES    16
 #define BATCH_RUNS   256
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
-#define NS_PER_MS    1000000
 
 /* A process's last accesses are on record well within this time. */
 #define ROLL_CALL_NS UINT64_C(2000000000)
@@ -358,7 +358,7 @@ void homes_look(struct homes *homes, uint64_t now_ns)
 	for (size_t first = 0, end = 0; first < nr; first = end) {
 		while (end < MIN(nr, first + BATCH_RUNS) && runs[end]->pid == runs[first]->pid)
 			end++;
-		look_at(homes, runs + first, end - first, now_ns / NS_PER_MS);
+		look_at(homes, runs + first, end - first, now_ns / NSEC_PER_MSEC);
 	}
 	for (size_t i = 0; i < nr; i++)
 		runs[i]->asked = runs[i]->leaving = 0;
@@ -378,7 +378,7 @@ int homes_find(struct homes *homes, pid_t pid, uint64_t address, uint64_t time_n
 	if (!run)
 		return homes->only_node;
 	page = &run->pages[number % RUN_PAGES];
-	if (page->earlier_node && (int32_t)(time_ns / NS_PER_MS - page->moved_ms) <= 0)
+	if (page->earlier_node && (int32_t)(time_ns / NSEC_PER_MSEC - page->moved_ms) <= 0)
 		return page->earlier_node - 1;
 	return page->node - 1;
 }

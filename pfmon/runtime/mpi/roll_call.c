@@ -16,16 +16,15 @@
 #include <sys/random.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "runtime/base/thread.h"
 #include "runtime/mpi/roll_call.h"
 
-#define NS_PER_SECOND UINT64_C(1000000000)
-
 /* Ranks leave MPI_Init together, so only a job in which some do not log waits this long. */
-#define PATIENCE_NS (2 * NS_PER_SECOND)
+#define PATIENCE_NS (2 * NSEC_PER_SEC)
 
 /* A leader lets nobody in after half of this, as they may be about to give up. */
-#define VERDICT_NS (60 * NS_PER_SECOND)
+#define VERDICT_NS (60 * NSEC_PER_SEC)
 
 #define MIN_PAUSE_NS 100000
 #define MAX_PAUSE_NS 100000000
