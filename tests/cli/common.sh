@@ -87,3 +87,8 @@ has_child() {
 need_root() {
 	[ "$(id -u)" -eq 0 ] || skip "this needs root"
 }
+
+# first_cpu: the lowest that this process may run on.
+first_cpu() {
+	sed -n 's/^Cpus_allowed_list:[[:space:]]*\([0-9]*\).*/\1/p' /proc/self/status
+}

@@ -24,7 +24,7 @@ test_a_child_that_sleeps_is_off_the_cpu_within_its_own_life() {
 test_two_that_share_a_cpu_preempt_each_other() {
 	# shellcheck disable=SC2016 # it is the inner shell's
 	spin='i=0; while [ $i -lt 50000 ]; do i=$((i + 1)); done'
-	cpu=$(taskset -cp $$ | sed 's/.*: //; s/[-,].*//')
+	cpu=$(first_cpu)
 	run taskset -c "$cpu" pfmon record --sync -- sh -c "($spin) & ($spin); wait"
 	expect_status 0
 	view sync

@@ -8,9 +8,15 @@
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
 
+# A period runs for each CPU apart, so a migration would move or lose a sample.
+run_on_one_cpu() {
+	run taskset -c "$(first_cpu)" "$@"
+}
+
 # sample OPTION...: every page fault of two functions that take 700 and 300.
 sample() {
-	run pfmon -u -e page-faults --long-smpl-period=1 -o - "$@" two-shares faults 700 300
+	run_on_one_cpu pfmon -u -e page-faults --long-smpl-period=1 -o - "$@" \
+		two-shares faults 700 300
 	expect_status 0
 }
 
@@ -60,8 +66,8 @@ test_the_short_period_wins() {
 }
 
 test_each_event_has_a_column() {
-	run pfmon -u -e page-faults,major-faults,minor-faults --long-smpl-periods='10, ,100' \
-		--smpl-per-function -o - two-shares faults 7000 3000
+	run_on_one_cpu pfmon -u -e page-faults,major-faults,minor-faults \
+		--long-smpl-periods='10, ,100' --smpl-per-function -o - two-shares faults 7000 3000
 	expect_match stdout '^# +event00 +event02$'
 	expect_match stdout '^# event02 +: minor-faults$'
 	expect_match stdout '^ +700 +[0-9.]+% +[0-9.]+% +70 .* first_share<'
@@ -89,9 +95,9 @@ test_saturation_keeps_the_first_samples_and_the_whole_count() {
 
 test_a_histogram_for_each_thread() {
 	set -- -u -e page-faults --long-smpl-periods=10 -o -
-	run pfmon "$@" --follow-pthread known-work faults 1000 threads
+	run_on_one_cpu pfmon "$@" --follow-pthread known-work faults 1000 threads
 	expect_eq "$(grep -Ec '^# results for pid .*, known-work: (9[0-9]|10[0-9]) samples$' stdout)" 4
-	run pfmon "$@" --follow-pthread --aggr known-work faults 1000 threads
+	run_on_one_cpu pfmon "$@" --follow-pthread --aggr known-work faults 1000 threads
 	expect_no_match stdout 'results for'
 	expect_between "$(total_in stdout)" 395 430
 	run pfmon "$@" --no-follow known-work faults 1000 forks
@@ -100,7 +106,7 @@ test_a_histogram_for_each_thread() {
 
 test_a_histogram_for_each_cpu() {
 	need_root
-	cpu=$(sed -n 's/^Cpus_allowed_list:[[:space:]]*\([0-9]*\).*/\1/p' /proc/self/status)
+	cpu=$(first_cpu)
 	sample --system-wide --cpu-list="$cpu" --pin-command --short-smpl-periods=10
 	expect_eq "$(grep '^# results' stdout | cut -d: -f1)" "# results for CPU$cpu"
 }
