@@ -64,7 +64,7 @@ static void index_ends(struct listings *listings)
 	g_autoptr(GPtrArray) ends = places_of_kind(listings->places, PLACE_REGION_END);
 
 	for (guint i = 0; i < ends->len; i++) {
-		struct place *end = ends->pdata[i];
+		struct source_place *end = ends->pdata[i];
 		GSList *others = g_hash_table_lookup(listings->ends, end->name);
 
 		g_hash_table_steal(listings->ends, end->name);
@@ -74,13 +74,13 @@ static void index_ends(struct listings *listings)
 }
 
 /* The nearest line below @begin on which the same function ends @region; or else its own. */
-static unsigned int last_line(struct listings *listings, const struct place *region,
+static unsigned int last_line(struct listings *listings, const struct source_place *region,
 			      struct source_line begin)
 {
 	unsigned int last = UINT_MAX;
 
 	for (GSList *at = g_hash_table_lookup(listings->ends, region->name); at; at = at->next) {
-		const struct place *place = at->data;
+		const struct source_place *place = at->data;
 		struct source_line end;
 
 		if (place->function != region->function)
@@ -92,7 +92,8 @@ static unsigned int last_line(struct listings *listings, const struct place *reg
 	return last == UINT_MAX ? begin.number : last;
 }
 
-static void put_place(struct listings *listings, enum place_kind kind, const struct place *place)
+static void put_place(struct listings *listings, enum source_place_kind kind,
+		      const struct source_place *place)
 {
 	struct source_line line = place->location ?
 					  sources_find_own(listings->sources, place->location) :
@@ -117,7 +118,7 @@ static void put_place(struct listings *listings, enum place_kind kind, const str
 static void put_places(struct listings *listings)
 {
 	json_open(listings->json, "places", '[');
-	for (enum place_kind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++) {
+	for (enum source_place_kind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++) {
 		g_autoptr(GPtrArray) places = places_of_kind(listings->places, kind);
 
 		for (guint i = 0; i < MIN(places->len, MAX_PLACES_OF_KIND); i++)
@@ -136,7 +137,7 @@ static uint64_t count_samples(struct listings *listings)
 	uint64_t total = 0;
 
 	for (guint i = 0; i < places->len; i++) {
-		const struct place *place = places->pdata[i];
+		const struct source_place *place = places->pdata[i];
 		struct source_line line = sources_find(listings->sources, place->location);
 		void *key = GUINT_TO_POINTER(line.number);
 		GTree *samples;

@@ -7,19 +7,19 @@
 
 struct places {
 	GHashTable *of_kind[NR_PLACE_KINDS];
-	struct place *recent[NR_PLACE_KINDS][NR_RECENT]; /* most records need no look-up */
-	GHashTable *stacks;				 /* whose functions are known */
-	const struct event *sampled;			 /* lines count the samples of one event */
+	struct source_place *recent[NR_PLACE_KINDS][NR_RECENT]; /* most records need no look-up */
+	GHashTable *stacks;					/* whose functions are known */
+	const struct event *sampled; /* lines count the samples of one event */
 };
 
 static guint hash_place(const void *place)
 {
-	return hash_words(place, offsetof(struct place, weight));
+	return hash_words(place, offsetof(struct source_place, weight));
 }
 
 static gboolean places_equal(const void *a, const void *b)
 {
-	return !memcmp(a, b, offsetof(struct place, weight));
+	return !memcmp(a, b, offsetof(struct source_place, weight));
 }
 
 struct places *places_new(void)
@@ -41,9 +41,9 @@ void places_free(struct places *places)
 	g_free(places);
 }
 
-static struct place *intern(GHashTable *known, const struct place *wanted)
+static struct source_place *intern(GHashTable *known, const struct source_place *wanted)
 {
-	struct place *place = g_hash_table_lookup(known, wanted);
+	struct source_place *place = g_hash_table_lookup(known, wanted);
 
 	if (!place) {
 		place = g_memdup2(wanted, sizeof(*wanted));
@@ -52,10 +52,11 @@ static struct place *intern(GHashTable *known, const struct place *wanted)
 	return place;
 }
 
-static void add(struct places *places, enum place_kind kind, struct place wanted, uint64_t weight)
+static void add(struct places *places, enum source_place_kind kind, struct source_place wanted,
+		uint64_t weight)
 {
 	uintptr_t key = (uintptr_t)wanted.name + (uintptr_t)wanted.location;
-	struct place **place = &places->recent[kind][key % NR_RECENT];
+	struct source_place **place = &places->recent[kind][key % NR_RECENT];
 
 	if (!*place || !places_equal(*place, &wanted))
 		*place = intern(places->of_kind[kind], &wanted);
@@ -64,23 +65,24 @@ static void add(struct places *places, enum place_kind kind, struct place wanted
 
 static void add_function(struct places *places, const struct function *function, uint64_t weight)
 {
-	add(places, PLACE_FUNCTION, (struct place){ function->name, .function = function }, weight);
+	add(places, PLACE_FUNCTION, (struct source_place){ function->name, .function = function },
+	    weight);
 }
 
 /* With no @name, it goes by its function's. */
-static void add_site(struct places *places, enum place_kind kind, const char *name,
+static void add_site(struct places *places, enum source_place_kind kind, const char *name,
 		     const struct location *location, uint64_t weight)
 {
 	const struct function *function = location->function;
 
 	if (location->address)
 		add(places, kind,
-		    (struct place){ name ?: function->name, location, .function = function },
+		    (struct source_place){ name ?: function->name, location, .function = function },
 		    weight);
 }
 
 /* Other panels name the function around such a site. */
-static void add_call(struct places *places, enum place_kind kind, const char *name,
+static void add_call(struct places *places, enum source_place_kind kind, const char *name,
 		     const struct location *location, uint64_t weight)
 {
 	add_site(places, kind, name, location, weight);
@@ -95,14 +97,14 @@ static void hear_sample(struct places *places, const struct part *part, const ui
 
 	places->sampled = places->sampled ?: event;
 	if (event == places->sampled)
-		add(places, PLACE_SAMPLE, (struct place){ .location = location }, 1);
+		add(places, PLACE_SAMPLE, (struct source_place){ .location = location }, 1);
 	add_function(places, location->function, 1);
 	for (stack = stack->caller; stack && g_hash_table_add(places->stacks, (void *)stack);
 	     stack = stack->caller)
 		add_function(places, stack->location->function, 1);
 }
 
-static void hear_point(struct places *places, enum place_kind kind, const struct part *part,
+static void hear_point(struct places *places, enum source_place_kind kind, const struct part *part,
 		       const uint64_t *fields)
 {
 	add_site(places, kind, part_name(part, fields[PMU_POINT_NAME])->text,
@@ -165,7 +167,7 @@ void places_hear(void *places, const struct track *track, const struct pmu_recor
 	}
 }
 
-static guint index_of(const struct place *place)
+static guint index_of(const struct source_place *place)
 {
 	return place->location ? place->location->index : place->function->index;
 }
@@ -173,7 +175,8 @@ static guint index_of(const struct place *place)
 /* Ties are broken, so that one recording always gives the same page. */
 static int compare_places(const void *left, const void *right)
 {
-	const struct place *a = *(struct place *const *)left, *b = *(struct place *const *)right;
+	const struct source_place *a = *(struct source_place *const *)left,
+				  *b = *(struct source_place *const *)right;
 
 	if (a->weight != b->weight)
 		return a->weight < b->weight ? 1 : -1;
@@ -182,7 +185,7 @@ static int compare_places(const void *left, const void *right)
 	return g_strcmp0(a->name, b->name);
 }
 
-GPtrArray *places_of_kind(struct places *places, enum place_kind kind)
+GPtrArray *places_of_kind(struct places *places, enum source_place_kind kind)
 {
 	GPtrArray *sorted = g_ptr_array_new();
 	GHashTableIter iter;

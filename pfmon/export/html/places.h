@@ -5,7 +5,7 @@
 
 #include "model/recording.h"
 
-enum place_kind {
+enum source_place_kind {
 	PLACE_FUNCTION,
 	PLACE_REGION,
 	PLACE_MPI,
@@ -18,7 +18,7 @@ enum place_kind {
 	NR_PLACE_KINDS
 };
 
-struct place {
+struct source_place {
 	const char *name;
 	const struct location *location; /* NULL in a function */
 	const struct function *function;
@@ -31,7 +31,7 @@ void places_free(struct places *places);
 /* For a listener. */
 void places_hear(void *places, const struct track *track, const struct pmu_record *record);
 
-/* Of struct place *, the heaviest first.  The caller frees the array. */
-GPtrArray *places_of_kind(struct places *places, enum place_kind kind);
+/* Of struct source_place *, the heaviest first.  The caller frees the array. */
+GPtrArray *places_of_kind(struct places *places, enum source_place_kind kind);
 
 #endif /* PFMON_EXPORT_HTML_PLACES_H */

@@ -39,7 +39,8 @@ static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_Location
 /* Readers want both of a location's files, even if they are empty.  @script may be NULL. */
 static void write_place(struct archive *archive, guint id, const struct script *script)
 {
-	struct place *place = &g_array_index(archive->definitions.places, struct place, id);
+	struct otf2_location *place = &g_array_index(archive->definitions.places,
+						     struct otf2_location, id);
 	OTF2_EvtWriter *out = archive->error ? NULL : OTF2_Archive_GetEvtWriter(archive->otf2, id);
 
 	if (!out)
@@ -69,7 +70,7 @@ static guint place_thread(struct definitions *definitions, const struct thread *
 	if (places->len < definitions->recording->nr_ranks)
 		g_array_set_size(places, definitions->recording->nr_ranks);
 	if (rank < definitions->recording->nr_ranks &&
-	    !g_array_index(places, struct place, rank).thread)
+	    !g_array_index(places, struct otf2_location, rank).thread)
 		return rank;
 	return g_array_set_size(places, places->len + 1)->len - 1;
 }
@@ -143,7 +144,7 @@ static void write_stand_ins(struct archive *archive)
 		g_array_set_size(places, MAX(archive->report->recording->nr_ranks, 1));
 	}
 	for (guint id = 0; id < places->len; id++)
-		if (!g_array_index(places, struct place, id).thread)
+		if (!g_array_index(places, struct otf2_location, id).thread)
 			write_place(archive, id, NULL);
 }
 

@@ -55,7 +55,7 @@ void definitions_init(struct definitions *definitions, const struct recording *r
 {
 	*definitions = (struct definitions){
 		.recording = recording,
-		.places = g_array_new(false, true, sizeof(struct place)),
+		.places = g_array_new(false, true, sizeof(struct otf2_location)),
 		.regions = g_array_new(false, false, sizeof(struct code)),
 		.region_ids = { g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL) },
 		.marks = roll_new(),
@@ -194,7 +194,8 @@ static OTF2_LocationGroupRef write_process(struct writer *writer, const struct t
 
 static void write_place(struct writer *writer, const struct definitions *definitions, guint id)
 {
-	const struct place *place = &g_array_index(definitions->places, struct place, id);
+	const struct otf2_location *place = &g_array_index(definitions->places,
+							   struct otf2_location, id);
 	const struct thread *thread = place->thread;
 	int own_rank = id < definitions->recording->nr_ranks ? (int)id : NO_RANK;
 	g_autofree char *name = thread ? g_strdup_printf("%s %d",

@@ -8,7 +8,7 @@
 #include "view/timeline.h"
 
 /* A thread, as OTF2 calls it a location.  The nth is the one that speaks for rank n. */
-struct place {
+struct otf2_location {
 	const struct thread *thread; /* NULL if it stands in for a rank that has no events */
 	uint64_t nr_events;
 };

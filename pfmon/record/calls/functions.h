@@ -26,7 +26,7 @@ struct traced_function {
 	struct fetch_list at_entry, at_return;
 	struct arguments *arguments; /* or NULL */
 	bool is_silent;		     /* it is hooked only to learn when objects begin or end */
-	const struct probe *probe;   /* or NULL */
+	const struct instance_probe *probe; /* or NULL */
 };
 
 /* The capture's states[SOURCE_CALLS]. */

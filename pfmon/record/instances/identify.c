@@ -11,7 +11,7 @@ static bool is_in_flux(const struct object *object)
 	return object->nr_constructors || object->nr_destructors;
 }
 
-static bool is_destroyed_already(const struct object *object, const struct probe *probe)
+static bool is_destroyed_already(const struct object *object, const struct instance_probe *probe)
 {
 	return object->destroyed_base &&
 	       (probe->role != PROBE_DESTRUCTOR || probe->class->name == object->destroyed_base ||
@@ -19,7 +19,7 @@ static bool is_destroyed_already(const struct object *object, const struct probe
 }
 
 /* Whether the @object at that address is still the one that the call runs on. */
-static bool is_same(const struct object *object, const struct probe *probe,
+static bool is_same(const struct object *object, const struct instance_probe *probe,
 		    const struct sighting *dynamic)
 {
 	if (probe->role == PROBE_CONSTRUCTOR)
@@ -52,7 +52,7 @@ static const struct sighting *find_label(const struct object *object,
 					 const struct sighting *function,
 					 const struct sighting *dynamic)
 {
-	const struct probe *probe = function->probe;
+	const struct instance_probe *probe = function->probe;
 
 	if (object->nr_destructors)
 		return NULL;
@@ -90,8 +90,8 @@ struct object *identify_call(struct objects *objects, const struct sighting *fun
 	return object;
 }
 
-void identify_return(struct objects *objects, struct object *object, const struct probe *probe,
-		     bool is_unwound)
+void identify_return(struct objects *objects, struct object *object,
+		     const struct instance_probe *probe, bool is_unwound)
 {
 	if (probe->role == PROBE_CONSTRUCTOR && !--object->nr_constructors && is_unwound)
 		objects_retire(objects, object);

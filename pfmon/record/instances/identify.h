@@ -8,7 +8,7 @@
 
 /* What a call has fetched, by its function's probe or by that of its object's dynamic type. */
 struct sighting {
-	const struct probe *probe; /* NULL if the dynamic type is unknown */
+	const struct instance_probe *probe; /* NULL if the dynamic type is unknown */
 	const struct fetched *fetched;
 	uint64_t address;
 };
@@ -18,7 +18,7 @@ struct object *identify_call(struct objects *objects, const struct sighting *fun
 			     const struct sighting *dynamic);
 
 /* That call has ended, normally unless it @is_unwound. */
-void identify_return(struct objects *objects, struct object *object, const struct probe *probe,
-		     bool is_unwound);
+void identify_return(struct objects *objects, struct object *object,
+		     const struct instance_probe *probe, bool is_unwound);
 
 #endif /* PFMON_RECORD_INSTANCES_IDENTIFY_H */

@@ -20,7 +20,7 @@ struct image_objects {
 };
 
 struct open_call {
-	const struct probe *probe;
+	const struct instance_probe *probe;
 	struct object *object; /* or NULL */
 	GPtrArray *locals;     /* the objects on its stack; or NULL */
 	guint sweep_at;
@@ -134,7 +134,7 @@ struct evidence {
 static void gather_dynamic(struct evidence *evidence, const struct probes *probes,
 			   const struct instance_call *call)
 {
-	const struct probe *probe = probes_dynamic(probes, evidence->facts.vtable);
+	const struct instance_probe *probe = probes_dynamic(probes, evidence->facts.vtable);
 	struct fetched *fetched = &evidence->of_type;
 	size_t first = call->nr_fetches + 1;
 
@@ -195,7 +195,7 @@ static void make_local(struct instance_thread *thread, struct object *object, ui
 
 static struct filter_scope scope_of(const struct sighting *sighting)
 {
-	const struct probe *probe = sighting->probe;
+	const struct instance_probe *probe = sighting->probe;
 
 	if (!probe)
 		return (struct filter_scope){};

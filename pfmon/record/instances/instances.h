@@ -24,10 +24,10 @@ struct instance_thread *instance_thread_new(struct instances *instances, struct 
 void instance_thread_free(struct instance_thread *thread);
 
 struct instance_call {
-	const struct probe *probe;     /* or NULL */
-	const struct fetched *fetched; /* only with a probe */
-	size_t nr_fetches;	       /* of the function's own list */
-	bool is_silent;		       /* it never shows */
+	const struct instance_probe *probe; /* or NULL */
+	const struct fetched *fetched;	    /* only with a probe */
+	size_t nr_fetches;		    /* of the function's own list */
+	bool is_silent;			    /* it never shows */
 };
 
 /*

@@ -15,7 +15,7 @@ struct probes {
 
 static void free_probe(void *data)
 {
-	struct probe *probe = data;
+	struct instance_probe *probe = data;
 
 	g_free(probe->label);
 	g_free(probe->operands);
@@ -134,7 +134,7 @@ bool probes_need_lifetime(struct probes *probes, const struct signature *signatu
 	return false;
 }
 
-static void find_instance(struct probes *probes, struct probe *probe,
+static void find_instance(struct probes *probes, struct instance_probe *probe,
 			  const struct signature *signature, const char *symbol,
 			  struct fetch_list *list)
 {
@@ -156,10 +156,11 @@ static void find_instance(struct probes *probes, struct probe *probe,
 	probe->label = label_new(probe->class->type, INSTANCE_FETCH_OBJECT, list);
 }
 
-const struct probe *probes_of_function(struct probes *probes, const struct signature *signature,
-				       const char *symbol, struct fetch_list *at_entry)
+const struct instance_probe *probes_of_function(struct probes *probes,
+						const struct signature *signature,
+						const char *symbol, struct fetch_list *at_entry)
 {
-	struct probe probe = {};
+	struct instance_probe probe = {};
 
 	if (!signature)
 		return NULL;
@@ -177,7 +178,7 @@ const struct probe *probes_of_function(struct probes *probes, const struct signa
 static uint32_t add_dynamic(struct probes *probes, const char *name, const struct type *type,
 			    struct fetch_list *list)
 {
-	struct probe *probe = g_new0(struct probe, 1);
+	struct instance_probe *probe = g_new0(struct instance_probe, 1);
 
 	fetch_list_add(list, (struct fetch){ .kind = FETCH_GENERAL, .size = sizeof(uint64_t) });
 	if (type && type->is_complete) {
@@ -223,7 +224,7 @@ GBytes *probes_of_vtables(struct probes *probes, const GArray *symbols,
 	return g_byte_array_free_to_bytes(table);
 }
 
-const struct probe *probes_dynamic(const struct probes *probes, uint64_t id)
+const struct instance_probe *probes_dynamic(const struct probes *probes, uint64_t id)
 {
 	return id - 1 < probes->dynamic->len ? probes->dynamic->pdata[id - 1] : NULL;
 }

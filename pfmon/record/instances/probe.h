@@ -15,7 +15,7 @@ enum probe_role {
 };
 
 /* Of a function, or of a dynamic type.  It lasts as long as the probes. */
-struct probe {
+struct instance_probe {
 	enum instance_kind kind;
 	enum probe_role role;
 	const struct class *class; /* NULL if there is no instance */
@@ -28,8 +28,9 @@ struct probes *probes_new(const struct filters *filters);
 void probes_free(struct probes *probes);
 
 /* @at_entry must be empty so far.  NULL if there is nothing to know, as without a @signature. */
-const struct probe *probes_of_function(struct probes *probes, const struct signature *signature,
-				       const char *symbol, struct fetch_list *at_entry);
+const struct instance_probe *probes_of_function(struct probes *probes,
+						const struct signature *signature,
+						const char *symbol, struct fetch_list *at_entry);
 
 /* Whether calls of such a function have an instance. */
 bool probe_has_instance(const struct signature *signature, const char *symbol);
@@ -42,6 +43,6 @@ GBytes *probes_of_vtables(struct probes *probes, const GArray *symbols,
 			  struct signatures *signatures);
 
 /* Of the dynamic type with this id from such a table; or NULL. */
-const struct probe *probes_dynamic(const struct probes *probes, uint64_t id);
+const struct instance_probe *probes_dynamic(const struct probes *probes, uint64_t id);
 
 #endif /* PFMON_RECORD_INSTANCES_PROBE_H */

@@ -16,7 +16,7 @@ static int compare_nodes(const void *one, const void *other)
 
 static int by_nodes(const void *one, const void *other)
 {
-	const struct flow *a = one, *b = other;
+	const struct node_flow *a = one, *b = other;
 
 	return compare_nodes(&a->node, &b->node) ?: compare_nodes(&a->home, &b->home);
 }
@@ -33,7 +33,7 @@ static void include_node(GArray *nodes, int node)
 static void list_nodes(const GArray *flows, GArray *users, GArray *homes)
 {
 	for (guint i = 0; i < flows->len; i++) {
-		const struct flow *flow = &g_array_index(flows, struct flow, i);
+		const struct node_flow *flow = &g_array_index(flows, struct node_flow, i);
 
 		include_node(users, flow->node);
 		include_node(homes, flow->home);
@@ -56,11 +56,11 @@ static void put_matrix_row(struct table *matrix, GArray *flows, int node, const 
 
 	table_put_text(matrix, name);
 	for (guint i = 0; i < homes->len; i++) {
-		struct flow wanted = { node, .home = g_array_index(homes, int, i) };
+		struct node_flow wanted = { node, .home = g_array_index(homes, int, i) };
 		guint at;
 
 		if (g_array_binary_search(flows, &wanted, by_nodes, &at))
-			wanted = g_array_index(flows, struct flow, at);
+			wanted = g_array_index(flows, struct node_flow, at);
 		table_put_whole(matrix, sum_total(&wanted.sum));
 	}
 }
@@ -91,7 +91,7 @@ void sheet_by_node(const struct sheet *sheet)
 	if (!sheet_has_detail(sheet))
 		return;
 	for (guint i = 0; i < flows->len; i++) {
-		const struct flow *flow = &g_array_index(flows, struct flow, i);
+		const struct node_flow *flow = &g_array_index(flows, struct node_flow, i);
 
 		sheet_put_sum(sheet, &flow->sum);
 		table_put_node(sheet->table, flow->node);

@@ -6,7 +6,7 @@
 #define USUAL_PAGES 20
 
 struct row {
-	struct sum sum;
+	struct access_sum sum;
 	const struct page *busiest;
 };
 

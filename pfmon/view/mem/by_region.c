@@ -58,7 +58,7 @@ static void put_placement(struct table *table, const struct placement *placement
 	table_put_tid(table, placement->first_tid);
 }
 
-static void put_region(const struct sheet *sheet, const struct region *region)
+static void put_region(const struct sheet *sheet, const struct mem_region *region)
 {
 	struct placement placement = placement_of(region, sheet->touchers);
 	g_autofree char *advice = placement_advise(sheet->histogram, region, &placement);
@@ -83,7 +83,7 @@ void sheet_by_region(const struct sheet *sheet)
 	if (!sum_total(&sheet->histogram->sum))
 		return;
 	for (guint i = 0; i < sheet->regions->len; i++) {
-		const struct region *region = sheet->regions->pdata[i];
+		const struct mem_region *region = sheet->regions->pdata[i];
 
 		put_region(sheet, region);
 		if (sum_total(&region->sum) || region->bytes >= LARGE)
@@ -103,7 +103,7 @@ void sheet_append_placements(const struct sheet *sheet)
 	table->usual_top = USUAL_PLACEMENTS;
 	table_add_section(table, "Each region's main nodes");
 	for (guint i = 0; i < sheet->regions->len; i++) {
-		const struct region *region = sheet->regions->pdata[i];
+		const struct mem_region *region = sheet->regions->pdata[i];
 		struct placement placement = placement_of(region, sheet->touchers);
 
 		if (!sum_total(&region->sum))

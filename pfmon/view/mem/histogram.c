@@ -29,7 +29,7 @@ static gboolean same_page(const void *one, const void *other)
 
 static void free_region(void *data)
 {
-	struct region *region = data;
+	struct mem_region *region = data;
 
 	g_array_unref(region->flows);
 	g_free(region);
@@ -43,7 +43,7 @@ void histogram_init(struct histogram *histogram, const struct unit *unit)
 		.regions = g_hash_table_new_full(hash_region, same_region, free_region, NULL),
 		.pages = g_hash_table_new_full(hash_page, same_page, g_free, NULL),
 		.by_area = g_ptr_array_new(),
-		.flows = g_array_new(false, false, sizeof(struct flow)),
+		.flows = g_array_new(false, false, sizeof(struct node_flow)),
 	};
 }
 
@@ -56,25 +56,25 @@ void histogram_release(struct histogram *histogram)
 	g_array_unref(histogram->flows);
 }
 
-static struct region *find_region(struct histogram *histogram, const struct area *area)
+static struct mem_region *find_region(struct histogram *histogram, const struct area *area)
 {
 	struct region_key key = { area->name, area->module,
 				  area->site ? heap_site(area->site) : NULL, area->kind,
 				  area->kind == PMU_AREA_ANONYMOUS ? area->start : 0 };
-	struct region *region = g_hash_table_lookup(histogram->regions, &key);
+	struct mem_region *region = g_hash_table_lookup(histogram->regions, &key);
 
 	if (!region) {
-		region = g_new(struct region, 1);
-		*region =
-			(struct region){ key, g_hash_table_size(histogram->regions),
-					 .flows = g_array_new(false, false, sizeof(struct flow)) };
+		region = g_new(struct mem_region, 1);
+		*region = (struct mem_region){ key, g_hash_table_size(histogram->regions),
+					       .flows = g_array_new(false, false,
+								    sizeof(struct node_flow)) };
 		g_hash_table_add(histogram->regions, region);
 	}
 	region->bytes = MAX(region->bytes, area->length);
 	return region;
 }
 
-struct region *histogram_region(struct histogram *histogram, const struct area *area)
+struct mem_region *histogram_region(struct histogram *histogram, const struct area *area)
 {
 	GPtrArray *by_area = histogram->by_area;
 
@@ -85,7 +85,7 @@ struct region *histogram_region(struct histogram *histogram, const struct area *
 	return by_area->pdata[area->index];
 }
 
-void sum_add(struct sum *sum, const struct sum *more)
+void sum_add(struct access_sum *sum, const struct access_sum *more)
 {
 	sum->reads += more->reads;
 	sum->writes += more->writes;
@@ -93,10 +93,10 @@ void sum_add(struct sum *sum, const struct sum *more)
 	sum->remote += more->remote;
 }
 
-static void add_flow(GArray *flows, const struct flow *more)
+static void add_flow(GArray *flows, const struct node_flow *more)
 {
 	for (guint i = 0; i < flows->len; i++) {
-		struct flow *flow = &g_array_index(flows, struct flow, i);
+		struct node_flow *flow = &g_array_index(flows, struct node_flow, i);
 
 		if (flow->node == more->node && flow->home == more->home) {
 			sum_add(&flow->sum, &more->sum);
@@ -111,11 +111,12 @@ static int node_of_field(uint64_t field)
 	return field <= MAX_NODES ? (int)field - 1 : NO_NODE;
 }
 
-static struct flow flow_of(const uint64_t *fields)
+static struct node_flow flow_of(const uint64_t *fields)
 {
-	struct flow flow = { node_of_field(fields[PMU_ACCESS_NODE]),
-			     node_of_field(fields[PMU_ACCESS_HOME]),
-			     { fields[PMU_ACCESS_READS], .writes = fields[PMU_ACCESS_WRITES] } };
+	struct node_flow flow = { node_of_field(fields[PMU_ACCESS_NODE]),
+				  node_of_field(fields[PMU_ACCESS_HOME]),
+				  { fields[PMU_ACCESS_READS],
+				    .writes = fields[PMU_ACCESS_WRITES] } };
 
 	if (flow.node != NO_NODE && flow.home != NO_NODE)
 		flow.sum.located = sum_total(&flow.sum);
@@ -124,7 +125,7 @@ static struct flow flow_of(const uint64_t *fields)
 	return flow;
 }
 
-static struct page *find_page(struct histogram *histogram, struct region *region,
+static struct page *find_page(struct histogram *histogram, struct mem_region *region,
 			      const struct thread *thread, uint64_t number)
 {
 	struct page_key key = { thread->part, thread->pid, number, region };
@@ -140,7 +141,7 @@ static struct page *find_page(struct histogram *histogram, struct region *region
 }
 
 /* Boyer and Moore's vote, which needs no count for each node. */
-static void vote(struct page *page, const struct flow *flow)
+static void vote(struct page *page, const struct node_flow *flow)
 {
 	uint64_t votes = sum_total(&flow->sum);
 
@@ -156,7 +157,7 @@ static void vote(struct page *page, const struct flow *flow)
 	}
 }
 
-static void add_to_page(struct region *region, struct page *page, const struct flow *flow)
+static void add_to_page(struct mem_region *region, struct page *page, const struct node_flow *flow)
 {
 	region->lead -= page->lead;
 	vote(page, flow);
@@ -173,8 +174,8 @@ static void add_to_page(struct region *region, struct page *page, const struct f
 
 void histogram_add(struct histogram *histogram, const struct thread *thread, const uint64_t *fields)
 {
-	struct flow flow = flow_of(fields);
-	struct region *region;
+	struct node_flow flow = flow_of(fields);
+	struct mem_region *region;
 	struct page *page;
 
 	if (!sum_total(&flow.sum))
@@ -210,7 +211,7 @@ static GPtrArray *sorted_members(GHashTable *set, GCompareFunc compare)
 
 static int busiest_first(const void *one, const void *other)
 {
-	const struct region *a = *(void *const *)one, *b = *(void *const *)other;
+	const struct mem_region *a = *(void *const *)one, *b = *(void *const *)other;
 	int order = COMPARE(sum_total(&b->sum), sum_total(&a->sum));
 
 	order = order ?: COMPARE(b->bytes, a->bytes);
@@ -238,7 +239,8 @@ bool histogram_spans_nodes(const struct histogram *histogram)
 	int seen = NO_NODE;
 
 	for (guint i = 0; i < histogram->flows->len; i++) {
-		const struct flow *flow = &g_array_index(histogram->flows, struct flow, i);
+		const struct node_flow *flow = &g_array_index(histogram->flows, struct node_flow,
+							      i);
 		int node = MAX(flow->node, flow->home);
 
 		if (flow->sum.remote || (node != NO_NODE && seen != NO_NODE && node != seen))

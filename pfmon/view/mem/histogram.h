@@ -8,20 +8,20 @@
 
 #define NO_NODE (-1)
 
-struct sum {
+struct access_sum {
 	uint64_t reads, writes;
 	uint64_t located; /* of those, the ones of which both nodes are known */
 	uint64_t remote;
 };
 
 /* From one node to the memory of another, or to its own. */
-struct flow {
+struct node_flow {
 	int node, home;
-	struct sum sum;
+	struct access_sum sum;
 };
 
 /* The areas that a programmer knows as one, in whichever process. */
-struct region {
+struct mem_region {
 	struct region_key {
 		const char *name;
 		const struct module *module; /* these two may be NULL */
@@ -31,7 +31,7 @@ struct region {
 	} key;
 	guint order;
 	uint64_t bytes; /* of its longest area */
-	struct sum sum;
+	struct access_sum sum;
 	GArray *flows;
 	uint64_t nr_pages, nr_huge, nr_moved;
 	uint64_t lead; /* the sum of its pages' */
@@ -43,9 +43,9 @@ struct page {
 		const struct part *part;
 		int64_t pid;
 		uint64_t number;
-		const struct region *region;
+		const struct mem_region *region;
 	} key;
-	struct sum sum;
+	struct access_sum sum;
 	uint64_t lead; /* at least so many came from @user */
 	int16_t user;  /* the node that made most of them, if any did */
 	int16_t home;  /* the latest */
@@ -61,16 +61,16 @@ struct histogram {
 	GHashTable *regions;
 	GHashTable *pages;
 	GPtrArray *by_area; /* regions, by the index of an area */
-	struct sum sum;
+	struct access_sum sum;
 	GArray *flows;
 };
 
-static inline uint64_t sum_total(const struct sum *sum)
+static inline uint64_t sum_total(const struct access_sum *sum)
 {
 	return sum->reads + sum->writes;
 }
 
-void sum_add(struct sum *sum, const struct sum *more);
+void sum_add(struct access_sum *sum, const struct access_sum *more);
 
 static inline uint64_t page_address(const struct page *page)
 {
@@ -84,7 +84,7 @@ void histogram_init(struct histogram *histogram, const struct unit *unit);
 void histogram_release(struct histogram *histogram);
 
 /* Makes it if it is new. */
-struct region *histogram_region(struct histogram *histogram, const struct area *area);
+struct mem_region *histogram_region(struct histogram *histogram, const struct area *area);
 
 /* @fields are a PMU_RECORD_ACCESS's. */
 void histogram_add(struct histogram *histogram, const struct thread *thread,

@@ -159,7 +159,7 @@ static void note_scarcity(struct notes *notes, const struct mem *mem,
 
 static void note_nodes(struct notes *notes, const struct sheet *sheet)
 {
-	const struct sum *sum = &sheet->histogram->sum;
+	const struct access_sum *sum = &sheet->histogram->sum;
 
 	if (!sum_total(sum) || sheet->histogram->unit->is_coarse)
 		return;
@@ -175,7 +175,7 @@ static void note_nodes(struct notes *notes, const struct sheet *sheet)
 static void note_advice(struct notes *notes, const struct sheet *sheet)
 {
 	for (guint i = 0, nr = 0; i < sheet->regions->len && nr < MAX_ADVICE; i++) {
-		const struct region *region = sheet->regions->pdata[i];
+		const struct mem_region *region = sheet->regions->pdata[i];
 		struct placement placement = placement_of(region, sheet->touchers);
 		g_autofree char *advice = placement_advise(sheet->histogram, region, &placement);
 

@@ -68,7 +68,7 @@ static struct majority majority_of(const GArray *flows, bool of_homes)
 	g_autoptr(GArray) counts = g_array_new(false, true, sizeof(uint64_t));
 
 	for (guint i = 0; i < flows->len; i++) {
-		const struct flow *flow = &g_array_index(flows, struct flow, i);
+		const struct node_flow *flow = &g_array_index(flows, struct node_flow, i);
 		int node = of_homes ? flow->home : flow->node;
 		uint64_t *count;
 
@@ -83,9 +83,9 @@ static struct majority majority_of(const GArray *flows, bool of_homes)
 	return best;
 }
 
-struct placement placement_of(const struct region *region, const struct touchers *touchers)
+struct placement placement_of(const struct mem_region *region, const struct touchers *touchers)
 {
-	const struct region *touched = g_hash_table_lookup(touchers->touches->regions, region);
+	const struct mem_region *touched = g_hash_table_lookup(touchers->touches->regions, region);
 	struct placement placement = { majority_of(region->flows, false),
 				       majority_of(region->flows, true), .first.node = NO_NODE };
 
@@ -102,15 +102,15 @@ static double share(uint64_t part, uint64_t whole)
 }
 
 /* Whether it is worth making @local of the region's accesses local. */
-static bool gains(const struct region *region, uint64_t local)
+static bool gains(const struct mem_region *region, uint64_t local)
 {
-	const struct sum *sum = &region->sum;
+	const struct access_sum *sum = &region->sum;
 
 	return share(local, sum_total(sum)) - share(sum->located - sum->remote, sum->located) >=
 	       LEAST_GAIN;
 }
 
-static void advise_move(GString *text, const struct region *region,
+static void advise_move(GString *text, const struct mem_region *region,
 			const struct placement *placement)
 {
 	int user = placement->user.node, first = placement->first.node;
@@ -138,10 +138,10 @@ static void advise_split(GString *text, const struct placement *placement)
 			      "initialise each part on the node that uses it");
 }
 
-char *placement_advise(const struct histogram *histogram, const struct region *region,
+char *placement_advise(const struct histogram *histogram, const struct mem_region *region,
 		       const struct placement *placement)
 {
-	const struct sum *sum = &region->sum;
+	const struct access_sum *sum = &region->sum;
 	bool has_one_user = share(placement->user.count, sum_total(sum)) >= MOSTLY;
 	bool can_move = gains(region, placement->user.count);
 	bool can_split = gains(region, region->lead);

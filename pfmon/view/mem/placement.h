@@ -24,10 +24,10 @@ void touchers_free(struct touchers *touchers);
 /* @page's counterpart among the first touches, or NULL. */
 const struct page *touchers_find(const struct touchers *touchers, const struct page *page);
 
-struct placement placement_of(const struct region *region, const struct touchers *touchers);
+struct placement placement_of(const struct mem_region *region, const struct touchers *touchers);
 
 /* For g_free(); NULL unless one change would make much of @region's use local. */
-char *placement_advise(const struct histogram *histogram, const struct region *region,
+char *placement_advise(const struct histogram *histogram, const struct mem_region *region,
 		       const struct placement *placement);
 
 #endif /* PFMON_VIEW_MEM_PLACEMENT_H */

@@ -47,7 +47,7 @@ void sheet_begin(const struct sheet *sheet, const char *what, const struct colum
 	sheet_add_title(sheet, table, what);
 }
 
-void sheet_put_sum(const struct sheet *sheet, const struct sum *sum)
+void sheet_put_sum(const struct sheet *sheet, const struct access_sum *sum)
 {
 	const struct unit *unit = sheet->histogram->unit;
 	uint64_t all = sum_total(&sheet->histogram->sum);

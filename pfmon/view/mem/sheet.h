@@ -25,7 +25,7 @@ void sheet_add_title(const struct sheet *sheet, struct table *table, const char 
 /* Every row begins with the same columns, which sheet_put_sum() fills.  @columns follow. */
 void sheet_begin(const struct sheet *sheet, const char *what, const struct column *columns,
 		 size_t nr);
-void sheet_put_sum(const struct sheet *sheet, const struct sum *sum);
+void sheet_put_sum(const struct sheet *sheet, const struct access_sum *sum);
 
 /* Whether there is more to tell than regions.  If not, it adds a note. */
 bool sheet_has_detail(const struct sheet *sheet);
