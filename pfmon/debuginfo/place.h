@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/fetch.h"
+#include "protocol/fetch.h"
 
 #define PLACE_MAX_PIECES 4
 

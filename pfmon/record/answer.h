@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The collector's side of the exchange in base/plan.h. */
+/* The collector's side of the exchange in protocol/plan.h. */
 #ifndef PFMON_RECORD_ANSWER_H
 #define PFMON_RECORD_ANSWER_H
 

@@ -2,7 +2,7 @@
 #include <glib.h>
 
 #include "base/message.h"
-#include "base/plan.h"
+#include "protocol/plan.h"
 #include "record/loadable.h"
 #include "record/mem/source.h"
 #include "record/preload.h"

@@ -10,7 +10,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "base/enlist.h"
+#include "protocol/enlist.h"
 #include "base/identity.h"
 
 static bool is_new_rank(const char *name)

@@ -2,7 +2,7 @@
 /* The program that pfmon executes for all that makes or reads a recording. */
 #include <stdlib.h>
 
-#include "base/enlist.h"
+#include "protocol/enlist.h"
 #include "base/verb.h"
 #include "verb/mem.h"
 #include "verb/record.h"

@@ -5,7 +5,7 @@
 
 #include <pmu/sample.h>
 
-#include "base/enlist.h"
+#include "protocol/enlist.h"
 #include "base/message.h"
 #include "base/status.h"
 #include "cmd/count_checks.h"

@@ -2,7 +2,7 @@
 /* pfmon trace is a recorder whose recording is printed instead of kept. */
 #include <unistd.h>
 
-#include "base/enlist.h"
+#include "protocol/enlist.h"
 #include "base/identity.h"
 #include "base/message.h"
 #include "base/status.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/compare.h"
-#include "base/heap.h"
+#include "protocol/heap.h"
 #include "model/sources.h"
 #include "view/heap_site.h"
 #include "view/key.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "base/heap.h"
+#include "protocol/heap.h"
 #include "view/heap_site.h"
 
 static bool is_allocating_for_caller(const struct location *location)

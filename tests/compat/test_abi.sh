@@ -24,10 +24,10 @@ compare() {
 # edit_headers SED-OPTION...: in a copy of them, here.
 edit_headers() {
 	cp -rL "$top/include" .
-	mkdir -p pfmon/runtime/hooks pfmon/base
+	mkdir -p pfmon/runtime/hooks pfmon/protocol
 	cp "$top/pfmon/runtime/hooks/abi.h" pfmon/runtime/hooks
-	cp "$top/pfmon/base/exact.h" pfmon/base
-	sed -i "$@" include/pmu/*.h pfmon/runtime/hooks/abi.h pfmon/base/exact.h
+	cp "$top/pfmon/protocol/exact.h" pfmon/protocol
+	sed -i "$@" include/pmu/*.h pfmon/runtime/hooks/abi.h pfmon/protocol/exact.h
 }
 
 test_all_that_was_released_still_holds() {

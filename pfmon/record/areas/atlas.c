@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "base/clock.h"
-#include "base/heap.h"
+#include "protocol/heap.h"
 #include "record/areas/areas.h"
 #include "record/areas/atlas.h"
 

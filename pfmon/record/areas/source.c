@@ -2,7 +2,7 @@
 /* Reads what the tracer and libpmu tell of areas. */
 #include <inttypes.h>
 
-#include "base/plan.h"
+#include "protocol/plan.h"
 #include "record/areas/areas.h"
 #include "record/areas/atlas.h"
 #include "record/source.h"

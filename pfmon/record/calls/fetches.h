@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* The collector's side of base/fetch.h: makes a list, and takes its results apart. */
+/* The collector's side of protocol/fetch.h: makes a list, and takes its results apart. */
 #ifndef PFMON_RECORD_CALLS_FETCHES_H
 #define PFMON_RECORD_CALLS_FETCHES_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/fetch.h"
+#include "protocol/fetch.h"
 
 /* All zeroes is an empty one. */
 struct fetch_list {

@@ -3,7 +3,7 @@
 #ifndef PFMON_RECORD_CALLS_LAYOUT_H
 #define PFMON_RECORD_CALLS_LAYOUT_H
 
-#include "base/plan.h"
+#include "protocol/plan.h"
 #include "record/calls/choice.h"
 
 /* NULL if the request's room is out of reach.  It may be larger than the room. */

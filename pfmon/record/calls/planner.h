@@ -3,7 +3,7 @@
 #ifndef PFMON_RECORD_CALLS_PLANNER_H
 #define PFMON_RECORD_CALLS_PLANNER_H
 
-#include "base/plan.h"
+#include "protocol/plan.h"
 #include "record/calls/functions.h"
 
 /* Reports a bad group or pattern. */

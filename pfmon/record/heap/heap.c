@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <signal.h>
 
-#include "base/heap.h"
+#include "protocol/heap.h"
 #include "record/calls/functions.h"
 #include "record/heap/blocks.h"
 #include "record/heap/heap.h"

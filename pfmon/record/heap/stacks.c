@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "base/heap.h"
+#include "protocol/heap.h"
 #include "record/heap/stacks.h"
 
 /* Past this, all are forgotten, and looked up again as they come. */

@@ -3,7 +3,7 @@
 #ifndef PFMON_RECORD_INSTANCES_PROBE_H
 #define PFMON_RECORD_INSTANCES_PROBE_H
 
-#include "base/instance.h"
+#include "protocol/instance.h"
 #include "record/instances/filters.h"
 #include "record/instances/label.h"
 

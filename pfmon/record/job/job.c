@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/enlist.h"
+#include "protocol/enlist.h"
 #include "base/message.h"
 #include "base/status.h"
 #include "format/output.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/socket.h>
 
-#include "base/enlist.h"
+#include "protocol/enlist.h"
 #include "base/identity.h"
 #include "base/installation.h"
 #include "base/message.h"

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "base/exact.h"
+#include "protocol/exact.h"
 
 struct exact_reader;
 

@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/message.h"
-#include "base/plan.h"
+#include "protocol/plan.h"
 #include "record/areas/areas.h"
 #include "record/mem/homes.h"
 #include "record/mem/intake.h"

@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-#include "base/exact.h"
+#include "protocol/exact.h"
 
 /*
  * A thread's way into its table.  Offsets are from the start of this, so one that is all

@@ -3,7 +3,7 @@
 #ifndef PFMON_RUNTIME_TRACE_ASK_H
 #define PFMON_RUNTIME_TRACE_ASK_H
 
-#include "base/plan.h"
+#include "protocol/plan.h"
 #include "runtime/base/thread.h"
 
 /* Waits for the answer, and copies any plan into the request's room.  Returns 0 or -errno. */

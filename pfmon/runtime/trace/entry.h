@@ -39,12 +39,12 @@
 #ifndef __ASSEMBLER__
 #include <stdbool.h>
 
-#include "base/plan.h"
+#include "protocol/plan.h"
 #include "runtime/trace/fetch.h"
 
 #pragma GCC visibility push(hidden)
 
-/* What a function's stub calls, as base/plan.h has it, and what a return stub calls. */
+/* What a function's stub calls, as protocol/plan.h has it, and what a return stub calls. */
 void trace_entry(void);
 void trace_return(void);
 

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "base/fetch.h"
+#include "protocol/fetch.h"
 
 /* As they were at the function's first instruction, or just after its return. */
 struct fetch_registers {

@@ -2,7 +2,7 @@
 #ifndef PFMON_RUNTIME_TRACE_INSTANCE_H
 #define PFMON_RUNTIME_TRACE_INSTANCE_H
 
-#include "base/instance.h"
+#include "protocol/instance.h"
 #include "runtime/trace/frames.h"
 
 /*

@@ -6,7 +6,7 @@
 #include <link.h>
 #include <stddef.h>
 
-#include "base/plan.h"
+#include "protocol/plan.h"
 
 struct module {
 	uintptr_t start;

@@ -3,7 +3,7 @@
 #ifndef PFMON_RUNTIME_TRACE_MODULES_H
 #define PFMON_RUNTIME_TRACE_MODULES_H
 
-#include "base/plan.h"
+#include "protocol/plan.h"
 
 /* These take no lock, call no library, and are safe in a signal handler. */
 

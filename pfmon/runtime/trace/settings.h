@@ -2,7 +2,7 @@
 #ifndef PFMON_RUNTIME_TRACE_SETTINGS_H
 #define PFMON_RUNTIME_TRACE_SETTINGS_H
 
-#include "base/plan.h"
+#include "protocol/plan.h"
 
 /* All zeroes until settings_read(), which comes before any plan is applied. */
 extern struct plan_settings trace_settings __attribute__((visibility("hidden")));

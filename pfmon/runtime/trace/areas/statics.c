@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/heap.h"
+#include "protocol/heap.h"
 #include "runtime/trace/areas/keys.h"
 #include "runtime/trace/areas/statics.h"
 

@@ -2,7 +2,7 @@
 #ifndef PFMON_RUNTIME_TRACE_HEAP_STACK_H
 #define PFMON_RUNTIME_TRACE_HEAP_STACK_H
 
-#include "base/heap.h"
+#include "protocol/heap.h"
 #include "runtime/base/thread.h"
 
 struct call_stack {

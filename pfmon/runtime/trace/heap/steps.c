@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include "base/heap.h"
+#include "protocol/heap.h"
 #include "runtime/trace/heap/log.h"
 #include "runtime/trace/heap/steps.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the tracer, the collector and the views agree on about the heap. */
-#ifndef PFMON_BASE_HEAP_H
-#define PFMON_BASE_HEAP_H
+#ifndef PFMON_PROTOCOL_HEAP_H
+#define PFMON_PROTOCOL_HEAP_H
 
 #include <stdbool.h>
 #include <string.h>
@@ -29,4 +29,4 @@ static inline bool heap_is_language_library(const char *name)
 	       heap_name_begins(name, "libc++abi.so");
 }
 
-#endif /* PFMON_BASE_HEAP_H */
+#endif /* PFMON_PROTOCOL_HEAP_H */

@@ -4,10 +4,10 @@
  * the function's fetches, in the same form: a struct instance_facts, and then, if the object's
  * vtable is in a plan's table, the results of that dynamic type's own fetches.
  */
-#ifndef PFMON_BASE_INSTANCE_H
-#define PFMON_BASE_INSTANCE_H
+#ifndef PFMON_PROTOCOL_INSTANCE_H
+#define PFMON_PROTOCOL_INSTANCE_H
 
-#include "base/fetch.h"
+#include "protocol/fetch.h"
 
 #define INSTANCE_MAX_ROOM (sizeof(uint16_t) + sizeof(struct instance_facts) + FETCH_MAX_ROOM)
 
@@ -43,4 +43,4 @@ struct vtable_table {
 	struct vtable vtables[]; /* in order of address */
 };
 
-#endif /* PFMON_BASE_INSTANCE_H */
+#endif /* PFMON_PROTOCOL_INSTANCE_H */

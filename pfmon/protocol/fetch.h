@@ -7,8 +7,8 @@
  * The results follow one another with no padding.  Each is a uint16_t length, or
  * FETCH_FAILED, and then so many bytes.
  */
-#ifndef PFMON_BASE_FETCH_H
-#define PFMON_BASE_FETCH_H
+#ifndef PFMON_PROTOCOL_FETCH_H
+#define PFMON_PROTOCOL_FETCH_H
 
 #include <stdint.h>
 
@@ -45,4 +45,4 @@ struct fetch {
 	uint16_t reserved;
 };
 
-#endif /* PFMON_BASE_FETCH_H */
+#endif /* PFMON_PROTOCOL_FETCH_H */

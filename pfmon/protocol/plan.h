@@ -6,12 +6,12 @@
  * finds that much within a jump's reach of the module, and asks for the plan itself, which
  * it copies there.  So a plan holds its own stubs, and is readable and executable.
  */
-#ifndef PFMON_BASE_PLAN_H
-#define PFMON_BASE_PLAN_H
+#ifndef PFMON_PROTOCOL_PLAN_H
+#define PFMON_PROTOCOL_PLAN_H
 
 #include <stdint.h>
 
-#include "base/fetch.h"
+#include "protocol/fetch.h"
 
 /* What holds for the whole run, in hexadecimal: the fields of struct plan_settings. */
 #define PLAN_VARIABLE "PFMON_TRACE"
@@ -113,4 +113,4 @@ static inline const struct fetch *plan_fetches(const struct plan_function *funct
 	return (const struct fetch *)((const char *)function + function->fetches);
 }
 
-#endif /* PFMON_BASE_PLAN_H */
+#endif /* PFMON_PROTOCOL_PLAN_H */

@@ -5,8 +5,8 @@
  *
  * A sum that has to give up its place goes through the thread's ring first.
  */
-#ifndef PFMON_BASE_EXACT_H
-#define PFMON_BASE_EXACT_H
+#ifndef PFMON_PROTOCOL_EXACT_H
+#define PFMON_PROTOCOL_EXACT_H
 
 #include <stdint.h>
 
@@ -63,4 +63,4 @@ static inline uint16_t exact_tag_node(uint64_t tag)
 	return (tag & ~EXACT_DISARMED) >> EXACT_NODE_SHIFT;
 }
 
-#endif /* PFMON_BASE_EXACT_H */
+#endif /* PFMON_PROTOCOL_EXACT_H */
