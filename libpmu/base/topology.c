@@ -29,10 +29,16 @@ void pmui_topology_init(struct pmui_topology *topology, const char *sysfs)
 	topology->sysfs = sysfs;
 }
 
-void pmui_topology_release(struct pmui_topology *topology)
+static void unload(struct pmui_topology *topology)
 {
 	while (topology->nr_types)
 		free(topology->types[--topology->nr_types].dir);
+	topology->online = (struct pmui_cpus){ 0 };
+}
+
+void pmui_topology_release(struct pmui_topology *topology)
+{
+	unload(topology);
 	while (topology->blocks) {
 		struct pmui_block *block = topology->blocks;
 
@@ -161,16 +167,16 @@ static void read_cpu_id(struct pmui_cpu_id *cpu)
 }
 #endif
 
-int pmui_topology_load(struct pmui_topology *topology)
+static int load(struct pmui_topology *topology)
 {
 	char dir[PATH_MAX];
 	int err;
 
-	if (pmui_cpus_count(&topology->online))
-		return 0;
 	err = read_cpus(topology->sysfs, CPU_DIR "/online", &topology->online);
 	if (err)
 		return err;
+	if (!pmui_cpus_count(&topology->online))
+		return fail_sysfs(-ENODATA, topology->sysfs, CPU_DIR "/online");
 
 	/* A PMU called "cpu" is the only core PMU, which spares a scan of a server's hundreds. */
 	snprintf(dir, sizeof(dir), "%s/" PMUI_PMU_DIR, topology->sysfs);
@@ -180,6 +186,16 @@ int pmui_topology_load(struct pmui_topology *topology)
 		err = scan_core_types(topology, dir);
 	if (topology->nr_types && topology->cpu.vendor == PMUI_VENDOR_UNREAD)
 		read_cpu_id(&topology->cpu);
+	return err;
+}
+
+int pmui_topology_load(struct pmui_topology *topology)
+{
+	int err = pmui_cpus_count(&topology->online) ? 0 : load(topology);
+
+	/* Or the next call would take half a machine for the whole. */
+	if (err)
+		unload(topology);
 	return err;
 }
 

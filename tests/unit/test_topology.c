@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Machines: host */
+#include <limits.h>
+#include <stdio.h>
+
 #include "support/failure.h"
 #include "unit/fake_sysfs.h"
 
@@ -55,6 +58,18 @@ static void a_missing_sysfs_is_named(void **state)
 	assert_fails(pmui_topology_load(&topology), -EIO, "is sysfs mounted?");
 }
 
+static void a_failed_load_leaves_nothing_behind(void **state)
+{
+	struct pmui_topology *topology = *state;
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/" PMUI_PMU_DIR "/cpu_core/type", topology->sysfs);
+	assert_int_equal(remove(path), 0);
+	for (int i = 0; i < 2; i++)
+		assert_fails(pmui_topology_load(topology), -EIO, "cpu_core/type");
+	assert_int_equal(topology->nr_types, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -62,6 +77,7 @@ int main(void)
 		fake_test(offline_and_absent_cpus_differ, fake_server),
 		fake_test(core_types_keep_their_online_cpus, fake_big_little),
 		fake_test(other_pmus_are_not_core_types, fake_no_pmu),
+		fake_test(a_failed_load_leaves_nothing_behind, fake_hybrid),
 		cmocka_unit_test(a_missing_sysfs_is_named),
 	};
 
