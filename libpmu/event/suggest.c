@@ -40,6 +40,15 @@ static size_t edit_distance(const char *typed, const char *known)
 	return row[len];
 }
 
+/* Most of a CPU's thousands of names are too far by their length alone. */
+static size_t distance_within(const char *typed, const char *known, size_t limit)
+{
+	size_t len = strlen(typed), known_len = strlen(known);
+	size_t least = MAX(len, known_len) - MIN(len, known_len);
+
+	return least > limit ? least : edit_distance(typed, known);
+}
+
 struct pmui_nearest pmui_nearest_to(const char *typed)
 {
 	return (struct pmui_nearest){ .typed = typed, .distance = (strlen(typed) + 2) / 3 };
@@ -56,7 +65,7 @@ static bool has_already(const struct pmui_nearest *search, const char *name)
 int pmui_nearest_consider(const char *name, void *data)
 {
 	struct pmui_nearest *search = data;
-	size_t distance = edit_distance(search->typed, name), len;
+	size_t distance = distance_within(search->typed, name, search->distance), len;
 
 	if (strlen(search->typed) >= MIN_FRAGMENT && strcasestr(name, search->typed))
 		distance = MIN(distance, FRAGMENT_DISTANCE);
