@@ -5,24 +5,10 @@
 
 #include "base/message.h"
 #include "base/strings.h"
+#include "cmd/event_list.h"
 #include "cmd/priv_levels.h"
 
 #define BLANKS " \t\n"
-
-/* The length of the event at @text.  The terms in "pmu/a=1,b=2/" do not end it. */
-static size_t event_length(const char *text)
-{
-	size_t length = strcspn(text, ",;{}/");
-	const char *end;
-
-	if (text[length] != '/')
-		return length;
-	/* In "mem:ADDR/LEN", the slash has no partner. */
-	end = strncasecmp(text, "mem:", 4) ? strchr(text + length + 1, '/') : NULL;
-	if (end)
-		length = end - text;
-	return length + strcspn(text + length, ",;{}");
-}
 
 /* Yields "" for an empty slot, and after the last. */
 static int take_level(char **slots, const char **level)
@@ -40,8 +26,6 @@ static int take_level(char **slots, const char **level)
 /* "{name}:k" leaves the name as it was typed.  Groups do not nest, so their members get ":k". */
 static void print_event(FILE *out, const char *name, int length, const char *level, bool in_group)
 {
-	while (strchr(BLANKS, name[length - 1]))
-		length--;
 	if (!*level)
 		fprintf(out, "%.*s", length, name);
 	else
@@ -50,22 +34,20 @@ static void print_event(FILE *out, const char *name, int length, const char *lev
 
 static int print_events(FILE *out, const char *events, char *slots)
 {
+	const char *at = events, *level;
 	bool in_group = false;
-	const char *level;
 	size_t length;
 
-	for (const char *next = events; *next; next += length) {
-		if (strchr(",;{}" BLANKS, *next)) {
-			in_group = *next == '{' || (in_group && *next != '}');
-			length = *next == '}' ? strcspn(next, ",;") : 1;
-			fwrite(next, 1, length, out);
-			continue;
+	for (const char *event; *(event = event_list_next(at, &length)); at += length) {
+		for (; at < event; at++) {
+			in_group = *at == '{' || (in_group && *at != '}');
+			fputc(*at, out);
 		}
 		if (take_level(&slots, &level))
 			return -EINVAL;
-		length = event_length(next);
-		print_event(out, next, (int)length, level, in_group);
+		print_event(out, event, (int)length, level, in_group);
 	}
+	fputs(at, out);
 	if (slots && slots[strspn(slots, "," BLANKS)])
 		return fail(-EINVAL, "--priv-levels has more levels than '%s' has events", events);
 	return 0;

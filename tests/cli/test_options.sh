@@ -198,6 +198,8 @@ test_levels_go_by_position_in_the_latest_list() {
 		["faults u", "page-faults k", "minor-faults u", "major-faults uk", "faults u"]'
 	run pfmon --format=json -u -e '{cs,software/config=2,name=x/},faults' --priv-levels=k,,k true
 	expect_json stderr '[.counts[].levels] == ["k", "u", "k"]'
+	run pfmon --format=json -u -e '{major-faults}:u faults minor-faults' --priv-levels=,k,uk true
+	expect_json stderr '[.counts[].levels] == ["u", "k", "uk"]'
 }
 
 test_bad_levels() {

@@ -166,6 +166,7 @@ test_options_that_need_another() {
 	expect_refusal '--interval-count needs -I' stat --interval-count 2
 	expect_refusal 'put -e first' stat -G / -e cs
 	expect_refusal 'more cgroups than' stat -e software/config=3,name=x/ -G /,/
+	expect_refusal 'more cgroups than' stat -e cs, -G /,/
 }
 
 test_bad_values() {

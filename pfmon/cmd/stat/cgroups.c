@@ -5,27 +5,11 @@
 
 #include "base/message.h"
 #include "base/strings.h"
+#include "cmd/event_list.h"
 #include "cmd/stat/stat.h"
 
 /* To be limited to no cgroup is to be in this one. */
 #define ROOT "/"
-
-/* Commas between a PMU's slashes part terms.  A breakpoint's one slash gives its length. */
-static size_t count_events(const char *list)
-{
-	bool in_terms = false;
-	size_t nr = 1;
-
-	for (const char *c = list, *event = list; *c; c++) {
-		if (*c == '/' && strncasecmp(event + strspn(event, " {"), "mem:", 4) != 0)
-			in_terms = !in_terms;
-		if (*c == ',' && !in_terms) {
-			event = c + 1;
-			nr++;
-		}
-	}
-	return nr;
-}
 
 static int add_name(struct stat_cgroups *cgroups, const char *name)
 {
@@ -47,7 +31,7 @@ int stat_cgroups_add(struct stat_cgroups *cgroups, const char *list, const char 
 		if (add_name(cgroups, strsep(&rest, ",")))
 			return -ENOMEM;
 
-	nr_events = count_events(events);
+	nr_events = event_list_count(events);
 	if (cgroups->nr > nr_events)
 		return fail(-EINVAL, "-G has more cgroups than there are events before it; to "
 				     "count every event in each, use --for-each-cgroup");
@@ -65,7 +49,7 @@ static const char *name_at(const struct stat_cgroups *cgroups, size_t position)
 
 int stat_cgroups_apply(const struct stat_cgroups *cgroups, struct count_config *config)
 {
-	size_t nr_events = cgroups->nr ? count_events(config->events) : 0;
+	size_t nr_events = cgroups->nr ? event_list_count(config->events) : 0;
 	int err = 0;
 
 	for (size_t i = 0; !err && i < nr_events; i++) {
