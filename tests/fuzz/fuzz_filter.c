@@ -35,13 +35,11 @@ static void evaluate(const struct expr *expr)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	g_autofree char *text = g_strndup((const char *)data, size);
+	g_autofree char *text = input_text(data, size);
 	struct call_filter filter;
 	struct expr_error error;
 	struct expr *expr;
 
-	if (!text)
-		return 0;
 	if (expr_parse(&expr, text, 0, &error))
 		assert(*error.reason && error.column >= 1 && error.column <= strlen(text) + 1);
 	expr_free(expr);

@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct selection_request request = { .groups = (const char *[]){ "a", NULL },
 						   .group_file = "/proc/self/fd/0" };
-	g_autofree char *text = g_strndup((const char *)data, size);
+	g_autofree char *text = input_text(data, size);
 	struct selection *selection;
 
 	feed_stdin(data, size);

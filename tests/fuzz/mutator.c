@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* A changed byte seldom passes a checksum, so most changes are made inside an unpacked chunk. */
+/* A changed byte seldom passes a checksum, so most changes are to a record or an unpacked chunk. */
 #include <endian.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
@@ -10,8 +11,8 @@
 
 #define MAX_CHUNK (64 << 10)
 
-/* One change in so many is to the file's own bytes. */
-#define RAW_SHARE 8
+/* Of so many changes, one is to the file's own bytes, and one to a chunk's. */
+#define NR_SHARES 8
 
 struct frame {
 	size_t offset;
@@ -63,17 +64,52 @@ static void replace_frame(uint8_t *file, size_t size, struct frame old, const ui
 	memcpy(place - sizeof(length), &length, sizeof(length));
 }
 
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
+/* Returns the new size, or 0 if nothing has changed. */
+static size_t mutate_chunk(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
 {
 	static uint8_t frame[ZSTD_COMPRESSBOUND(MAX_CHUNK)];
 	struct frame old = choose_frame(data, size, seed);
 	size_t new_size;
 
-	if (!old.size || seed % RAW_SHARE == 0)
-		return LLVMFuzzerMutate(data, size, max_size);
+	if (!old.size)
+		return 0;
 	new_size = mutate_frame(frame, data + old.offset, old.size);
 	if (ZSTD_isError(new_size) || size - old.size + new_size > max_size)
-		return LLVMFuzzerMutate(data, size, max_size);
+		return 0;
 	replace_frame(data, size, old, frame, new_size);
 	return size - old.size + new_size;
+}
+
+static size_t mutate_recording(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
+{
+	unsigned int share = rand_r(&seed) % NR_SHARES;
+	size_t new_size = 0;
+
+	if (share == 1)
+		new_size = mutate_chunk(data, size, max_size, seed);
+	else if (share)
+		new_size = mutate_record(data, size, max_size, seed);
+	return new_size ?: LLVMFuzzerMutate(data, size, max_size);
+}
+
+/* Changes one of the recordings in @data. */
+static size_t mutate_recordings(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
+{
+	size_t first = first_recording_size(data, size), rest = size - first;
+	g_autofree uint8_t *others = g_memdup2(data + first, rest);
+
+	if (rest && rand_r(&seed) % 2)
+		return first + mutate_recordings(data + first, rest, max_size - first, seed);
+	first = mutate_recording(data, first, max_size - rest, seed);
+	if (rest)
+		memcpy(data + first, others, rest);
+	return first + rest;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
+{
+	if (size > max_size || size < strlen(PMUI_FILE_MAGIC) ||
+	    memcmp(data, PMUI_FILE_MAGIC, strlen(PMUI_FILE_MAGIC)) != 0)
+		return LLVMFuzzerMutate(data, size, max_size);
+	return mutate_recordings(data, size, max_size, seed);
 }
