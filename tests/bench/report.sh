@@ -8,3 +8,8 @@ compare() {
 			ours / peer <= target ? "met" : "MISSED"
 	}'
 }
+
+# median FILE [COLUMN]: of $nr_runs lines.
+median() {
+	cut -d ' ' -f "${2:-1}" "$1" | sort -g | sed -n "$((${nr_runs:?} / 2 + 1))p"
+}
