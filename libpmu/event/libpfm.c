@@ -99,13 +99,20 @@ static int get_encoding(const struct pmui_libpfm *pfm, const char *name, int def
 	return ret;
 }
 
+static bool has_attribute(const char *name, const char *attribute)
+{
+	size_t len = strlen(attribute);
+
+	while ((name = strpbrk(name, ":.")))
+		if (!strncasecmp(++name, attribute, len) && strchr(":.=", name[len]))
+			return true;
+	return false;
+}
+
 /* Encoding is most of what planning costs, so it is repeated only for a name that needs it. */
 static bool may_name_levels(const char *name)
 {
-	while ((name = strpbrk(name, ":.")))
-		if (*++name && strchr("ukUK", *name) && strchr(":.=", name[1]))
-			return true;
-	return false;
+	return has_attribute(name, "u") || has_attribute(name, "k");
 }
 
 /* Levels in libpfm4's own spelling, as in "EVENT:k=1:c=2": those that no default can change. */
@@ -120,6 +127,22 @@ static uint32_t own_levels(const struct pmui_libpfm *pfm, const char *name,
 		return 0;
 	return (as_user->exclude_user ? 0 : PMU_LEVEL_USER) |
 	       (as_user->exclude_kernel ? 0 : PMU_LEVEL_KERNEL);
+}
+
+/* Of libpfm4's filters only the levels are passed on, so a name must not rely on the rest. */
+static int check_filters(const char *name, const struct perf_event_attr *attr)
+{
+	if (attr->exclude_user && attr->exclude_kernel)
+		return pmui_fail(-EINVAL,
+				 "'%s' counts at neither user nor kernel level; use ':u' or ':k'",
+				 name);
+	if ((attr->exclude_host || attr->exclude_guest) &&
+	    (has_attribute(name, "mg") || has_attribute(name, "mh")))
+		return pmui_fail(-EINVAL,
+				 "'mg' or 'mh' in '%s' is not supported: a host and its guests are "
+				 "counted together; drop it",
+				 name);
+	return 0;
 }
 
 static int ask(const struct pmui_libpfm *pfm, const char *name, struct answer *answer)
@@ -138,7 +161,7 @@ static int ask(const struct pmui_libpfm *pfm, const char *name, struct answer *a
 		return PMUI_NOT_MINE;
 	answer->attr.config = pmui_libpfm_correct(answer->pmu.name, answer->event->info.name, name,
 						  answer->attr.config);
-	return 0;
+	return check_filters(name, &answer->attr);
 }
 
 static void describe(struct pmui_event *event, const struct pmui_libpfm *pfm, const char *name,

@@ -47,6 +47,16 @@ static void its_cache_names_mean_ours(void **state)
 	assert_int_equal(event.encodings[1].config[0], 0x05);
 }
 
+static void filters_that_would_be_ignored_are_refused(void **state)
+{
+	assert_fails(resolve(state, "PERF_COUNT_SW_PAGE_FAULTS:mg=1"), -EINVAL, "guests");
+	assert_fails(resolve(state, "PERF_COUNT_SW_PAGE_FAULTS:mh"), -EINVAL, "guests");
+	assert_fails(resolve(state, "PERF_COUNT_SW_PAGE_FAULTS:u=0"), -EINVAL, "neither");
+	assert_ok(resolve(state, "PERF_COUNT_SW_PAGE_FAULTS:mg:mh"));
+	assert_ok(resolve(state, "PERF_COUNT_SW_PAGE_FAULTS:u=0:k=1"));
+	assert_int_equal(event.levels, PMU_LEVEL_KERNEL);
+}
+
 static void an_absent_models_names_never_resolve(void **state)
 {
 #ifndef __x86_64__
@@ -62,6 +72,7 @@ int main(void)
 		fake_test(it_is_loaded_only_when_needed, fake_server),
 		fake_test(its_names_for_generic_events_mean_ours, fake_big_little),
 		fake_test(its_cache_names_mean_ours, fake_big_little),
+		fake_test(filters_that_would_be_ignored_are_refused, fake_server),
 		fake_test(an_absent_models_names_never_resolve, fake_server),
 	};
 
