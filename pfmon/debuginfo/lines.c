@@ -8,6 +8,8 @@
 #include "debuginfo/die.h"
 #include "debuginfo/lines.h"
 
+#define MAX_SCOPE_DEPTH 256
+
 struct unit_range {
 	uint64_t start;
 	uint64_t end;
@@ -152,29 +154,64 @@ static bool find_call(struct lines *lines, Dwarf_Die *unit, Dwarf_Die *inlined,
 	return file;
 }
 
-/* Those that @address runs in, the innermost first.  Returns how many. */
+static bool add_scopes(GArray *scopes, Dwarf_Die *parent, uint64_t address, unsigned int depth)
+{
+	Dwarf_Die child;
+
+	if (depth == MAX_SCOPE_DEPTH)
+		return false;
+	die_for_each_child(&child, parent) {
+		if (dwarf_haspc(&child, address) > 0) {
+			add_scopes(scopes, &child, address, depth + 1);
+			g_array_append_val(scopes, child);
+			return true;
+		}
+		if (dwarf_tag(&child) == DW_TAG_namespace &&
+		    add_scopes(scopes, &child, address, depth + 1))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Those that @address runs in, the innermost first.  Returns how many.  dwarf_getscopes()
+ * finds none in code that was inlined from another unit, as with -flto.
+ */
 static int find_scopes(Dwarf_Die *unit, uint64_t address, Dwarf_Die **scopes)
 {
-	g_autofree Dwarf_Die *lexical = NULL;
+	GArray *found = g_array_new(false, false, sizeof(Dwarf_Die));
+	int nr;
 
-	/* The first call goes on from an inlined function to where it was defined. */
-	if (dwarf_getscopes(unit, address, &lexical) <= 0)
-		return 0;
-	return dwarf_getscopes_die(lexical, scopes);
+	add_scopes(found, unit, address, 0);
+	nr = (int)found->len;
+	*scopes = (void *)g_array_free(found, false);
+	return nr;
+}
+
+/* With -gsplit-dwarf, @unit has only the lines, and the rest is in a .dwo file. */
+static Dwarf_Die contents_of(Dwarf_Die *unit)
+{
+	Dwarf_Die split;
+	uint8_t type;
+
+	if (dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL))
+		return *unit;
+	return type == DW_UT_skeleton && split.addr ? split : *unit;
 }
 
 bool lines_find_own(struct lines *lines, uint64_t address, struct source_line *line,
 		    const char **inlined)
 {
 	g_autofree Dwarf_Die *scopes = NULL;
-	Dwarf_Die *unit;
+	Dwarf_Die *unit, contents;
 	int nr;
 
 	*inlined = NULL;
 	if (!lines_find(lines, address, line))
 		return false;
 	unit = &find_range(lines, address)->unit;
-	nr = find_scopes(unit, address, &scopes);
+	contents = contents_of(unit);
+	nr = find_scopes(&contents, address, &scopes);
 	for (int i = 0; i < nr && !*inlined; i++)
 		if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine &&
 		    !(is_systems(line->file) && find_call(lines, unit, &scopes[i], line)))

@@ -174,6 +174,23 @@ test_a_plug_in_may_bring_libgomp() {
 		'OpenMP barrier in work._omp_fn.0 by work._omp_fn.0'
 }
 
+test_a_site_is_the_programs_line_however_it_was_built() {
+	cat >inlined.cc <<-'END'
+		#include <mutex>
+		std::timed_mutex mutex;
+		int main()
+		{
+			mutex.lock();
+			return mutex.try_lock_for(std::chrono::milliseconds(20));
+		}
+	END
+	for flag in -flto -gsplit-dwarf; do
+		c++ -g -O2 $flag inlined.cc -o inlined || fail "it does not compile"
+		record_waits ./inlined
+		expect_json view.json '[.rows[].site] == ["inlined.cc:6"]'
+	done
+}
+
 test_sites_are_outside_the_cxx_library() {
 	compile cxx.cc -O1 -Wl,--no-as-needed -lstdc++ <<-'END'
 		#include <condition_variable>

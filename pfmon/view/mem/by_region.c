@@ -38,7 +38,7 @@ static void put_identity(const struct sheet *sheet, const struct region_key *key
 	struct table *table = sheet->table;
 
 	if (key->site)
-		line = sources_find(sheet->sources, key->site);
+		line = sources_find_own(sheet->sources, key->site);
 	table_put_text(table, kind_names[key->kind]);
 	table_put_text(table, key->name);
 	table_put_text(table, module ? module->name : NULL);

@@ -69,7 +69,7 @@ static char *label_of(const struct location *location, struct source_line line)
 
 static struct site *intern(struct sites *sites, const struct location *location)
 {
-	struct source_line line = sources_find(sites->sources, location);
+	struct source_line line = sources_find_own(sites->sources, location);
 	struct site wanted = { location->function, line, label_of(location, line) };
 	struct site *site = g_hash_table_lookup(sites->all, &wanted);
 
