@@ -47,3 +47,10 @@ int preload_add(const char *name)
 	/* AddressSanitizer otherwise refuses to start behind another library. */
 	return err ?: prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
+
+bool preload_is_runtime(const char *path)
+{
+	g_autofree char *directory = g_path_get_dirname(path);
+
+	return g_str_has_suffix(directory, "/pfmon") && g_str_has_suffix(path, ".so");
+}

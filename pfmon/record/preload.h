@@ -3,10 +3,15 @@
 #ifndef PFMON_RECORD_PRELOAD_H
 #define PFMON_RECORD_PRELOAD_H
 
+#include <stdbool.h>
+
 /*
  * Adds lib/pfmon/@name to the environment that the command inherits.  Gives -ENOENT,
  * unreported, if the build left it out.
  */
 int preload_add(const char *name);
+
+/* Whether it is one that pfmon has put into the program. */
+bool preload_is_runtime(const char *path);
 
 #endif /* PFMON_RECORD_PRELOAD_H */

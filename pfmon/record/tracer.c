@@ -18,7 +18,7 @@ static uint32_t flags_for(const struct record_config *config)
 		flags |= PLAN_HEAP | (config->stacks ? PLAN_HEAP_STACKS : 0);
 	if (config->sources & SOURCE_BIT(SOURCE_MEM))
 		flags |= PLAN_AREAS;
-	if (config->sources & SOURCE_BIT(SOURCE_MEM) && mem_wants_farewells(config))
+	if (config->sources & SOURCE_BIT(SOURCE_MEM) && mem_wants_farewells())
 		flags |= PLAN_FAREWELLS;
 	return flags;
 }

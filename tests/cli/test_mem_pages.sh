@@ -69,6 +69,17 @@ test_a_program_shorter_than_an_interval_has_a_working_set() {
 	expect_between "$(pages_of 'two-nodes ..bss')" 512 1200
 }
 
+# So it is for an ordinary user at Debian's perf_event_paranoid of 3.
+test_without_perf_event_the_default_is_the_working_set() {
+	run without-perf-event pfmon record --mem two-nodes exit
+	expect_status 0
+	expect_match stderr 'this is working-set'
+	expect_match stderr 'first-touch: .*perf_event_paranoid must be at most 2'
+	read_regions
+	expect_between "$(pages_of 'two-nodes ..bss')" 512 1200
+	expect_eq "$(pages_of 'pfmon-ring|/trace.so')" null "pfmon's own pages"
+}
+
 test_neither_needs_root() {
 	at_paranoid_level 2
 	cp "$(command -v two-nodes)" .

@@ -6,6 +6,7 @@
 #include "protocol/heap.h"
 #include "record/areas/areas.h"
 #include "record/areas/atlas.h"
+#include "record/preload.h"
 
 #define REREAD_NS    (NSEC_PER_SEC / 50)
 #define ROLL_CALL_NS NSEC_PER_SEC
@@ -111,7 +112,7 @@ static void list_big_objects(struct atlas *atlas, struct resident *resident,
 	size_t nr;
 
 	if (heap_is_language_library(basename(module->binary->path)) ||
-	    origins_is_runtime(module->binary))
+	    preload_is_runtime(module->binary->path))
 		return;
 	entries = symtab_entries(origins_symbols(atlas->origins, module->binary), &nr);
 	for (size_t i = 0; i < nr; i++) {

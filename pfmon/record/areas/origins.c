@@ -6,6 +6,7 @@
 #include "debuginfo/lines.h"
 #include "debuginfo/objects.h"
 #include "record/areas/origins.h"
+#include "record/preload.h"
 
 struct origins {
 	GHashTable *all;
@@ -126,19 +127,12 @@ static char *name_site(struct origins *origins, struct binary *binary, uint64_t 
 	return g_strdup_printf("%s (%s:%u)", inlined ?: function, basename(line.file), line.number);
 }
 
-bool origins_is_runtime(const struct binary *binary)
-{
-	g_autofree char *directory = g_path_get_dirname(binary->path);
-
-	return g_str_has_suffix(directory, "/pfmon") && g_str_has_suffix(binary->path, ".so");
-}
-
 const struct origin *origins_site(struct origins *origins, enum pmu_area_kind kind,
 				  struct binary *binary, uint64_t address)
 {
 	g_autofree char *site = NULL;
 
-	if (binary && origins_is_runtime(binary))
+	if (binary && preload_is_runtime(binary->path))
 		return origins_object(origins, binary, NULL);
 	site = name_site(origins, binary, address);
 	return intern(origins, (struct origin){ kind,
@@ -152,7 +146,7 @@ static const struct origin *make_object(struct origins *origins, struct binary *
 {
 	struct origin origin = { PMU_AREA_STATIC, .binary = binary };
 
-	if (origins_is_runtime(binary))
+	if (preload_is_runtime(binary->path))
 		return origins_plain(origins, PMU_AREA_ANONYMOUS, "pfmon's runtime");
 	origin.name = symbol ? readable(symbol) :
 			       g_strconcat("other data of ", basename(binary->path), NULL);

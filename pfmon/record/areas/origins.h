@@ -31,7 +31,4 @@ const struct origin *origins_object(struct origins *origins, struct binary *bina
 
 const struct symtab *origins_symbols(struct origins *origins, const struct binary *binary);
 
-/* Whether it is one that pfmon has put into the program. */
-bool origins_is_runtime(const struct binary *binary);
-
 #endif /* PFMON_RECORD_AREAS_ORIGINS_H */

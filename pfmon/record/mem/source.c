@@ -154,13 +154,13 @@ static void digest(struct capture *capture, bool is_last_time)
 	areas_settle(capture, time_ns);
 }
 
-bool mem_wants_farewells(const struct record_config *config)
+bool mem_wants_farewells(void)
 {
 	struct homes *homes = homes_new(HOMES_SYSFS);
 	bool has_nodes = homes_differ(homes);
 
 	homes_free(homes);
-	return has_nodes || !g_strcmp0(config->mem.probe, probes[PMU_PROBE_WORKING_SET].name);
+	return has_nodes;
 }
 
 void mem_hear_farewell(struct capture *capture, pid_t pid, uint64_t start, uint64_t length)

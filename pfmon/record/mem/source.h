@@ -5,7 +5,7 @@
 
 #include "record/capture.h"
 
-bool mem_wants_farewells(const struct record_config *config);
+bool mem_wants_farewells(void);
 
 /* @length is PLAN_EVERYTHING before an exit or an exec. */
 void mem_hear_farewell(struct capture *capture, pid_t pid, uint64_t start, uint64_t length);

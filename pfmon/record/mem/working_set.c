@@ -9,7 +9,10 @@
 #include "base/clock.h"
 #include "follow/maps.h"
 #include "follow/proc.h"
+#include "protocol/plan.h"
 #include "record/mem/probe.h"
+#include "record/preload.h"
+#include "record/tracer.h"
 
 #define INTERVAL_NS 100000000
 #define REFERENCED  "Referenced:"
@@ -44,6 +47,14 @@ static char *excuse(const struct capture *capture)
 	if (access("/proc/thread-self/children", R_OK))
 		return g_strdup("there is no /proc/PID/task/TID/children (CONFIG_PROC_CHILDREN)");
 	return NULL;
+}
+
+/* Without a last look, a program's last interval would be missing, or all of a short one. */
+static int prepare(struct watch *watch)
+{
+	const struct record_config *config = watch->capture->config;
+
+	return config->count->command ? tracer_offer(config, PLAN_FAREWELLS) : 0;
 }
 
 static void free_member(void *data)
@@ -125,6 +136,12 @@ static uint32_t area_of(const struct survey *survey)
 	return id;
 }
 
+/* Its rings and its runtimes, which the program would not have without it. */
+static bool is_pfmons_own(const char *name)
+{
+	return g_str_has_prefix(name, "/memfd:pfmon-") || preload_is_runtime(name);
+}
+
 static void add_use(const struct survey *survey, uint64_t kibibytes)
 {
 	struct access use = {
@@ -135,7 +152,7 @@ static void add_use(const struct survey *survey, uint64_t kibibytes)
 		.tid = survey->pid,
 	};
 
-	if (!use.reads)
+	if (!use.reads || is_pfmons_own(survey->name))
 		return;
 	use.area = area_of(survey);
 	watch_add(survey->watch, &use, 1);
@@ -246,6 +263,7 @@ const struct probe working_set_probe = {
 		"which pages of a mapping were used, how often and by whom; a page that stays in "
 		"the TLB, or is unmapped before the interval ends; hugetlbfs",
 	.excuse = excuse,
+	.prepare = prepare,
 	.begin = begin,
 	.drain = drain,
 	.farewell = look_last,
