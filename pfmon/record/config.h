@@ -16,6 +16,7 @@ enum source_id {
 	SOURCE_MEM,
 	SOURCE_SYNC, /* after the tracer's sources, so that its hooks are called first */
 	SOURCE_SWITCHES,
+	SOURCE_CENSUS,
 	SOURCE_REGIONS,
 	NR_SOURCES
 };

@@ -43,7 +43,7 @@ struct record_source {
 };
 
 extern const struct record_source sample_source, mpi_source, calls_source, heap_source,
-	areas_source, mem_source, sync_source, switches_source, regions_source;
+	areas_source, mem_source, sync_source, switches_source, census_source, regions_source;
 
 /* NULL if @config leaves that one out. */
 const struct record_source *source_get(const struct record_config *config, enum source_id id);

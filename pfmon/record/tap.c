@@ -2,6 +2,7 @@
 /* The kernel maps an inherited event only if it is bound to a CPU, so each CPU has a ring. */
 #include <errno.h>
 #include <glib.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
@@ -17,7 +18,8 @@
 #define MAX_TOTAL_SIZE ((size_t)64 << 20)
 
 /* News is rarer than samples of memory, and shares the limit on locked memory with them. */
-#define NEWS_RING_SIZE ((size_t)1 << 20)
+#define SWITCH_RING_SIZE ((size_t)1 << 20)
+#define TASK_RING_SIZE	 ((size_t)256 << 10)
 
 /* Every record but a sample ends with this. */
 struct trailer {
@@ -150,6 +152,13 @@ static bool ask_for_less(struct tap *tap, int err)
 	return true;
 }
 
+static size_t ring_size_for(const struct perf_event_attr *attr)
+{
+	if (attr->sample_period)
+		return MAX_RING_SIZE;
+	return attr->context_switch ? SWITCH_RING_SIZE : TASK_RING_SIZE;
+}
+
 int tap_open(struct tap **tapp, const struct perf_event_attr *attrs, size_t nr_attrs, pid_t pid)
 {
 	int epoll_fd = epoll_create1(EPOLL_CLOEXEC), err;
@@ -162,7 +171,7 @@ int tap_open(struct tap **tapp, const struct perf_event_attr *attrs, size_t nr_a
 		.fds = g_array_new(false, false, sizeof(int)),
 		.rings = g_array_new(false, false, sizeof(struct tap_ring)),
 		.events = g_hash_table_new(NULL, NULL),
-		.ring_size = attrs->context_switch ? NEWS_RING_SIZE : MAX_RING_SIZE,
+		.ring_size = ring_size_for(attrs),
 		.epoll_fd = epoll_fd,
 		.is_modern = true,
 	};
@@ -225,6 +234,22 @@ static void take_sample(const struct tap *tap, struct tap_ring *ring,
 	sample->type = header.type;
 }
 
+/* @size bytes at @position are a PERF_RECORD_MMAP's body. */
+static void take_file_name(const struct tap *tap, struct tap_ring *ring, uint64_t position,
+			   size_t size)
+{
+	struct {
+		uint32_t pid, tid;
+		uint64_t start, length, offset;
+		char path[PATH_MAX];
+	} body;
+	const char *slash;
+
+	copy_out(tap, ring, position, &body, MIN(size, sizeof(body)));
+	slash = strrchr(body.path, '/');
+	g_strlcpy(ring->next.name, slash ? slash + 1 : body.path, TAP_NAME_SIZE);
+}
+
 /* The trailer's thread is the running one, which may fork or name another. */
 static void take_news(const struct tap *tap, struct tap_ring *ring, struct perf_event_header header)
 {
@@ -250,6 +275,8 @@ static void take_news(const struct tap *tap, struct tap_ring *ring, struct perf_
 		news->pid = body.comm.pid;
 		news->tid = body.comm.tid;
 		memcpy(news->name, body.comm.name, TAP_NAME_SIZE - 1);
+	} else if (header.type == PERF_RECORD_MMAP) {
+		take_file_name(tap, ring, ring->tail + sizeof(header), size);
 	} else if (header.type != PERF_RECORD_SWITCH) {
 		news->pid = body.task.pid;
 		news->tid = body.task.tid;
@@ -261,7 +288,7 @@ static void take_news(const struct tap *tap, struct tap_ring *ring, struct perf_
 static bool is_news(uint32_t type)
 {
 	return type == PERF_RECORD_SWITCH || type == PERF_RECORD_FORK || type == PERF_RECORD_EXIT ||
-	       type == PERF_RECORD_COMM;
+	       type == PERF_RECORD_COMM || type == PERF_RECORD_MMAP;
 }
 
 static void find_next(struct tap *tap, struct tap_ring *ring)

@@ -26,7 +26,7 @@ struct tap_sample {
 	uint32_t misc;
 	uint32_t parent_pid; /* in a fork */
 	uint32_t parent_tid;
-	char name[TAP_NAME_SIZE]; /* in a PERF_RECORD_COMM */
+	char name[TAP_NAME_SIZE]; /* a thread's, or the base name of a mapped file */
 };
 
 struct tap;
