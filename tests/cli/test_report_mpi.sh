@@ -259,4 +259,13 @@ test_otf2_of_more_ranks_than_descriptors() {
 	expect_eq "$(otf2-print many.otf2 | grep -c ^ENTER)" 40 "the calls"
 }
 
+test_otf2_of_one_rank_in_a_million() {
+	describe_rank 0 2 </dev/null
+	export_otf2
+	describe_rank 0 1000000 </dev/null
+	expect_report_refused "ranks have no file" --format=otf2 -o huge
+	[ ! -e huge ] || fail "it has begun an archive"
+	expect_report_refused "ranks have no file" --format=otf2 -o piped - <pfmon.data.rank0
+}
+
 run_tests "$@"

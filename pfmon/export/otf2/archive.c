@@ -10,6 +10,11 @@
 #define SUFFIX	     ".otf2"
 #define DEFAULT_PATH "pfmon-otf2"
 
+/* Each costs two files, and a chunk that grows with the number of ranks. */
+#define MAX_MISSING_RANKS 16384
+#define TOO_MANY_MISSING \
+	"over " G_STRINGIFY(MAX_MISSING_RANKS) " ranks have no file; use --format=chrome"
+
 struct archive {
 	OTF2_Archive *otf2;
 	struct report *report;
@@ -132,6 +137,11 @@ static void add_flow(void *archive, const struct flow *flow)
 	script_add_flow(script_of(archive, flow->track), flow);
 }
 
+static bool misses_too_many_ranks(const struct recording *recording)
+{
+	return recording->nr_ranks > recording->parts->len + MAX_MISSING_RANKS;
+}
+
 /* Every rank needs a location, and so does an archive. */
 static void write_stand_ins(struct archive *archive)
 {
@@ -157,6 +167,9 @@ static void write_events(struct archive *archive)
 	OTF2_Archive_OpenEvtFiles(archive->otf2);
 	OTF2_Archive_OpenDefFiles(archive->otf2);
 	recording_read(report->recording, &(struct listener){ timeline_hear, .data = timeline }, 1);
+	/* A pipe has told its job's size only now. */
+	if (!archive->error && misses_too_many_ranks(report->recording))
+		archive->error = g_strdup(TOO_MANY_MISSING);
 	write_part(archive);
 	write_stand_ins(archive);
 	OTF2_Archive_CloseDefFiles(archive->otf2);
@@ -211,8 +224,11 @@ static int save_as(const char *directory, const char *name, struct report *repor
 	g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func((GDestroyNotify)script_free);
 	g_autoptr(GHashTable) by_thread = g_hash_table_new(NULL, NULL);
 	struct archive archive = { .report = report, .scripts = scripts, .by_thread = by_thread };
-	int err = make_way(directory, name);
+	int err;
 
+	if (misses_too_many_ranks(report->recording))
+		return fail(-E2BIG, "cannot write an OTF2 archive: " TOO_MANY_MISSING);
+	err = make_way(directory, name);
 	if (err)
 		return err;
 	definitions_init(&archive.definitions, report->recording);
