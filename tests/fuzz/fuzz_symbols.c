@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Any text can be a JIT's perf map or /proc/kallsyms, and a symbol holds the address that finds it. */
+/* Any text can be a JIT's perf map, /proc/kallsyms or /proc/PID/maps. */
 #include <assert.h>
 #include <err.h>
 #include <fcntl.h>
@@ -9,8 +9,10 @@
 
 #include "debuginfo/jit_map.h"
 #include "debuginfo/kallsyms.h"
+#include "follow/maps.h"
 #include "fuzz/fuzzer.h"
 
+/* A symbol holds the address that finds it. */
 static void check(const struct symbol *symbol, uint64_t address)
 {
 	assert(!symbol || (address >= symbol->address && address - symbol->address < symbol->size));
@@ -50,9 +52,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	for (char **line = lines; *line; line++) {
 		uint64_t address = strtoull(*line, NULL, 16) + strlen(*line) % 3 - 1;
 		const struct symtab_entry *entry = symtab_find(kernel, address);
+		struct maps_line mapping;
 
 		check(jit_map_find(map, address), address);
 		check(entry ? &entry->symbol : NULL, address);
+		if (maps_line_parse(&mapping, *line))
+			assert(g_str_has_suffix(*line, mapping.path));
 	}
 	symtab_free(kernel);
 	jit_map_free(map);
