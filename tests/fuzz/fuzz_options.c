@@ -79,7 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	/* After a refusal, getopt() still points into the last input. */
 	optind = 0;
-	getopt(1, words, "+");
+	(void)getopt(1, words, "+");
 	for (size_t i = 0; i < G_N_ELEMENTS(parsers); i++)
 		if (g_str_equal(words[0], parsers[i].verb))
 			parsers[i].parse((int)g_strv_length(words), words);
