@@ -233,7 +233,8 @@ void switch_and_migrate(struct storm *storm)
 	int there[2], back[2];
 	pid_t partner;
 
-	assert_return_code(pipe(there) ?: pipe(back), errno);
+	assert_return_code(pipe(there), errno);
+	assert_return_code(pipe(back), errno);
 	assert_int_equal(write(there[1], "o", 1), 1);
 	partner = spawn(play_and_count, &(struct player){ storm, seed, there[0], back[1] });
 	/* So that we see it fail. */

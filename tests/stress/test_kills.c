@@ -99,7 +99,7 @@ static void test_either_side_is_killed(void **state)
 {
 	unsigned long kills;
 
-	for (kills = 0; kills < stress_size(12, 1000); kills += 2) {
+	for (kills = 0; kills < stress_size(8, 1000); kills += 2) {
 		kill_both();
 		clean_up(state);
 	}

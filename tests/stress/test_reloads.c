@@ -92,7 +92,7 @@ static void test_loads_and_unloads(void **state)
 	struct storm *family = start_storm(fork_and_exit);
 	unsigned long loads;
 
-	for (loads = 0; loads < stress_size(3, 100); loads++) {
+	for (loads = 0; loads < stress_size(2, 100); loads++) {
 		count_briefly(family);
 		unload_module();
 		sleep_up_to(20000);

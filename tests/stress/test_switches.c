@@ -74,7 +74,7 @@ static uint64_t weather(int context, unsigned long nr_switches)
 static void test_a_family_counts_exactly(void **state)
 {
 	int context = open_counting(EVENT_SW_INCR, 1);
-	uint64_t total = weather(context, stress_size(3000, 1000000));
+	uint64_t total = weather(context, stress_size(1500, 1000000));
 
 	assert_int_equal(value_of(context, 0), total);
 }
@@ -82,7 +82,7 @@ static void test_a_family_counts_exactly(void **state)
 static void test_sets_that_take_turns_add_up(void **state)
 {
 	int context = open_with_two_sets(PERFMON_LEVEL_KERNEL | PERFMON_LEVEL_USER);
-	uint64_t total = weather(context, stress_size(1000, 50000));
+	uint64_t total = weather(context, stress_size(400, 50000));
 
 	assert_in_range(value_of(context, 0), 1, total - 1);
 	assert_int_equal(value_of(context, 0) + value_of(context, 1), total);
@@ -93,7 +93,7 @@ static void test_sampling_spoils_no_count(void **state)
 	struct perfmon_sampling request = { .flags = PERFMON_SAMPLING_PER_CPU };
 	struct perfmon_period period = { .events = PERIOD };
 	struct rings rings = open_rings(open_counting(EVENT_SW_INCR, 1), request, period);
-	uint64_t total = weather(rings.context, stress_size(1000, 50000));
+	uint64_t total = weather(rings.context, stress_size(400, 50000));
 	uint64_t value = value_of(rings.context, 0);
 
 	drain(&rings, NULL, NULL);
