@@ -9,6 +9,8 @@
 #   make stress    storms and abuse on every kernel, and the tests on the debug one; STRESS=full for more
 #   make bench     costs, beside perf_event's
 #   make fuzz      spoiled input, for FUZZ_SECONDS on each fuzzer
+#   make mutate    faults put into a copy of the tree, each of which a test must notice
+#   make coverage  the lines of libpmu and pfmon that this machine's tests reach
 #   make lint      the static checks; "make format" applies the coding style
 #   make clean
 #
@@ -112,7 +114,7 @@ install uninstall:
 
 # Commands that set up whatever they need
 
-.PHONY: deb demo test stress bench fuzz lint format clean
+.PHONY: deb demo test stress bench fuzz mutate coverage lint format clean
 deb:
 	$(Q)scripts/setup build deb
 	$(Q)scripts/packaging/deb $(VERSION)
@@ -137,6 +139,14 @@ fuzz:
 	$(Q)scripts/setup build fuzz
 	$(Q)tests/fuzz/run
 
+mutate:
+	$(Q)scripts/setup build test guest
+	$(Q)tests/mutate
+
+coverage:
+	$(Q)scripts/setup build test coverage
+	$(Q)tests/coverage
+
 lint:
 	$(Q)scripts/setup build test guest guest-x86_64 lint bench
 	$(Q)scripts/lint
@@ -147,7 +157,7 @@ format:
 
 clean:
 	$(Q)$(RM) -r $(addprefix $(O)/,flags obj host-* module guest deb demo fuzz lint tests python pfmon \
-		lib libpmu.* libpmu-* *.ko)
+		mutate coverage lib libpmu.* libpmu-* *.ko)
 
 # Rules for every directory
 

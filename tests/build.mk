@@ -71,6 +71,13 @@ $(filter-out $(CALL_BENCHMARKS),$(BENCHMARKS)): $(O)/%: $(O)/obj/%.o $(call help
 						$(O)/libpmu.a $(O)/libpmu-record.a
 	$(call link,-lcmocka -lzstd $(LIBPMU_LIBS))
 
+# For the one build directory that tests/coverage names. The runtime's hooks could not bear gcov.
+ifeq ($(PERFMON_COVERAGE),$(abspath $(O)))
+$(call objects,$(LIBPMU_SOURCES) $(RECORD_SOURCES) $(PFMON_SOURCES) $(VERBS_SOURCES)): \
+	private ALL_CFLAGS += -O0 --coverage -fprofile-update=atomic -fprofile-abs-path
+LDLIBS += -lgcov
+endif
+
 include Documentation/examples/build.mk
 include tests/trace/build.mk
 
