@@ -12,8 +12,8 @@ top=$(realpath "$(dirname "$0")/../..")
 run_made_up() {
 	mkdir -p tests/module tests/support
 	cp -r "$top/Makefile" "$top/scripts" .
-	(cd "$top" && find libpmu pfmon Documentation -name build.mk -exec cp --parents -t "$OLDPWD" {} +)
-	(cd "$top/tests" && cp --parents run run-files report.awk machines tap.sh build.mk \
+	(cd "$top" && find libpmu pfmon tests Documentation -name build.mk -exec cp --parents -t "$OLDPWD" {} +)
+	(cd "$top/tests" && cp --parents run run-files report.awk machines tap.sh \
 		support/skip.h "$OLDPWD/tests")
 	cat >"tests/module/$1"
 	run env PERFMON_BUILD="$PWD/build" tests/run --no-pfmon --timeout "${seconds:-60}"
