@@ -63,10 +63,10 @@ test_memory_and_leaks() {
 	expect_calls last <<-EOF
 		<-- main
 		    +3 Part (120 B)
-		    +1 at scratch, model.cc:37 (24 B)
+		    +1 at scratch, model.cc:43 (24 B)
 	EOF
 	trace_model --by=site "$model"
-	expect_match stderr '^    \+3 at System::setup, model.cc:28 \(120 B\)$'
+	expect_match stderr '^    \+3 at System::setup, model.cc:34 \(120 B\)$'
 }
 
 test_a_crash_keeps_the_trace() {

@@ -10,17 +10,23 @@
 
 struct Part {
 	char room[40];
-	Part() {}
+	Part()
+	{
+	}
 };
 
 struct System {
 	const char *name;
-	System(const char *name) : name(name) {}
+	System(const char *name) : name(name)
+	{
+	}
 	virtual int setup(int size);
 };
 
 struct Group : System {
-	Group(const char *name) : System(name) {}
+	Group(const char *name) : System(name)
+	{
+	}
 };
 
 int System::setup(int size)

@@ -12,62 +12,194 @@
 /* Since it might be replaced, its callers must pass everything by the ABI. */
 #define WHOLE extern "C" __attribute__((weak, noinline))
 
-enum class Colour : signed char { red = -1, green };
-struct Empty {};
-struct Mixed { int i; float f; double d; };
-struct Floats { float x, y, z; };
-struct Four { double d[4]; };
-struct Words { long a, b; };
-struct Big { long a, b, c; };
-struct Long { long first; char pad[56]; long last; };
-struct Bits { unsigned low : 3; int minus : 7; bool set : 1; };
-struct __attribute__((packed)) Packed { char c; int i; };
-struct Extended { long double x; };
-struct Derived : Empty, Words {};
-union Either { int i; float f; };
-struct Copied { int n; Copied(int m) : n(m) {} Copied(const Copied &other) : n(other.n) {} };
-struct Destroyed { int n; ~Destroyed() {} };
-struct Holder { Destroyed inner; };
-struct Defaulted { int n; ~Defaulted() = default; };
-struct Moved { int n; Moved(int m) : n(m) {} Moved(const Moved &) = delete; Moved(Moved &&) = default; };
-typedef struct { int n; } Untagged;
+enum class Colour : signed char {
+	red = -1,
+	green
+};
+struct Empty {
+};
+struct Mixed {
+	int i;
+	float f;
+	double d;
+};
+struct Floats {
+	float x, y, z;
+};
+struct Four {
+	double d[4];
+};
+struct Words {
+	long a, b;
+};
+struct Big {
+	long a, b, c;
+};
+struct Long {
+	long first;
+	char pad[56];
+	long last;
+};
+struct Bits {
+	unsigned low : 3;
+	int minus : 7;
+	bool set : 1;
+};
+struct __attribute__((packed)) Packed {
+	char c;
+	int i;
+};
+struct Extended {
+	long double x;
+};
+struct Derived : Empty, Words {
+};
+union Either {
+	int i;
+	float f;
+};
+struct Copied {
+	int n;
+	Copied(int m) : n(m)
+	{
+	}
+	Copied(const Copied &other) : n(other.n)
+	{
+	}
+};
+struct Destroyed {
+	int n;
+	~Destroyed()
+	{
+	}
+};
+struct Holder {
+	Destroyed inner;
+};
+struct Defaulted {
+	int n;
+	~Defaulted() = default;
+};
+struct Moved {
+	int n;
+	Moved(int m) : n(m)
+	{
+	}
+	Moved(const Moved &) = delete;
+	Moved(Moved &&) = default;
+};
+typedef struct {
+	int n;
+} Untagged;
 typedef float Vector __attribute__((vector_size(16)));
 
-namespace app {
+namespace app
+{
 struct Node {
 	int n;
 	Destroyed method(int a, double b);
 };
 
-__attribute__((weak, noinline)) Destroyed Node::method(int a, double b) { return { n + a }; }
+__attribute__((weak, noinline)) Destroyed Node::method(int a, double b)
+{
+	return { n + a };
 }
+} // namespace app
 
 WHOLE signed char integers(signed char a, unsigned short b, int c, uint64_t d, bool e, char f,
-			   long g, int h, short i, int j) { return a; }
+			   long g, int h, short i, int j)
+{
+	return a;
+}
 WHOLE float reals(float a, double b, double c, double d, double e, double f, double g, double h,
-		  float i, int j, double k) { return a; }
-WHOLE long double extended(int a, long double b, Extended c, int d) { return b; }
-WHOLE __int128 wide(int a, __int128 b, int c) { return b; }
-WHOLE _Complex double complexes(_Complex float a, _Complex double b) { return b; }
-WHOLE _Complex long double long_complex(_Complex long double a, int b) { return a; }
-WHOLE Vector vectors(Vector a, double b) { return a; }
-WHOLE Colour colours(Colour a, Colour b) { return a; }
-WHOLE Mixed mixed(Mixed a, Floats b, Four c, int d, double e) { return a; }
-WHOLE Floats floats(Four a, Floats b, Floats c, double d) { return b; }
-WHOLE Words spilt(int a, int b, int c, int d, int e, Words f, int g, Words h, int i) { return f; }
-WHOLE Big big(int a, Big b, Long c, int d) { return b; }
-WHOLE Bits odd(Bits a, Packed b, Empty c, Either d, Derived e, int f) { return a; }
-WHOLE int classes(Copied a, Destroyed b, Holder c, Defaulted d, Moved e, int f) { return f; }
-WHOLE int standard(std::string a, const std::string &b, std::pair<int, double> c) { return 1; }
-WHOLE app::Node *pointers(app::Node *a, Untagged *b, void *c, int **d, int *e) { return a; }
-WHOLE const int &references(const int &a, app::Node &b, double &&c) { return a; }
-WHOLE int members(int app::Node::*a, Destroyed (app::Node::*b)(int, double), int c) { return c; }
-WHOLE const char *text(const char *a) { return a; }
-WHOLE int bad(const char *a, const int &b, const std::string &c, app::Node *d) { return errno; }
-WHOLE void unnamed(int, double) {}
-WHOLE int variadic(int a, ...) { return a; }
+		  float i, int j, double k)
+{
+	return a;
+}
+WHOLE long double extended(int a, long double b, Extended c, int d)
+{
+	return b;
+}
+WHOLE __int128 wide(int a, __int128 b, int c)
+{
+	return b;
+}
+WHOLE _Complex double complexes(_Complex float a, _Complex double b)
+{
+	return b;
+}
+WHOLE _Complex long double long_complex(_Complex long double a, int b)
+{
+	return a;
+}
+WHOLE Vector vectors(Vector a, double b)
+{
+	return a;
+}
+WHOLE Colour colours(Colour a, Colour b)
+{
+	return a;
+}
+WHOLE Mixed mixed(Mixed a, Floats b, Four c, int d, double e)
+{
+	return a;
+}
+WHOLE Floats floats(Four a, Floats b, Floats c, double d)
+{
+	return b;
+}
+WHOLE Words spilt(int a, int b, int c, int d, int e, Words f, int g, Words h, int i)
+{
+	return f;
+}
+WHOLE Big big(int a, Big b, Long c, int d)
+{
+	return b;
+}
+WHOLE Bits odd(Bits a, Packed b, Empty c, Either d, Derived e, int f)
+{
+	return a;
+}
+WHOLE int classes(Copied a, Destroyed b, Holder c, Defaulted d, Moved e, int f)
+{
+	return f;
+}
+WHOLE int standard(std::string a, const std::string &b, std::pair<int, double> c)
+{
+	return 1;
+}
+WHOLE app::Node *pointers(app::Node *a, Untagged *b, void *c, int **d, int *e)
+{
+	return a;
+}
+WHOLE const int &references(const int &a, app::Node &b, double &&c)
+{
+	return a;
+}
+WHOLE int members(int app::Node::*a, Destroyed (app::Node::*b)(int, double), int c)
+{
+	return c;
+}
+WHOLE const char *text(const char *a)
+{
+	return a;
+}
+WHOLE int bad(const char *a, const int &b, const std::string &c, app::Node *d)
+{
+	return errno;
+}
+WHOLE void unnamed(int, double)
+{
+}
+WHOLE int variadic(int a, ...)
+{
+	return a;
+}
 
-template <typename... Rest> __attribute__((noipa)) int pack(int a, Rest...) { return a; }
+template <typename... Rest> __attribute__((noipa)) int pack(int a, Rest...)
+{
+	return a;
+}
 
 static void pass_numbers()
 {
