@@ -46,7 +46,11 @@ static int __init choose_driver(void)
 /* After perf has the CPU, and before any user thread runs on it. */
 static int cpu_arrives(unsigned int cpu)
 {
-	perfmon_topology_add_cpu(cpu);
+	int err = perfmon_topology_add_cpu(cpu);
+
+	if (err)
+		return err;
+
 	perfmon_vpmu_add_cpu(cpu);
 	perfmon_percpu_add_cpu(cpu);
 	return 0;

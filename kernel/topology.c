@@ -93,21 +93,25 @@ static int probe_cpu(unsigned int cpu, struct cpu_pmu *this)
 
 	anchor = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 	if (IS_ERR(anchor))
-		return -ENODEV;
+		return PTR_ERR(anchor) == -ENOMEM ? -ENOMEM : -ENODEV;
 
 	this->anchor = anchor;
 	type.pmu = anchor->pmu;
 	return perfmon_arch_probe(&type) ?: intern_core_type(&type);
 }
 
-void perfmon_topology_add_cpu(unsigned int cpu)
+int perfmon_topology_add_cpu(unsigned int cpu)
 {
 	struct cpu_pmu *this = per_cpu_ptr(&cpu_pmus, cpu);
+	int type;
 
 	mutex_lock(&topology_lock);
+	type = probe_cpu(cpu, this);
 	/* Whoever sees the index also sees the type. */
-	smp_store_release(&this->type, probe_cpu(cpu, this));
+	smp_store_release(&this->type, type == -ENOMEM ? -ENXIO : type);
 	mutex_unlock(&topology_lock);
+
+	return type == -ENOMEM ? type : 0;
 }
 
 void perfmon_topology_remove_cpu(unsigned int cpu)

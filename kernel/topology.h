@@ -4,8 +4,8 @@
 
 #include "driver.h"
 
-/* Hotplug callbacks, on @cpu.  A CPU without a usable PMU is no error. */
-void perfmon_topology_add_cpu(unsigned int cpu);
+/* Hotplug callbacks, on @cpu.  A CPU without a usable PMU is no error; -ENOMEM is. */
+int perfmon_topology_add_cpu(unsigned int cpu);
 void perfmon_topology_remove_cpu(unsigned int cpu);
 
 /* Core types are only ever added, and never change. */
