@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the hosted driver needs to know of Intel's and AMD's PMUs.  No emulator has one to run it on. */
+#include <linux/bitfield.h>
 #include <asm/cpufeature.h>
 #include <asm/perf_event.h>
 #include <asm/processor.h>
@@ -11,6 +12,8 @@
 #define INTEL_REF_CYCLES    0x0300
 #define INTEL_BRANCH_MISSES 0x00c5
 #define AMD_BRANCH_MISSES   0x00c3
+#define AMD_PAIRED_EVENT    0x0003
+#define AMD_FAMILY_ZEN	    0x17
 
 static const struct {
 	u64 event;
@@ -27,6 +30,25 @@ static bool is_amd(void)
 {
 	return boot_cpu_data.x86_vendor == X86_VENDOR_AMD ||
 	       boot_cpu_data.x86_vendor == X86_VENDOR_HYGON;
+}
+
+/* Zhaoxin's fixed counters count other events, and the Pentium 4 has another encoding altogether. */
+static bool is_known(void)
+{
+	return is_amd() || (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL &&
+			    boot_cpu_has(X86_FEATURE_ARCH_PERFMON));
+}
+
+/* Intel's event 0 with unit mask n names fixed counter n - 1, or else a top-down metric. */
+static bool is_pseudo_event(u64 event)
+{
+	return !is_amd() && !(event & ARCH_PERFMON_EVENTSEL_EVENT);
+}
+
+static bool takes_pair(u64 event)
+{
+	return is_amd() && boot_cpu_data.x86 >= AMD_FAMILY_ZEN &&
+	       (event & AMD64_EVENTSEL_EVENT) == AMD_PAIRED_EVENT;
 }
 
 /* perf_get_x86_pmu_capability() warns on a hybrid part. */
@@ -47,6 +69,9 @@ int perfmon_arch_probe(struct perfmon_core_type *type)
 {
 	struct x86_pmu_capability cap = {};
 	unsigned int nr_fixed;
+
+	if (!is_known())
+		return -ENODEV;
 
 	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU))
 		probe_hybrid(type->pmu, &cap);
@@ -69,8 +94,8 @@ int perfmon_arch_check(const struct perfmon_core_type *type, const struct perfmo
 		return -EINVAL;
 	if (pmc->reg >= PERFMON_FIXED && pmc->event != perfmon_arch_idle_event(pmc->reg))
 		return -EOPNOTSUPP;
-	/* Intel's event 0 names a fixed counter, which would then be booked as a general one. */
-	if (pmc->reg < PERFMON_FIXED && !is_amd() && !(pmc->event & ARCH_PERFMON_EVENTSEL_EVENT))
+	/* A fixed counter would then be booked as a general one. */
+	if (pmc->reg < PERFMON_FIXED && is_pseudo_event(pmc->event))
 		return -EOPNOTSUPP;
 	return 0;
 }
@@ -84,17 +109,40 @@ u64 perfmon_arch_idle_event(unsigned int reg)
 }
 
 /* The NMI watchdog is one of these: pinned cycles, on fixed counter 1 where there is one. */
-struct perfmon_footprint perfmon_arch_footprint(const struct perf_event *event)
+static u64 generic_fixed_counter(u64 generic)
 {
-	bool generic = event->attr.type == PERF_TYPE_HARDWARE;
-	struct perfmon_footprint footprint = { .nr_general = 1 };
 	unsigned int i;
 
-	for (i = 0; event->attr.type != PERF_TYPE_HW_CACHE && i < ARRAY_SIZE(fixed_counters); i++) {
-		if (generic ?
-			    (event->attr.config & PERF_HW_EVENT_MASK) == fixed_counters[i].generic :
-			    event->attr.config == fixed_counters[i].event)
-			footprint.fixed = BIT_ULL(PERFMON_FIXED + i);
+	for (i = 0; i < ARRAY_SIZE(fixed_counters); i++) {
+		if (generic == fixed_counters[i].generic)
+			return BIT_ULL(PERFMON_FIXED + i);
+	}
+	return 0;
+}
+
+static u64 raw_fixed_counter(u64 event)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(fixed_counters); i++) {
+		if (event == fixed_counters[i].event ||
+		    event == FIELD_PREP(ARCH_PERFMON_EVENTSEL_UMASK, i + 1))
+			return BIT_ULL(PERFMON_FIXED + i);
+	}
+	return 0;
+}
+
+/* By its attributes, since a placeholder's configuration comes and goes. */
+struct perfmon_footprint perfmon_arch_footprint(const struct perf_event *event)
+{
+	struct perfmon_footprint footprint = { .nr_general = 1 };
+	u64 config = event->attr.config;
+
+	if (event->attr.type == PERF_TYPE_HARDWARE) {
+		footprint.fixed = generic_fixed_counter(config & PERF_HW_EVENT_MASK);
+	} else if (event->attr.type != PERF_TYPE_HW_CACHE) {
+		footprint.fixed = raw_fixed_counter(config);
+		footprint.nr_general = is_pseudo_event(config) ? 0 : 1 + takes_pair(config);
 	}
 	return footprint;
 }
