@@ -8,7 +8,7 @@
  *   mmap_lock		an ioctl may fault, so mmap() cannot take the mutex
  *   selftest_lock		the self-test and its verdicts
  *   exec_update_lock		of a thread that is being attached to
- *   cpu_hotplug_lock		around the hotplug callbacks, and while encoding
+ *   cpu_hotplug_lock		around the hotplug and sleep callbacks, and while encoding
  *   percpu_lock		the list of CPU contexts
  *   reserve_lock		banks and their placeholders
  *   topology_lock		anchors and core types

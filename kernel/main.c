@@ -2,8 +2,10 @@
 /* perfmon: per-thread and per-CPU PMU contexts, on counters borrowed from perf. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 #include <linux/module.h>
+#include <linux/suspend.h>
 
 #include "compat.h"
 #include "event.h"
@@ -14,6 +16,8 @@
 #include "reserve.h"
 #include "selftest.h"
 #include "topology.h"
+
+#define BOOT_CPU 0
 
 struct perfmon_driver perfmon_driver __ro_after_init;
 
@@ -64,6 +68,27 @@ static int cpu_leaves(unsigned int cpu)
 	return 0;
 }
 
+/*
+ * When the machine sleeps, all CPUs go offline but the boot CPU.  That one loses
+ * its registers too, and x86's driver does not restore them, so its
+ * placeholders would seem active and count nothing.
+ */
+static int sleep_changes(struct notifier_block *notifier, unsigned long action, void *unused)
+{
+	cpus_read_lock();
+	if (cpu_online(BOOT_CPU)) {
+		if (action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE)
+			perfmon_percpu_remove_cpu(BOOT_CPU);
+		else if (action == PM_POST_SUSPEND || action == PM_POST_HIBERNATION)
+			perfmon_percpu_add_cpu(BOOT_CPU);
+	}
+	cpus_read_unlock();
+
+	return NOTIFY_OK;
+}
+
+static struct notifier_block sleep_notifier = { .notifier_call = sleep_changes };
+
 static int __init perfmon_init(void)
 {
 	int err;
@@ -83,11 +108,15 @@ static int __init perfmon_init(void)
 		goto undo_reserve;
 	hotplug_state = err;
 
+	err = register_pm_notifier(&sleep_notifier);
+	if (err)
+		goto undo_hotplug;
+
 	perfmon_selftest_retry();
 
 	err = perfmon_lifecycle_init();
 	if (err)
-		goto undo_hotplug;
+		goto undo_sleep;
 
 	err = perfmon_proc_init();
 	if (err)
@@ -103,6 +132,8 @@ undo_proc:
 	perfmon_proc_exit();
 undo_lifecycle:
 	perfmon_lifecycle_exit();
+undo_sleep:
+	unregister_pm_notifier(&sleep_notifier);
 undo_hotplug:
 	cpuhp_remove_state(hotplug_state);
 undo_reserve:
@@ -116,6 +147,7 @@ static void __exit perfmon_exit(void)
 	perfmon_device_exit();
 	perfmon_proc_exit();
 	perfmon_lifecycle_exit();
+	unregister_pm_notifier(&sleep_notifier);
 	cpuhp_remove_state(hotplug_state);
 	perfmon_reserve_exit();
 	perfmon_event_exit();

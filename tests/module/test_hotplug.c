@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 /*
- * Contexts live through a CPU going away and coming back.
+ * Contexts live through a CPU going away and coming back, and through the machine's sleep.
  *
  * Machines: smp smp-hosted
  */
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -87,6 +88,50 @@ static void test_a_cpu_can_be_stopped_and_closed_while_it_is_away(void **state)
 	assert_int_equal(proc_value("CPU1  available pmcs"), CYCLE_COUNTER | 0x1f);
 }
 
+/* While this is open the kernel is prepared to hibernate, but everything goes on running. */
+static int prepare_to_sleep(void)
+{
+	if (access("/dev/snapshot", F_OK))
+		skip_because("this kernel cannot hibernate");
+
+	int snapshot = open("/dev/snapshot", O_RDONLY | O_CLOEXEC);
+
+	assert_true(snapshot >= 0);
+	return snapshot;
+}
+
+static void sleep_and_count_again(uint32_t kind)
+{
+	struct perfmon_pmd awake, later;
+	long long available;
+	int context, snapshot;
+
+	move_to_cpu(0);
+	context = start_counting(EVENT_SW_INCR, kind, 0, 0);
+	increment(100);
+	snapshot = prepare_to_sleep();
+	available = proc_value("CPU0  available pmcs");
+	close(snapshot);
+	awake = read_pmd(context, (struct perfmon_pmd){ 0 });
+	increment(20);
+	later = read_pmd(context, (struct perfmon_pmd){ 0 });
+
+	assert_int_equal(available, ALL_COUNTERS);
+	assert_int_equal(later.value, 120);
+	assert_int_equal(later.losses, PERFMON_LOSS_HOTPLUG);
+	assert_int_equal(later.lost_ns, awake.lost_ns);
+}
+
+static void test_a_thread_gets_new_counters_after_sleep(void **state)
+{
+	sleep_and_count_again(PERFMON_TARGET_THREAD);
+}
+
+static void test_the_boot_cpu_gets_new_counters_after_sleep(void **state)
+{
+	sleep_and_count_again(PERFMON_TARGET_CPU);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -94,6 +139,8 @@ int main(void)
 		module_test(test_a_thread_counts_on_a_cpu_that_was_away_at_first),
 		module_test(test_a_cpu_resumes_and_says_what_happened),
 		module_test(test_a_cpu_can_be_stopped_and_closed_while_it_is_away),
+		module_test(test_a_thread_gets_new_counters_after_sleep),
+		module_test(test_the_boot_cpu_gets_new_counters_after_sleep),
 	};
 
 	return cmocka_run_group_tests(tests, set_up_machine, NULL);
