@@ -75,11 +75,16 @@ static int cpu_leaves(unsigned int cpu)
  */
 static int sleep_changes(struct notifier_block *notifier, unsigned long action, void *unused)
 {
+	bool wakes = action == PM_POST_SUSPEND || action == PM_POST_HIBERNATION;
+
+	if (!wakes && action != PM_SUSPEND_PREPARE && action != PM_HIBERNATION_PREPARE)
+		return NOTIFY_DONE;
+
 	cpus_read_lock();
 	if (cpu_online(BOOT_CPU)) {
-		if (action == PM_SUSPEND_PREPARE || action == PM_HIBERNATION_PREPARE)
-			perfmon_percpu_remove_cpu(BOOT_CPU);
-		else if (action == PM_POST_SUSPEND || action == PM_POST_HIBERNATION)
+		/* On waking too: the module or the CPU may have arrived since the preparation. */
+		perfmon_percpu_remove_cpu(BOOT_CPU);
+		if (wakes)
 			perfmon_percpu_add_cpu(BOOT_CPU);
 	}
 	cpus_read_unlock();

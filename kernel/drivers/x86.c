@@ -142,7 +142,11 @@ struct perfmon_footprint perfmon_arch_footprint(const struct perf_event *event)
 		footprint.fixed = generic_fixed_counter(config & PERF_HW_EVENT_MASK);
 	} else if (event->attr.type != PERF_TYPE_HW_CACHE) {
 		footprint.fixed = raw_fixed_counter(config);
-		footprint.nr_general = is_pseudo_event(config) ? 0 : 1 + takes_pair(config);
+		/* One that wants a fixed counter moves its holder to a general one. */
+		if (is_pseudo_event(config) && !footprint.fixed)
+			footprint.nr_general = 0;
+		else if (takes_pair(config))
+			footprint.nr_general = 2;
 	}
 	return footprint;
 }
