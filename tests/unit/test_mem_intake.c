@@ -293,16 +293,16 @@ static size_t empty(struct backlog *backlog)
 static void a_full_backlog_counts_all_that_it_drops(void **state)
 {
 	struct backlog backlog;
-	GThread *threads[2];
+	pthread_t threads[2];
 	size_t nr_taken = 0;
 
 	backlog_init(&backlog, 100);
 	for (int i = 0; i < 2; i++)
-		threads[i] = g_thread_new(NULL, flood, &backlog);
+		assert_int_equal(pthread_create(&threads[i], NULL, flood, &backlog), 0);
 	for (int i = 0; i < 100; i++)
 		nr_taken += empty(&backlog);
 	for (int i = 0; i < 2; i++)
-		g_thread_join(threads[i]);
+		pthread_join(threads[i], NULL);
 	nr_taken += empty(&backlog);
 	assert_int_equal(nr_taken + backlog_losses(&backlog), 60000);
 	backlog_release(&backlog);

@@ -9,12 +9,12 @@ static GArray *no_accesses(void)
 void backlog_init(struct backlog *backlog, size_t limit)
 {
 	*backlog = (struct backlog){ .accesses = no_accesses(), .limit = limit };
-	g_mutex_init(&backlog->lock);
+	pthread_mutex_init(&backlog->lock, NULL);
 }
 
 void backlog_release(struct backlog *backlog)
 {
-	g_mutex_clear(&backlog->lock);
+	pthread_mutex_destroy(&backlog->lock);
 	g_array_unref(backlog->accesses);
 }
 
@@ -22,28 +22,28 @@ void backlog_add(struct backlog *backlog, const struct access *accesses, size_t 
 {
 	size_t nr_kept;
 
-	g_mutex_lock(&backlog->lock);
+	pthread_mutex_lock(&backlog->lock);
 	nr_kept = MIN(nr, backlog->limit - MIN(backlog->limit, backlog->accesses->len));
 	g_array_append_vals(backlog->accesses, accesses, nr_kept);
 	for (size_t i = nr_kept; i < nr; i++)
 		backlog->nr_lost += accesses[i].reads + accesses[i].writes;
-	g_mutex_unlock(&backlog->lock);
+	pthread_mutex_unlock(&backlog->lock);
 }
 
 void backlog_lose(struct backlog *backlog, uint64_t nr)
 {
-	g_mutex_lock(&backlog->lock);
+	pthread_mutex_lock(&backlog->lock);
 	backlog->nr_lost += nr;
-	g_mutex_unlock(&backlog->lock);
+	pthread_mutex_unlock(&backlog->lock);
 }
 
 size_t backlog_length(struct backlog *backlog)
 {
 	size_t length;
 
-	g_mutex_lock(&backlog->lock);
+	pthread_mutex_lock(&backlog->lock);
 	length = backlog->accesses->len;
-	g_mutex_unlock(&backlog->lock);
+	pthread_mutex_unlock(&backlog->lock);
 	return length;
 }
 
@@ -51,9 +51,9 @@ uint64_t backlog_losses(struct backlog *backlog)
 {
 	uint64_t nr;
 
-	g_mutex_lock(&backlog->lock);
+	pthread_mutex_lock(&backlog->lock);
 	nr = backlog->nr_lost;
-	g_mutex_unlock(&backlog->lock);
+	pthread_mutex_unlock(&backlog->lock);
 	return nr;
 }
 
@@ -61,9 +61,9 @@ GArray *backlog_take(struct backlog *backlog)
 {
 	GArray *empty = no_accesses(), *taken;
 
-	g_mutex_lock(&backlog->lock);
+	pthread_mutex_lock(&backlog->lock);
 	taken = backlog->accesses;
 	backlog->accesses = empty;
-	g_mutex_unlock(&backlog->lock);
+	pthread_mutex_unlock(&backlog->lock);
 	return taken;
 }

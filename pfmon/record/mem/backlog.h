@@ -3,11 +3,13 @@
 #ifndef PFMON_RECORD_MEM_BACKLOG_H
 #define PFMON_RECORD_MEM_BACKLOG_H
 
+#include <pthread.h>
+
 #include "record/mem/probe.h"
 
 /* Any thread may add to it.  It takes memory only for what waits. */
 struct backlog {
-	GMutex lock; /* never held while anything is sorted or written */
+	pthread_mutex_t lock; /* ThreadSanitizer cannot see a GMutex */
 	GArray *accesses;
 	size_t limit;
 	uint64_t nr_lost;
