@@ -9,8 +9,8 @@
 
 #include <sys/types.h>
 
-#include "debuginfo/file_id.h"
-#include "debuginfo/symtab.h"
+#include "debuginfo/elf/file_id.h"
+#include "debuginfo/elf/symtab.h"
 
 enum binary_kind {
 	BINARY_FILE,

@@ -4,10 +4,10 @@
 #include <glib.h>
 #include <unistd.h>
 
-#include "debuginfo/debug_file.h"
-#include "debuginfo/elf_symbols.h"
+#include "debuginfo/elf/debug_file.h"
+#include "debuginfo/elf/elf_symbols.h"
+#include "debuginfo/elf/plt.h"
 #include "debuginfo/image.h"
-#include "debuginfo/plt.h"
 
 /* One of the two tables of call frame information. */
 struct frames {

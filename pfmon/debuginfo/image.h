@@ -5,8 +5,8 @@
 
 #include <elfutils/libdw.h>
 
-#include "debuginfo/elf_file.h"
-#include "debuginfo/symtab.h"
+#include "debuginfo/elf/elf_file.h"
+#include "debuginfo/elf/symtab.h"
 
 /* Takes @file.  @path is NULL for the vDSO.  @pid is a process that has mapped it. */
 struct image *image_new(struct elf_file *file, const char *path, pid_t pid);

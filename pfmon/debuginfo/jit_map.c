@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "debuginfo/elf_file.h"
+#include "debuginfo/elf/elf_file.h"
 #include "debuginfo/jit_map.h"
 
 struct jit_map {

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "debuginfo/symtab.h"
+#include "debuginfo/elf/symtab.h"
 
 struct jit_map *jit_map_new(pid_t pid);
 void jit_map_free(struct jit_map *map);

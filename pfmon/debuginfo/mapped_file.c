@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "debuginfo/elf_file.h"
+#include "debuginfo/elf/elf_file.h"
 #include "debuginfo/mapped_file.h"
 
 #define DELETED " (deleted)"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <glib.h>
 
-#include "debuginfo/debug_file.h"
+#include "debuginfo/elf/debug_file.h"
 #include "debuginfo/objects.h"
 
 bool objects_extent(const struct binary *binary, uint64_t *start, uint64_t *end)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "base/compare.h"
-#include "debuginfo/vtables.h"
-#include "debuginfo/debug_file.h"
 #include "debuginfo/demangle.h"
+#include "debuginfo/elf/debug_file.h"
+#include "debuginfo/vtables.h"
 
 #define MANGLED_PREFIX "_ZTV"
 #define PREFIX	       "vtable for "

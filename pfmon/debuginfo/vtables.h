@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "debuginfo/file_id.h"
+#include "debuginfo/elf/file_id.h"
 
 struct vtable_symbol {
 	uint64_t address; /* as nm prints it */

@@ -3,7 +3,7 @@
 #ifndef PFMON_MODEL_SOURCES_H
 #define PFMON_MODEL_SOURCES_H
 
-#include "debuginfo/lines.h"
+#include "debuginfo/dwarf/lines.h"
 #include "model/notes.h"
 #include "model/objects.h"
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/message.h"
-#include "debuginfo/elf_file.h"
+#include "debuginfo/elf/elf_file.h"
 #include "record/loadable.h"
 
 #ifdef __aarch64__

@@ -13,8 +13,8 @@
 #include "base/clock.h"
 #include "debuginfo/catalog.h"
 #include "debuginfo/demangle.h"
+#include "debuginfo/dwarf/lines.h"
 #include "debuginfo/kallsyms.h"
-#include "debuginfo/lines.h"
 #include "support/skip.h"
 
 #define CC	 "cc -O1 -shared -fPIC a.c -o a.so -Wl,--section-start=.mine=0x50000 "

@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "debuginfo/elf_file.h"
-#include "debuginfo/signature.h"
+#include "debuginfo/elf/elf_file.h"
+#include "debuginfo/signature/signature.h"
 #include "support/skip.h"
 
 #define LINK " -shared -fPIC -nostdlib -Wno-psabi a.cc -o a.so"

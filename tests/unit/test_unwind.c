@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 #include "debuginfo/catalog.h"
-#include "debuginfo/frame.h"
+#include "debuginfo/unwind/frame.h"
 #include "support/skip.h"
 
 /* gcc would otherwise clone these under other names. */

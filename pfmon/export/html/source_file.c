@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "debuginfo/elf_file.h"
+#include "debuginfo/elf/elf_file.h"
 #include "export/html/source_file.h"
 
 #define MAX_SIZE (1 << 20)

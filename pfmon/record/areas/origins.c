@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "debuginfo/demangle.h"
-#include "debuginfo/lines.h"
+#include "debuginfo/dwarf/lines.h"
 #include "debuginfo/objects.h"
 #include "record/areas/origins.h"
 #include "record/preload.h"

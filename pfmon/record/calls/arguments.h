@@ -3,7 +3,7 @@
 #ifndef PFMON_RECORD_CALLS_ARGUMENTS_H
 #define PFMON_RECORD_CALLS_ARGUMENTS_H
 
-#include "debuginfo/signature.h"
+#include "debuginfo/signature/signature.h"
 #include "record/calls/fetches.h"
 #include "record/stream.h"
 

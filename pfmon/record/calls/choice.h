@@ -3,7 +3,7 @@
 #ifndef PFMON_RECORD_CALLS_CHOICE_H
 #define PFMON_RECORD_CALLS_CHOICE_H
 
-#include "debuginfo/elf_file.h"
+#include "debuginfo/elf/elf_file.h"
 #include "patch/patch.h"
 #include "record/calls/functions.h"
 #include "select/selection.h"

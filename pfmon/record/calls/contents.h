@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "debuginfo/type.h"
+#include "debuginfo/dwarf/type.h"
 
 #define CONTENTS_MAX_SIZE 64
 

@@ -3,8 +3,8 @@
 #ifndef PFMON_RECORD_CALLS_INSTRUMENTATION_H
 #define PFMON_RECORD_CALLS_INSTRUMENTATION_H
 
-#include "debuginfo/elf_file.h"
-#include "debuginfo/symtab.h"
+#include "debuginfo/elf/elf_file.h"
+#include "debuginfo/elf/symtab.h"
 
 struct instrumentation {
 	Elf *elf;      /* NULL if the module has none */

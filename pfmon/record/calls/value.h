@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "debuginfo/signature.h"
+#include "debuginfo/signature/signature.h"
 #include "record/calls/fetches.h"
 
 #define VALUE_MAX_STRING 128 /* of a longer one, only so much is kept */

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "debuginfo/type.h"
+#include "debuginfo/dwarf/type.h"
 
 struct ancestor {
 	GQuark name;

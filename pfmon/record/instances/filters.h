@@ -3,7 +3,7 @@
 #ifndef PFMON_RECORD_INSTANCES_FILTERS_H
 #define PFMON_RECORD_INSTANCES_FILTERS_H
 
-#include "debuginfo/signature.h"
+#include "debuginfo/signature/signature.h"
 #include "record/calls/fetches.h"
 #include "record/instances/class.h"
 

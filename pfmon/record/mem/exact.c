@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/installation.h"
 #include "base/message.h"
-#include "debuginfo/elf_file.h"
+#include "debuginfo/elf/elf_file.h"
 #include "record/areas/areas.h"
 #include "record/loadable.h"
 #include "record/mem/exact_table.h"

@@ -3,7 +3,7 @@
 #ifndef PFMON_RECORD_SAMPLE_FRAMES_H
 #define PFMON_RECORD_SAMPLE_FRAMES_H
 
-#include "debuginfo/unwind.h"
+#include "debuginfo/unwind/unwind.h"
 #include "record/capture.h"
 
 /* With no @unwinder, only the sampled instruction is wanted. */
