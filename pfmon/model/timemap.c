@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/search.h"
 #include "model/timemap.h"
 
 #define MAX_DRIFT 0.5
@@ -72,17 +73,10 @@ void timemap_shift(struct timemap *map, uint64_t at_ns, uint64_t by_ns)
 
 static const struct shift *latest_shift(const GArray *shifts, uint64_t aligned_ns)
 {
-	guint low = 0, high = shifts ? shifts->len : 0;
+	const struct shift *all = shifts ? (void *)shifts->data : NULL;
+	size_t nr = all ? COUNT_LEADING(shift, all, shifts->len, shift->at_ns <= aligned_ns) : 0;
 
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (g_array_index(shifts, struct shift, middle).at_ns <= aligned_ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &g_array_index(shifts, struct shift, low - 1) : NULL;
+	return nr ? &all[nr - 1] : NULL;
 }
 
 uint64_t timemap_shift_at(const struct timemap *map, uint64_t aligned_ns)

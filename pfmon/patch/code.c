@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/compare.h"
+#include "base/search.h"
 #include "patch/code.h"
 
 struct table {
@@ -27,17 +28,10 @@ const uint8_t *code_bytes_at(const struct code *code, uint64_t address)
 /* The last function that begins at or before @address, or NULL. */
 static const struct patch_symbol *function_before(const struct code *code, uint64_t address)
 {
-	size_t low = 0, high = code->nr_functions;
+	size_t nr = COUNT_LEADING(function, code->functions, code->nr_functions,
+				  function->address <= address);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (code->functions[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &code->functions[low - 1] : NULL;
+	return nr ? &code->functions[nr - 1] : NULL;
 }
 
 uint64_t code_start_before(const struct code *code, uint64_t address)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/search.h"
 #include "follow/maps.h"
 #include "follow/proc.h"
 #include "record/space.h"
@@ -43,17 +44,7 @@ void space_reset(struct space *space, const struct space *parent)
 /* The index of the first span that ends above @address. */
 static size_t search(const struct space *space, uint64_t address)
 {
-	size_t low = 0, high = space->spans->len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (span_at(space, middle)->end <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return COUNT_LEADING(span, span_at(space, 0), space->spans->len, span->end <= address);
 }
 
 struct span *space_find(const struct space *space, uint64_t address)

@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "base/compare.h"
+#include "base/search.h"
 #include "debuginfo/dwarf/die_index.h"
 #include "debuginfo/dwarf/type_name.h"
 
@@ -137,8 +138,7 @@ static int compare_scopes(const void *left, const void *right)
 {
 	const struct scope *const *a = left, *const *b = right;
 
-	return (position(&(*a)->die) > position(&(*b)->die)) -
-	       (position(&(*a)->die) < position(&(*b)->die));
+	return COMPARE(position(&(*a)->die), position(&(*b)->die));
 }
 
 static int compare_functions(const void *left, const void *right)
@@ -189,20 +189,13 @@ bool die_index_function(const struct die_index *index, uint64_t *address, uint64
 			Dwarf_Die *die)
 {
 	const struct function *functions = (const struct function *)index->functions->data;
-	size_t low = 0, high = index->functions->len;
+	size_t nr = index->functions->len;
+	size_t first = COUNT_LEADING(function, functions, nr, function->address < *address);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (functions[middle].address < *address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low == index->functions->len || functions[low].address - *address >= MAX(size, 1))
+	if (first == nr || functions[first].address - *address >= MAX(size, 1))
 		return false;
-	*address = functions[low].address;
-	*die = functions[low].die;
+	*address = functions[first].address;
+	*die = functions[first].die;
 	return true;
 }
 
@@ -219,17 +212,10 @@ bool die_index_class(const struct die_index *index, const char *name, Dwarf_Die 
 static const struct scope *last_before(const struct die_index *index, uintptr_t limit)
 {
 	struct scope **scopes = (struct scope **)index->scopes->pdata;
-	size_t low = 0, high = index->scopes->len;
+	size_t nr = COUNT_LEADING(scope, scopes, index->scopes->len,
+				  position(&(*scope)->die) < limit);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (position(&scopes[middle]->die) < limit)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? scopes[low - 1] : NULL;
+	return nr ? scopes[nr - 1] : NULL;
 }
 
 bool die_index_scope(const struct die_index *index, Dwarf_Die *die, Dwarf_Die *scope)

@@ -2,6 +2,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/search.h"
 #include "debuginfo/elf/symtab.h"
 
 struct symtab {
@@ -121,16 +122,9 @@ const struct symtab_entry *symtab_entries(const struct symtab *symtab, size_t *n
 
 const struct symtab_entry *symtab_find(const struct symtab *symtab, uint64_t address)
 {
-	uint32_t low = 0, high = symtab->entries->len;
+	uint32_t end = COUNT_LEADING(entry, entry_at(symtab, 0), symtab->entries->len,
+				     entry->symbol.address <= address);
 
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-
-		if (entry_at(symtab, middle)->symbol.address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	low = find_holder(symtab, low, address);
-	return low ? entry_at(symtab, low - 1) : NULL;
+	end = find_holder(symtab, end, address);
+	return end ? entry_at(symtab, end - 1) : NULL;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "base/compare.h"
+#include "base/search.h"
 #include "export/html/dots.h"
 
 struct dot {
@@ -49,27 +50,13 @@ void dots_sort(struct dots *dots)
 	g_array_sort(dots->sieve.items, by_thread_and_time);
 }
 
-static guint count_before(const GArray *items, guint thread)
-{
-	guint low = 0, high = items->len;
-
-	while (low < high) {
-		guint middle = (low + high) / 2;
-
-		if (g_array_index(items, struct dot, middle).thread < thread)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 void dots_put(const struct packing *packing, const char *key, const struct dots *dots,
 	      const struct thread *thread)
 {
 	const struct dot *all = (void *)dots->sieve.items->data;
-	guint first = count_before(dots->sieve.items, thread->index);
-	guint end = count_before(dots->sieve.items, thread->index + 1);
+	guint nr = dots->sieve.items->len;
+	guint first = COUNT_LEADING(dot, all, nr, dot->thread < thread->index);
+	guint end = COUNT_LEADING(dot, all, nr, dot->thread <= thread->index);
 
 	packing_put_extent(packing, key, end - first);
 	for (guint i = first; i < end; i++)

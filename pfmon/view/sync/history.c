@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/search.h"
 #include "view/sync/history.h"
 
 /* Threads' records are out of step by a ring's worth at most, which is less than this. */
@@ -58,17 +59,8 @@ static const struct change *change_at(const struct history *history, guint index
 
 static guint count_until(const struct history *history, uint64_t time_ns)
 {
-	guint low = 0, high = history->changes->len;
-
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (change_at(history, middle)->time_ns <= time_ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return COUNT_LEADING(change, change_at(history, 0), history->changes->len,
+			     change->time_ns <= time_ns);
 }
 
 const char *history_region(const struct history *history, uint64_t since_ns, uint64_t time_ns)

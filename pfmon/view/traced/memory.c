@@ -4,6 +4,7 @@
  * the thread that allocated it.  A call that returns hands its account to its caller.
  */
 #include "base/compare.h"
+#include "base/search.h"
 #include "model/hash.h"
 #include "model/sources.h"
 #include "view/heap_site.h"
@@ -142,17 +143,10 @@ static GArray *accounts_of(struct memory *memory, const struct track *track)
 static struct account *account_of(struct memory *memory, const struct block *block)
 {
 	GArray *accounts = accounts_of(memory, block->track);
-	guint low = 0, high = accounts->len;
+	struct account *all = (void *)accounts->data;
+	size_t nr = COUNT_LEADING(account, all, accounts->len, account->first_block <= block->id);
 
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (g_array_index(accounts, struct account, middle).first_block <= block->id)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &g_array_index(accounts, struct account, low - 1) : NULL;
+	return nr ? &all[nr - 1] : NULL;
 }
 
 /* To take some off, add their negatives. */
