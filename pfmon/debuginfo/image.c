@@ -166,26 +166,18 @@ static void read_eh_frame(const struct image *image, struct frames *frames)
 		frames->cfi = dwarf_getcfi_elf(frames->file.elf);
 }
 
-static bool has_debug_frame(const struct elf_file *file)
-{
-	GElf_Shdr header;
-
-	return elf_file_section(file, ".debug_frame", &header) ||
-	       elf_file_section(file, ".zdebug_frame", &header);
-}
-
 /* libdw reads and inflates all of a file's DWARF at once, so look before asking it. */
 static void read_debug_frame(const struct image *image, struct frames *frames)
 {
 	struct elf_file file = {};
 
-	if (!image_open(image, &file) && has_debug_frame(&file)) {
+	if (!image_open(image, &file) && elf_file_debug_section(&file, "frame")) {
 		frames->file = file;
 	} else {
 		open_debug_file(image, &file, &frames->file);
 		elf_file_close(&file);
 	}
-	if (has_debug_frame(&frames->file)) {
+	if (elf_file_debug_section(&frames->file, "frame")) {
 		frames->dwarf = dwarf_begin_elf(frames->file.elf, DWARF_C_READ, NULL);
 		frames->cfi = dwarf_getcfi(frames->dwarf);
 	}

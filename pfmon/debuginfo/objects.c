@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "debuginfo/elf/debug_file.h"
+#include "debuginfo/elf/elf_symbols.h"
 #include "debuginfo/objects.h"
 
 bool objects_extent(const struct binary *binary, uint64_t *start, uint64_t *end)
@@ -23,46 +24,46 @@ bool objects_extent(const struct binary *binary, uint64_t *start, uint64_t *end)
 	return *start < *end;
 }
 
-static void add_object(struct symtab *symtab, const GElf_Sym *symbol, const char *name)
+static void visit_symbol(const struct elf_symbol *symbol, object_visitor *visit, void *data)
 {
-	g_autofree char *bare = g_strndup(name, strcspn(name, "@"));
-	const struct symtab_entry entry = {
-		{ symbol->st_value, symbol->st_size, bare },
-		.binding = GELF_ST_BIND(symbol->st_info) == STB_LOCAL ? BINDING_LOCAL :
-									BINDING_EXPORTED,
+	g_autofree char *bare = g_strndup(symbol->name, strcspn(symbol->name, "@"));
+	const struct symtab_entry object = {
+		.symbol = { symbol->raw.st_value, symbol->raw.st_size, bare },
+		.binding = elf_symbol_binding(symbol),
 	};
 
-	symtab_add(symtab, &entry);
+	visit(data, &object);
 }
 
-static bool add_objects(struct symtab *symtab, const struct elf_file *file, uint32_t type)
+void objects_visit(const struct binary *binary, object_visitor *visit, void *data)
 {
-	GElf_Shdr header;
-	GElf_Sym symbol;
-	Elf_Data *symbols = elf_getdata(elf_file_next(file, NULL, type, &header), NULL);
+	struct elf_file file = {}, debug = {};
+	const struct debug_query query = { NULL, binary->path, binary->id.build_id, &file };
+	struct elf_symbols walk;
+	struct elf_symbol symbol;
 
-	for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
-		const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
+	binary_open(binary, &file);
+	if (!elf_symbols_begin(&walk, &file, SHT_SYMTAB) &&
+	    !(debug_file_open(&debug, &query) && elf_symbols_begin(&walk, &debug, SHT_SYMTAB)))
+		elf_symbols_begin(&walk, &file, SHT_DYNSYM);
+	while (elf_symbols_next(&walk, &symbol))
+		if (GELF_ST_TYPE(symbol.raw.st_info) == STT_OBJECT && symbol.section &&
+		    symbol.raw.st_size && *symbol.name)
+			visit_symbol(&symbol, visit, data);
+	elf_file_close(&debug);
+	elf_file_close(&file);
+}
 
-		if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_shndx != SHN_UNDEF &&
-		    symbol.st_size && name && *name)
-			add_object(symtab, &symbol, name);
-	}
-	return symbols;
+static void add_object(void *symtab, const struct symtab_entry *object)
+{
+	symtab_add(symtab, object);
 }
 
 struct symtab *objects_read(const struct binary *binary)
 {
 	struct symtab *symtab = symtab_new();
-	struct elf_file file = {}, debug = {};
-	const struct debug_query query = { NULL, binary->path, binary->id.build_id, &file };
 
-	binary_open(binary, &file);
-	if (!add_objects(symtab, &file, SHT_SYMTAB) &&
-	    !(debug_file_open(&debug, &query) && add_objects(symtab, &debug, SHT_SYMTAB)))
-		add_objects(symtab, &file, SHT_DYNSYM);
-	elf_file_close(&debug);
-	elf_file_close(&file);
+	objects_visit(binary, add_object, symtab);
 	symtab_sort(symtab);
 	return symtab;
 }

@@ -8,6 +8,10 @@
 /* What the loader maps of it, as nm prints addresses.  False if it cannot be read. */
 bool objects_extent(const struct binary *binary, uint64_t *start, uint64_t *end);
 
+/* @object lasts only for the call.  Aliases are visited too. */
+typedef void object_visitor(void *data, const struct symtab_entry *object);
+void objects_visit(const struct binary *binary, object_visitor *visit, void *data);
+
 /* Sorted, for symtab_free().  It is empty if the file cannot be read. */
 struct symtab *objects_read(const struct binary *binary);
 

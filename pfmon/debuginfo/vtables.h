@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "debuginfo/elf/file_id.h"
+#include "debuginfo/binary.h"
 
 struct vtable_symbol {
 	uint64_t address; /* as nm prints it */
@@ -14,7 +14,7 @@ struct vtable_symbol {
 	bool is_ambiguous; /* another unit has a class of that name, in an anonymous namespace */
 };
 
-/* In order of address.  There are none unless @path, or a debug file, is of the build @id. */
-GArray *vtables_read(const char *path, const struct file_id *id);
+/* In order of address.  There are none if the file cannot be read. */
+GArray *vtables_read(const struct binary *binary);
 
 #endif /* PFMON_DEBUGINFO_VTABLES_H */

@@ -102,14 +102,6 @@ bool debug_file_open(struct elf_file *debug, const struct debug_query *query)
 	return search.root && try_everywhere(&search);
 }
 
-static bool has_lines(const struct elf_file *file)
-{
-	GElf_Shdr header;
-
-	return elf_file_section(file, ".debug_line", &header) ||
-	       elf_file_section(file, ".zdebug_line", &header);
-}
-
 static int open_recorded(struct elf_file *file, const char *path, const struct file_id *id)
 {
 	int err = elf_file_open(file, path);
@@ -126,13 +118,13 @@ int debug_file_open_dwarf(struct elf_file *file, const char *path, const struct 
 	struct debug_query query = { .path = path, .build_id = id->build_id, .binary = &binary };
 	int err = open_recorded(&binary, path, id);
 
-	if (has_lines(&binary)) {
+	if (elf_file_debug_section(&binary, "line")) {
 		*file = binary;
 		return 0;
 	}
 	debug_file_open(file, &query);
 	elf_file_close(&binary);
-	if (has_lines(file))
+	if (elf_file_debug_section(file, "line"))
 		return 0;
 	return err ? err : -ENODATA;
 }

@@ -2,8 +2,8 @@
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <link.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -33,7 +33,7 @@ uint64_t mtime_ns(const struct stat *status)
 
 static int identify(struct elf_file *file)
 {
-	const void *bytes;
+	const void *bytes = NULL;
 	ssize_t size;
 
 	if (elf_kind(file->elf) != ELF_K_ELF) {
@@ -44,8 +44,7 @@ static int identify(struct elf_file *file)
 		return -ENOEXEC;
 	}
 	size = dwelf_elf_gnu_build_id(file->elf, &bytes);
-	for (ssize_t i = 0; i < size && i < BUILD_ID_MAX_BYTES; i++)
-		sprintf(&file->id.build_id[2 * i], "%02x", ((const uint8_t *)bytes)[i]);
+	file_id_set_build(&file->id, bytes, size);
 	return 0;
 }
 
@@ -131,6 +130,15 @@ Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Sh
 			return section;
 	}
 	return NULL;
+}
+
+Elf_Scn *elf_file_debug_section(const struct elf_file *file, const char *name)
+{
+	g_autofree char *plain = g_strconcat(".debug_", name, NULL);
+	g_autofree char *old = g_strconcat(".zdebug_", name, NULL);
+	GElf_Shdr header;
+
+	return elf_file_section(file, plain, &header) ?: elf_file_section(file, old, &header);
 }
 
 Elf_Scn *elf_file_next(const struct elf_file *file, Elf_Scn *section, uint32_t type,

@@ -36,6 +36,9 @@ const char *elf_file_explain(int err);
 /* The section of that name, if it has contents in this file. */
 Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header);
 
+/* .debug_@name, or .zdebug_@name as it was once called if compressed. */
+Elf_Scn *elf_file_debug_section(const struct elf_file *file, const char *name);
+
 /* The next section of @type after @section, which is NULL at first. */
 Elf_Scn *elf_file_next(const struct elf_file *file, Elf_Scn *section, uint32_t type,
 		       GElf_Shdr *header);

@@ -6,6 +6,64 @@
 
 #define VERSION_IS_OLD 0x8000
 
+/* From SHN_LORESERVE on, sections' numbers are in a table beside the symbols'. */
+static Elf_Data *extended_sections(const struct elf_file *file, Elf_Scn *table)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	while ((section = elf_file_next(file, section, SHT_SYMTAB_SHNDX, &header)))
+		if (header.sh_link == elf_ndxscn(table))
+			break;
+	return elf_getdata(section, NULL);
+}
+
+bool elf_symbols_begin(struct elf_symbols *walk, const struct elf_file *file, uint32_t type)
+{
+	GElf_Shdr header;
+	Elf_Scn *table = elf_file_next(file, NULL, type, &header);
+
+	*walk = (struct elf_symbols){ .elf = file->elf, .symbols = elf_getdata(table, NULL) };
+	if (!walk->symbols)
+		return false;
+	walk->strings = header.sh_link;
+	walk->sections = extended_sections(file, table);
+	if (type == SHT_DYNSYM)
+		walk->versions = elf_getdata(elf_file_next(file, NULL, SHT_GNU_versym, &header),
+					     NULL);
+	return true;
+}
+
+static Elf_Scn *section_of(Elf *elf, const GElf_Sym *symbol, Elf32_Word extended)
+{
+	if (symbol->st_shndx == SHN_XINDEX)
+		return elf_getscn(elf, extended);
+	if (symbol->st_shndx == SHN_UNDEF || symbol->st_shndx >= SHN_LORESERVE)
+		return NULL;
+	return elf_getscn(elf, symbol->st_shndx);
+}
+
+bool elf_symbols_next(struct elf_symbols *walk, struct elf_symbol *symbol)
+{
+	GElf_Versym version = 0;
+	Elf32_Word extended;
+
+	if (!gelf_getsymshndx(walk->symbols, walk->sections, walk->next, &symbol->raw, &extended))
+		return false;
+	gelf_getversym(walk->versions, walk->next++, &version);
+	symbol->name = elf_strptr(walk->elf, walk->strings, symbol->raw.st_name) ?: "";
+	symbol->section = section_of(walk->elf, &symbol->raw, extended);
+	symbol->is_old = version & VERSION_IS_OLD;
+	return true;
+}
+
+enum binding elf_symbol_binding(const struct elf_symbol *symbol)
+{
+	if (symbol->is_old)
+		return BINDING_OBSOLETE;
+	return GELF_ST_BIND(symbol->raw.st_info) == STB_LOCAL ? BINDING_LOCAL : BINDING_EXPORTED;
+}
+
 static bool is_code(const GElf_Sym *symbol, const GElf_Shdr *section)
 {
 	int type = GELF_ST_TYPE(symbol->st_info);
@@ -38,48 +96,29 @@ static void add_without_version(struct symtab *symtab, struct symtab_entry *entr
 	symtab_add(symtab, entry);
 }
 
-static enum binding binding_of(const GElf_Sym *symbol, GElf_Versym version)
+static void add_function(struct symtab *symtab, const struct elf_symbol *symbol)
 {
-	if (version & VERSION_IS_OLD)
-		return BINDING_OBSOLETE;
-	return GELF_ST_BIND(symbol->st_info) == STB_LOCAL ? BINDING_LOCAL : BINDING_EXPORTED;
-}
-
-static void add_symbol(struct symtab *symtab, Elf *elf, size_t strings, const GElf_Sym *symbol,
-		       GElf_Versym version)
-{
-	struct symtab_entry entry = { .binding = binding_of(symbol, version) };
+	struct symtab_entry entry = { .binding = elf_symbol_binding(symbol) };
+	const GElf_Sym *raw = &symbol->raw;
 	GElf_Shdr section;
-	const char *name;
 
-	if (!gelf_getshdr(elf_getscn(elf, symbol->st_shndx), &section) ||
-	    !is_code(symbol, &section))
+	if (!gelf_getshdr(symbol->section, &section) || !is_code(raw, &section) ||
+	    is_assemblers_own(symbol->name))
 		return;
-	name = elf_strptr(elf, strings, symbol->st_name);
-	if (!name || is_assemblers_own(name))
-		return;
-	entry.symbol = (struct symbol){ symbol->st_value, symbol->st_size, name };
-	entry.is_function = GELF_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_size;
+	entry.symbol = (struct symbol){ raw->st_value, raw->st_size, symbol->name };
+	entry.is_function = GELF_ST_TYPE(raw->st_info) == STT_FUNC && raw->st_size;
 	entry.limit = section.sh_addr + section.sh_size;
 	add_without_version(symtab, &entry);
 }
 
 bool elf_symbols_add(struct symtab *symtab, const struct elf_file *file, uint32_t type)
 {
-	Elf_Data *symbols, *versions = NULL;
-	GElf_Shdr header;
-	GElf_Sym symbol;
+	struct elf_symbols walk;
+	struct elf_symbol symbol;
 
-	if (type == SHT_DYNSYM)
-		versions = elf_getdata(elf_file_next(file, NULL, SHT_GNU_versym, &header), NULL);
-	symbols = elf_getdata(elf_file_next(file, NULL, type, &header), NULL);
-	if (!symbols)
+	if (!elf_symbols_begin(&walk, file, type))
 		return false;
-	for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
-		GElf_Versym version = 0;
-
-		gelf_getversym(versions, i, &version);
-		add_symbol(symtab, file->elf, header.sh_link, &symbol, version);
-	}
+	while (elf_symbols_next(&walk, &symbol))
+		add_function(symtab, &symbol);
 	return true;
 }

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 
 #define BUILD_ID_MAX_BYTES 64
@@ -14,6 +15,13 @@ struct file_id {
 	uint64_t size;
 	uint64_t mtime_ns;
 };
+
+/* @size is libdw's: 0 for none, and -1 for an error. */
+static inline void file_id_set_build(struct file_id *id, const uint8_t *bytes, ssize_t size)
+{
+	for (ssize_t i = 0; i < size && i < BUILD_ID_MAX_BYTES; i++)
+		sprintf(&id->build_id[2 * i], "%02x", bytes[i]);
+}
 
 static inline bool file_id_matches(const struct file_id *a, const struct file_id *b)
 {

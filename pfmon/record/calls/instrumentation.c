@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: MIT
 #include <glib.h>
 
+#include "debuginfo/elf/elf_symbols.h"
 #include "record/calls/instrumentation.h"
 
 #define HOOK "__cyg_profile_func_enter"
 
 static bool imports(const struct elf_file *file, const char *name)
 {
-	GElf_Shdr header;
-	Elf_Data *symbols = elf_getdata(elf_file_next(file, NULL, SHT_DYNSYM, &header), NULL);
-	GElf_Sym symbol;
+	struct elf_symbols walk;
+	struct elf_symbol symbol;
 
-	for (int i = 0; gelf_getsym(symbols, i, &symbol); i++)
-		if (symbol.st_shndx == SHN_UNDEF &&
-		    !g_strcmp0(elf_strptr(file->elf, header.sh_link, symbol.st_name), name))
+	elf_symbols_begin(&walk, file, SHT_DYNSYM);
+	while (elf_symbols_next(&walk, &symbol))
+		if (!symbol.section && g_str_equal(symbol.name, name))
 			return true;
 	return false;
 }

@@ -201,7 +201,7 @@ static bool is_covered(const struct planner *planner, const struct traced_module
 static void add_vtables(struct planner *planner, struct traced_module *module)
 {
 	const struct binary *binary = module->binary;
-	g_autoptr(GArray) symbols = vtables_read(binary->path, &binary->id);
+	g_autoptr(GArray) symbols = vtables_read(binary);
 	g_autofree char *problem = NULL;
 
 	if (!symbols->len)
