@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 #include "debuginfo/catalog.h"
-#include "debuginfo/unwind/frame.h"
+#include "debuginfo/unwind/recipe.h"
 #include "support/skip.h"
 
 /* gcc would otherwise clone these under other names. */
@@ -247,6 +247,29 @@ static void test_a_stack_that_ends_early_is_cut(void **state)
 	assert_string_equal(few_frames, "kill<CUT");
 }
 
+/* As in longjmp(), the CFA is not on the stack, and another register has the caller's pointer. */
+#ifdef __x86_64__
+#define STAND_IN_RULES ".cfi_def_cfa 5, 0; .cfi_register 7, 8; .cfi_register 16, 1"
+#else
+#define STAND_IN_RULES ".cfi_def_cfa 5, 0; .cfi_register 31, 8; .cfi_register 30, 1"
+#endif
+__asm__(".pushsection .text; stand_in: .cfi_startproc; " STAND_IN_RULES
+	"; nop; .cfi_endproc; .popsection");
+extern const char stand_in[] __attribute__((visibility("hidden")));
+
+static void test_the_stack_pointer_may_have_a_rule(void **state)
+{
+	struct stack_copy stack = { .registers = (uint64_t[NR_REGISTERS]){} };
+	struct frame frame = { &stack, { [5] = 0x9000, [8] = 0x2000 }, .known = UINT64_MAX };
+	uint64_t bias = 0;
+	struct binary *binary = locate(NULL, (uintptr_t)stand_in, &bias);
+	struct recipe *recipe = recipe_new(binary, (uintptr_t)stand_in - bias);
+
+	assert_true(recipe_follow(recipe, &frame));
+	assert_int_equal(frame.registers[REGISTER_SP], 0x2000);
+	recipe_free(recipe);
+}
+
 static void test_garbage_is_cut(void **state)
 {
 	uint64_t registers[NR_REGISTERS], words[64], addresses[64];
@@ -269,6 +292,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_every_instruction_leads_to_the_start),
 		cmocka_unit_test(test_a_stack_that_ends_early_is_cut),
+		cmocka_unit_test(test_the_stack_pointer_may_have_a_rule),
 		cmocka_unit_test(test_garbage_is_cut),
 	};
 

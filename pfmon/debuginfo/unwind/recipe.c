@@ -19,6 +19,12 @@ static struct expression copy_expression(const Dwarf_Op *ops, size_t nr_ops)
 	return (struct expression){ g_memdup2(ops, nr_ops * sizeof(*ops)), nr_ops };
 }
 
+static bool is_just_cfa(const Dwarf_Op *ops, size_t nr_ops)
+{
+	return nr_ops == 2 && ops[0].atom == DW_OP_call_frame_cfa &&
+	       ops[1].atom == DW_OP_stack_value;
+}
+
 /*
  * libdw calls some registers undefined that a function must preserve, so only the
  * return address is taken at its word.
@@ -35,8 +41,8 @@ static enum recipe_kind read_rules(struct recipe *recipe, Dwarf_Frame *frame)
 	for (unsigned int number = 0; number < NR_REGISTERS; number++) {
 		if (dwarf_frame_register(frame, number, room, &ops, &nr_ops))
 			return RECIPE_NONE;
-		if (number == REGISTER_SP && !recipe->is_signal && ops == room)
-			continue; /* libdw's default, which only says that it is the CFA */
+		if (number == REGISTER_SP && is_just_cfa(ops, nr_ops))
+			continue; /* libdw's default */
 		if (nr_ops)
 			recipe->rules[recipe->nr_rules++] =
 				(struct rule){ number, copy_expression(ops, nr_ops) };
