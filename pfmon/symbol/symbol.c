@@ -39,6 +39,14 @@ static bool defines(const struct table *table, int index, const GElf_Sym *symbol
 	return !(version & VERSION_IS_OLD);
 }
 
+/* A variable may share a function's name, and a thread's has an offset for its value. */
+static bool may_be_code(const GElf_Sym *symbol)
+{
+	int type = GELF_ST_TYPE(symbol->st_info);
+
+	return type == STT_FUNC || type == STT_NOTYPE;
+}
+
 static enum symbol_result search(struct table *table, uint32_t type, const char *name,
 				 uint64_t *address)
 {
@@ -57,6 +65,10 @@ static enum symbol_result search(struct table *table, uint32_t type, const char 
 			continue;
 		if (GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC)
 			return SYMBOL_INDIRECT;
+		if (!may_be_code(&symbol)) {
+			result = result == SYMBOL_FOUND ? result : SYMBOL_NOT_CODE;
+			continue;
+		}
 		if (result == SYMBOL_FOUND && *address != symbol.st_value)
 			return SYMBOL_AMBIGUOUS;
 		*address = symbol.st_value;
@@ -72,7 +84,7 @@ static enum symbol_result look_up(int fd, const char *name, uint64_t *address)
 
 	if (!table.lib)
 		return SYMBOL_NO_LIBELF;
-	table.elf = table.lib->elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	table.elf = table.lib->elf_begin(fd, ELF_C_READ, NULL);
 	if (!table.elf)
 		return SYMBOL_UNREADABLE;
 	result = search(&table, SHT_SYMTAB, name, address);
