@@ -4,6 +4,7 @@
  *
  * Machines: host
  */
+#include <elf.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <stdio.h>
@@ -15,7 +16,8 @@
 #include "debuginfo/demangle.h"
 #include "debuginfo/dwarf/lines.h"
 #include "debuginfo/kallsyms.h"
-#include "support/skip.h"
+#include "need.h"
+#include "symbol/symbol.h"
 
 #define CC	 "cc -O1 -shared -fPIC a.c -o a.so -Wl,--section-start=.mine=0x50000 "
 #define HIDDEN	 0x50000
@@ -86,14 +88,22 @@ static const char *name_at(struct binary *binary, uint64_t address)
 	return symbol ? symbol->name : "";
 }
 
-static void assert_has_lines(const struct binary *binary)
+static struct lines *open_lines(const struct binary *binary)
 {
 	char *problem = NULL;
 	struct lines *lines = lines_open(binary->path, &binary->id, &problem);
+
+	if (!lines)
+		fail_msg("%s", problem);
+	return lines;
+}
+
+static void assert_has_lines(const struct binary *binary)
+{
+	struct lines *lines = open_lines(binary);
 	g_autofree char *source = g_build_filename(directory, "a.c", NULL);
 	struct source_line line;
 
-	assert_non_null(lines);
 	assert_true(lines_find(lines, HIDDEN, &line));
 	assert_string_equal(line.file, source);
 	assert_int_equal(line.number, 2);
@@ -112,6 +122,104 @@ static void assert_no_lines(const struct binary *binary, const char *reason)
 static void test_lines_need_no_address_index(void **state)
 {
 	assert_has_lines(build(CC "-g -gz && objcopy -R .debug_aranges a.so"));
+}
+
+static void assert_line(const struct source_line *line, const char *name, unsigned int number)
+{
+	assert_string_equal(basename(line->file), name);
+	assert_int_equal(line->number, number);
+}
+
+/* The entry of a local class's method is within a function that lies elsewhere. */
+static void test_own_lines_and_definitions(void **state)
+{
+	g_autofree char *command = g_strconcat(
+		*state,
+		" -O1 -shared -fPIC -nostdlib b.cc -o a.so -Wl,--section-start=.mine=0x50000",
+		NULL);
+	struct source_line line;
+	struct lines *lines;
+	const char *inlined;
+
+	need(command);
+	shell("mkdir -p include/c++");
+	append("include/c++/b.h", "static volatile int sink;\n"
+				  "static inline void touch() { sink = 1; }\n");
+	append("b.cc", "#include \"include/c++/b.h\"\n"
+		       "static inline void mine() { touch(); }\n"
+		       "void *outer() { struct Local {\n"
+		       "  __attribute__((section(\".mine\"))) static void run()\n"
+		       "  { mine(); } }; return (void *)Local::run; }\n");
+	lines = open_lines(build(command));
+	assert_true(lines_find(lines, HIDDEN, &line));
+	assert_line(&line, "b.h", 2);
+	assert_true(lines_find_own(lines, HIDDEN, &line, &inlined));
+	assert_line(&line, "b.cc", 2);
+	assert_string_equal(inlined, "mine");
+	assert_true(lines_find_definition(lines, HIDDEN, &line));
+	assert_line(&line, "b.cc", 4);
+	lines_close(lines);
+}
+
+static void test_dropped_code_has_no_lines(void **state)
+{
+	struct source_line line;
+	struct lines *lines;
+
+	append("b.c", "__attribute__((section(\".mine\"))) void kept(void) { asm(\".skip 64\"); }\n"
+		      "__attribute__((visibility(\"hidden\"))) void dropped(void) {\n"
+		      "asm(\".skip 0x50010\");\n"
+		      "asm(\".skip 0x10000\"); }\n");
+	lines = open_lines(build("cc -O1 -g -gz -shared -fPIC -ffunction-sections b.c -o a.so "
+				 "-Wl,--gc-sections,--section-start=.mine=0x50000"));
+	assert_true(lines_find(lines, HIDDEN + 32, &line));
+	assert_line(&line, "b.c", 1);
+	assert_true(lines_find_definition(lines, HIDDEN + 32, &line));
+	assert_line(&line, "b.c", 1);
+	lines_close(lines);
+}
+
+/* In DWARF 4, the source's directory is among the strings that move. */
+static void test_the_file_from_dwz_must_be_of_the_same_build(void **state)
+{
+	struct binary *binary;
+
+	need("dwz");
+	append("a.c", "struct common { long a, b, c; } common;\n");
+	binary = build(CC "-gdwarf-4 && cp a.so b.so && dwz -m shared a.so b.so");
+	assert_has_lines(binary);
+	shell("id=$(readelf -n shared | sed -n 's|.*Build ID: \\(..\\)|.build-id/\\1/|p') && "
+	      "mkdir -p ${id%/*} && mv shared $id.debug");
+	assert_has_lines(binary);
+	shell("rm -r .build-id && cp b.so shared");
+	assert_no_lines(binary, "another build");
+	shell("rm shared && mkfifo shared");
+	assert_no_lines(binary, "another build");
+}
+
+static void test_zstd_is_read_or_named(void **state)
+{
+	g_autofree char *problem = NULL;
+	struct binary *binary;
+
+	append("a.c", "#include <stdio.h>\nFILE worth_compressing;\n");
+	binary = build(CC "-g && objcopy --compress-debug-sections=zstd a.so");
+	lines_close(lines_open(binary->path, &binary->id, &problem));
+	if (problem)
+		assert_no_lines(binary, "zstd");
+	else
+		assert_has_lines(binary);
+}
+
+static void test_extended_section_numbers(void **state)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (int i = 0; i < SHN_LORESERVE; i++)
+		g_string_append_printf(text, ".section s%d\n", i);
+	append("b.s", text->str);
+	append("b.s", ".section .mine, \"ax\"\nlast: .skip 8\n");
+	assert_string_equal(name_at(build("as b.s -o a.so"), 4), "last");
 }
 
 static void test_a_stripped_file_says_so(void **state)
@@ -222,6 +330,16 @@ static void test_aliases_labels_and_nested_functions(void **state)
 	assert_string_equal(name_at(binary, HIDDEN + 48), "");
 }
 
+static void test_a_variable_is_no_trigger(void **state)
+{
+	uint64_t offset;
+
+	append("b.c", "int hidden; __thread int counter;\n");
+	shell(CC "b.c -Wl,-z,noseparate-code");
+	assert_int_equal(symbol_find("a.so", "hidden", &offset), SYMBOL_FOUND);
+	assert_int_equal(symbol_find("a.so", "counter", &offset), SYMBOL_NOT_CODE);
+}
+
 static void test_a_jit_map_is_read_as_it_grows(void **state)
 {
 	struct binary *binary =
@@ -269,11 +387,24 @@ static void test_demangling(void **state)
 }
 
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
+#define BUILT_BY(test, command)                                              \
+	{                                                                    \
+#test ": " command, test, set_up, tear_down, (void *)command \
+	}
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		TEST(test_lines_need_no_address_index),
+		BUILT_BY(test_own_lines_and_definitions, "c++ -g"),
+		BUILT_BY(test_own_lines_and_definitions, "c++ -g -gsplit-dwarf"),
+		BUILT_BY(test_own_lines_and_definitions, "c++ -gdwarf-4 -gsplit-dwarf"),
+		BUILT_BY(test_own_lines_and_definitions, "c++ -g -flto"),
+		BUILT_BY(test_own_lines_and_definitions, "clang++ -g"),
+		TEST(test_dropped_code_has_no_lines),
+		TEST(test_the_file_from_dwz_must_be_of_the_same_build),
+		TEST(test_zstd_is_read_or_named),
+		TEST(test_extended_section_numbers),
 		TEST(test_a_stripped_file_says_so),
 		TEST(test_a_debug_link_is_checked_by_its_sum),
 		TEST(test_a_build_id_outlives_its_binary),
@@ -282,6 +413,7 @@ int main(void)
 		TEST(test_a_file_that_was_replaced_is_not_opened),
 		TEST(test_many_files_take_few_descriptors),
 		TEST(test_aliases_labels_and_nested_functions),
+		TEST(test_a_variable_is_no_trigger),
 		TEST(test_a_jit_map_is_read_as_it_grows),
 		TEST(test_kallsyms),
 		TEST(test_demangling),

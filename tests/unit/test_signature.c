@@ -10,9 +10,10 @@
 
 #include "debuginfo/elf/elf_file.h"
 #include "debuginfo/signature/signature.h"
-#include "support/skip.h"
+#include "need.h"
 
 #define LINK " -shared -fPIC -nostdlib -Wno-psabi a.cc -o a.so"
+#define DWZ  " && cp a.so b.so && dwz -m shared a.so b.so"
 
 static const char types[] =
 	"struct Empty {}; struct Mixed { int i; float f; double d; };\n"
@@ -97,11 +98,7 @@ static int tear_down(void **state)
 
 static void build(const char *source, const char *command)
 {
-	g_autofree char *compiler = g_strndup(command, strcspn(command, " "));
-	g_autofree char *path = g_find_program_in_path(compiler);
-
-	if (!path)
-		skip_because("there is no %s", compiler);
+	need(command);
 	assert_true(g_file_set_contents("a.cc", source, -1, NULL));
 	assert_int_equal(system(command), 0);
 }
@@ -255,6 +252,33 @@ static void places_a_transparent_union(void **state)
 	signatures_close(signatures);
 }
 
+static const char with_array[] = "struct One { long n; }; struct Pair { One ones[2]; };\n"
+				 "extern \"C\" void f(Pair first, long last) {}\n";
+
+static void places_an_array(void **state)
+{
+	struct signatures *signatures;
+	char *problem;
+
+	need("dwz");
+	build(with_array, *state);
+	signatures = open_built(&problem);
+	assert_non_null(signatures);
+	assert_int_equal(find_as(signatures, "f", "f")->parameters[1].place.pieces[0].fetch.from,
+			 1); /* rdx */
+	signatures_close(signatures);
+}
+
+static void says_what_dwz_has_taken(void **state)
+{
+	g_autofree char *problem = NULL;
+
+	need("dwz");
+	build(with_array, *state);
+	assert_null(open_built(&problem));
+	assert_non_null(strstr(problem, "dwz"));
+}
+
 static void says_how_to_get_types(void **state)
 {
 	g_autofree char *problem = NULL;
@@ -286,6 +310,10 @@ int main(void)
 		BUILT_BY(reads_a_method, "aarch64-linux-gnu-g++ -g -fpatchable-function-entry=2",
 			 ""),
 		BUILT_BY(reads_a_method, "clang++ -g -fstandalone-debug", ""),
+		BUILT_BY(places_an_array, "x86_64-linux-gnu-g++ -g", DWZ),
+		BUILT_BY(places_an_array, "x86_64-linux-gnu-g++ -g -fdebug-types-section", ""),
+		BUILT_BY(says_what_dwz_has_taken, "g++ -g", DWZ " && rm shared"),
+		BUILT_BY(says_what_dwz_has_taken, "g++ -g", DWZ " --dwarf-5"),
 		BUILT_BY(says_how_to_get_types, "g++ -g0", ""),
 		BUILT_BY(says_how_to_get_types, "g++ -g1", ""),
 	};

@@ -47,6 +47,17 @@ static inline Dwarf_Die die_last(Dwarf_Die die, unsigned int name)
 	return die;
 }
 
+/* With -gsplit-dwarf, @unit has only the lines, and the rest is in a .dwo file. */
+static inline Dwarf_Die die_unit_contents(Dwarf_Die *unit)
+{
+	Dwarf_Die split;
+	uint8_t type;
+
+	if (dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL))
+		return *unit;
+	return type == DW_UT_skeleton && split.addr ? split : *unit;
+}
+
 static inline bool die_is_class(Dwarf_Die *die)
 {
 	int tag = dwarf_tag(die);

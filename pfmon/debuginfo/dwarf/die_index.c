@@ -114,11 +114,12 @@ static uintptr_t add_children(struct die_index *index, Dwarf_Die *parent, struct
 static void add_units(struct die_index *index, Dwarf *dwarf)
 {
 	Dwarf_CU *unit = NULL;
-	Dwarf_Die die, split;
-	uint8_t type;
+	Dwarf_Die die;
 
-	while (!dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split))
-		add_children(index, type == DW_UT_skeleton && split.addr ? &split : &die, NULL, 0);
+	while (!dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL)) {
+		die = die_unit_contents(&die);
+		add_children(index, &die, NULL, 0);
+	}
 }
 
 static void add_class(struct die_index *index, struct scope *scope)

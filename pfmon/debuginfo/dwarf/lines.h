@@ -12,6 +12,9 @@ struct source_line {
 	unsigned int number;
 };
 
+/* Whether it is in one of the system's headers, and so not the user's to change. */
+bool source_line_is_systems(const struct source_line *line);
+
 /*
  * NULL unless @path, or a debug file, is of the build @id and has lines.  @problem is
  * then the reason, to follow "PATH: ", for g_free().  It keeps no descriptor open.

@@ -120,14 +120,34 @@ static void read_pointer(struct types *types, struct type *type, enum type_kind 
 	type->name = keep_name(types, g_strconcat(type->target->name, sign, NULL));
 }
 
-/* One of several dimensions is taken as one of all its elements. */
+/* 0 unless its bounds are constants. */
+static uint64_t dimension_length(Dwarf_Die *range)
+{
+	Dwarf_Sword usual = 0;
+	uint64_t lower;
+	Dwarf_Die unit;
+
+	if (dwarf_diecu(range, &unit, NULL, NULL))
+		dwarf_default_lower_bound(dwarf_srclang(&unit), &usual);
+	lower = die_number(range, DW_AT_lower_bound, usual);
+	return die_number(range, DW_AT_count,
+			  die_number(range, DW_AT_upper_bound, lower - 1) + 1 - lower);
+}
+
+/*
+ * One of several dimensions is taken as one of all its elements.  dwarf_aggregate_size()
+ * fails in a unit that names no language, as dwz's do, and on elements from a type unit.
+ */
 static void read_array(struct types *types, struct type *type)
 {
-	Dwarf_Word size;
+	uint64_t nr = 1;
+	Dwarf_Die range;
 
 	type->target = types_of(types, &type->die);
 	type->kind = die_flag(&type->die, DW_AT_GNU_vector) ? TYPE_VECTOR : TYPE_ARRAY;
-	type->size = dwarf_aggregate_size(&type->die, &size) ? 0 : size;
+	die_for_each_child(&range, &type->die)
+		nr *= dimension_length(&range);
+	type->size = type->size ?: nr * type->target->size;
 	type->name = keep_name(types, g_strconcat(type->target->name, "[]", NULL));
 }
 

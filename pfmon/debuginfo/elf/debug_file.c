@@ -128,3 +128,28 @@ int debug_file_open_dwarf(struct elf_file *file, const char *path, const struct 
 		return 0;
 	return err ? err : -ENODATA;
 }
+
+/* From where it really is: the paths in .build-id are links. */
+static char *path_beside(const struct elf_file *file, const char *name)
+{
+	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", file->fd);
+	g_autofree char *path = g_file_read_link(link, NULL);
+	g_autofree char *directory = g_path_get_dirname(path ?: "");
+
+	return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(directory, name, NULL);
+}
+
+int debug_file_open_shared(struct elf_file *shared, const struct elf_file *user, const char *name,
+			   const struct file_id *id)
+{
+	g_autofree char *path = path_beside(user, name);
+	const struct elf_file none = {};
+	const struct debug_query query = { .path = path,
+					   .build_id = id->build_id,
+					   .binary = &none };
+	int err = open_recorded(shared, path, id);
+
+	if (!err || debug_file_open(shared, &query))
+		return 0;
+	return err == -ENOEXEC ? -ESTALE : err;
+}

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: MIT
-#include <errno.h>
 #include <glib.h>
 
+#include "debuginfo/dwarf/die_file.h"
 #include "debuginfo/dwarf/die_index.h"
-#include "debuginfo/elf/debug_file.h"
 #include "debuginfo/signature/location.h"
 #include "debuginfo/signature/signature.h"
 
 struct signatures {
-	struct elf_file file;
-	Dwarf *dwarf;
+	struct die_file dies;
 	const struct abi *abi;
 	struct die_index *index;
 	struct types *types;
@@ -42,21 +40,15 @@ static const struct abi *abi_of(Elf *elf)
 static const char *read_module(struct signatures *signatures, const char *path,
 			       const struct file_id *id)
 {
-	int err = debug_file_open_dwarf(&signatures->file, path, id);
+	const char *problem = die_file_open(&signatures->dies, path, id) ?: signatures->dies.flaw;
 
-	if (err == -ENODATA)
-		return "it has no debug information; build it with -g, or install its debug file";
-	if (err)
-		return elf_file_explain(err);
-	signatures->abi = abi_of(signatures->file.elf);
+	if (problem)
+		return problem;
+	signatures->abi = abi_of(signatures->dies.file.elf);
 	if (!signatures->abi)
 		return "it is neither for x86-64 nor for arm64";
-	signatures->dwarf = dwarf_begin_elf(signatures->file.elf, DWARF_C_READ, NULL);
-	if (!signatures->dwarf)
-		return "its DWARF cannot be read";
-	signatures->index = die_index_new(signatures->dwarf);
+	signatures->index = die_index_new(signatures->dies.dwarf);
 	signatures->types = types_new(signatures->index);
-	elf_file_detach(&signatures->file);
 	if (!die_index_has_types(signatures->index))
 		return "its debug information has no types; build it with -g, and keep any .dwo files";
 	return NULL;
@@ -82,8 +74,7 @@ void signatures_close(struct signatures *signatures)
 	g_hash_table_unref(signatures->found);
 	types_free(signatures->types);
 	die_index_free(signatures->index);
-	dwarf_end(signatures->dwarf);
-	elf_file_close(&signatures->file);
+	die_file_close(&signatures->dies);
 	g_free(signatures);
 }
 
