@@ -4,8 +4,8 @@
 
 struct sources {
 	struct notes *notes;
-	GHashTable *lines; /* by module; NULL for one that has none */
-	GHashTable *found; /* by location */
+	GHashTable *lines;	       /* by module; NULL for one that has none */
+	GHashTable *found, *found_own; /* by location */
 	GStringChunk *files;
 	struct progress progress;
 };
@@ -23,6 +23,7 @@ struct sources *sources_new(struct notes *notes)
 	sources->notes = notes;
 	sources->lines = g_hash_table_new_full(NULL, NULL, NULL, close_lines);
 	sources->found = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	sources->found_own = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	sources->files = g_string_chunk_new(4096);
 	progress_begin(&sources->progress, "source lines looked up");
 	return sources;
@@ -33,6 +34,7 @@ void sources_free(struct sources *sources)
 	progress_end(&sources->progress);
 	g_hash_table_unref(sources->lines);
 	g_hash_table_unref(sources->found);
+	g_hash_table_unref(sources->found_own);
 	g_string_chunk_free(sources->files);
 	g_free(sources);
 }
@@ -70,17 +72,23 @@ static struct source_line look_up(struct sources *sources, const struct module *
 	return line;
 }
 
-struct source_line sources_find(struct sources *sources, const struct location *location)
+static struct source_line recall(struct sources *sources, GHashTable *found,
+				 const struct location *location, finder *find)
 {
-	struct source_line *line = g_hash_table_lookup(sources->found, location);
+	struct source_line *line = g_hash_table_lookup(found, location);
 
 	if (!line) {
 		line = g_new(struct source_line, 1);
-		*line = look_up(sources, location->module, location->address, lines_find);
-		g_hash_table_insert(sources->found, (void *)location, line);
-		progress_update(&sources->progress, g_hash_table_size(sources->found), 0);
+		*line = look_up(sources, location->module, location->address, find);
+		g_hash_table_insert(found, (void *)location, line);
+		progress_update(&sources->progress, g_hash_table_size(found), 0);
 	}
 	return *line;
+}
+
+struct source_line sources_find(struct sources *sources, const struct location *location)
+{
+	return recall(sources, sources->found, location, lines_find);
 }
 
 static bool find_own(struct lines *lines, uint64_t address, struct source_line *line)
@@ -92,7 +100,7 @@ static bool find_own(struct lines *lines, uint64_t address, struct source_line *
 
 struct source_line sources_find_own(struct sources *sources, const struct location *location)
 {
-	return look_up(sources, location->module, location->address, find_own);
+	return recall(sources, sources->found_own, location, find_own);
 }
 
 struct source_line sources_find_function(struct sources *sources, const struct function *function)

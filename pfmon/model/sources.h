@@ -14,8 +14,10 @@ void sources_free(struct sources *sources);
 /* Its file is NULL if it is not known.  Equal files have the same address. */
 struct source_line sources_find(struct sources *sources, const struct location *location);
 
-/* These two are slower, and remember nothing.  The first sees through the system's headers. */
+/* The same, but code that was inlined from the system's headers has the line that called it. */
 struct source_line sources_find_own(struct sources *sources, const struct location *location);
+
+/* Where it is defined. */
 struct source_line sources_find_function(struct sources *sources, const struct function *function);
 
 #endif /* PFMON_MODEL_SOURCES_H */

@@ -56,13 +56,26 @@ static struct key key_of_site(void *unused, const void *stack)
 	return (struct key){ .what = heap_site(stack)->function };
 }
 
-static struct key key_of_line(void *data, const void *stack)
+/* A template of the system's that was not inlined has a frame, and its caller may be known. */
+static struct key key_of_line(void *data, const void *subject)
 {
+	const struct location *site = heap_site(subject);
+	const struct stack *stack = subject;
 	struct heap *heap = data;
-	const struct location *location = heap_site(stack);
-	struct source_line line = sources_find(heap->sources, location);
+	struct source_line line = sources_find_own(heap->sources, site);
 
-	return (struct key){ location->function, line.file, line.number };
+	while (stack->location != site)
+		stack = stack->caller;
+	for (int i = 0; i < HEAP_MAX_FRAMES && stack->caller && source_line_is_systems(&line);
+	     i++) {
+		struct source_line outer = sources_find_own(heap->sources, stack->caller->location);
+
+		if (!outer.file)
+			break;
+		stack = stack->caller;
+		line = outer;
+	}
+	return (struct key){ stack->location->function, line.file, line.number };
 }
 
 static struct key key_of_library(void *unused, const void *stack)

@@ -38,6 +38,25 @@ test_new_is_charged_to_its_caller() {
 	expect_leaks 'array=30 one=4 quiet=2 wide=256'
 }
 
+test_a_template_of_the_systems_has_the_users_line() {
+	mkdir -p include/c++
+	cat >include/c++/box.h <<-'END'
+		static char *volatile box;
+		inline void near() { box = new char[10]; }
+		__attribute__((noinline)) void far() { box = new char[20]; }
+	END
+	cat >own.cc <<-'END'
+		#include "include/c++/box.h"
+		int main() { near();
+			far(); }
+	END
+	c++ -O2 -g own.cc -o own
+	record_heap -g ./own
+	view heap --by=line
+	expect_json view.json '[.rows[] | select(.leaked_bytes > 0) | [.source, .function]] ==
+		[["own.cc:3", "main"], ["own.cc:2", "main"]]'
+}
+
 # The two have their calls at one address, in frames of different sizes.
 test_a_plug_in_may_take_anothers_place() {
 	cat >plug.c <<-'END'

@@ -109,7 +109,7 @@ static struct process *process_of(struct memory *memory, const struct thread *th
 static char *spell_site(struct memory *memory, const struct location *location)
 {
 	const char *function = label_of_function(memory->labels, location->function);
-	struct source_line source = sources_find(memory->sources, location);
+	struct source_line source = sources_find_own(memory->sources, location);
 
 	if (source.file)
 		return g_strdup_printf("at %s, %s:%u", function, basename(source.file),
