@@ -25,6 +25,21 @@ static int ask_sources(struct pmui_event *event, const char *name, struct pmui_t
 	return err;
 }
 
+/* To libpfm4, the same letters can be unit masks, or modifiers of its own.  It has first pick. */
+static int ask_libpfm(struct pmui_event *event, const char *name, size_t stem_len, char *letters,
+		      struct pmui_topology *topology)
+{
+	char part[PMUI_MAX_NAME + 1];
+	int err;
+
+	snprintf(part, sizeof(part), "%s", name);
+	while ((err = pmui_libpfm_source.resolve(event, part, topology)) == PMUI_NOT_MINE &&
+	       strlen(part) > stem_len)
+		*strrchr(part, ':') = '\0';
+	stpcpy(letters, name + strlen(part));
+	return err;
+}
+
 static int resolve_name(struct pmui_event *event, const char *name, struct pmui_topology *topology)
 {
 	char stem[PMUI_MAX_NAME + 1], letters[PMUI_MAX_NAME + 1];
@@ -35,15 +50,9 @@ static int resolve_name(struct pmui_event *event, const char *name, struct pmui_
 	err = pmui_modifiers_take_terms(event, stem, topology);
 	if (!err)
 		err = ask_sources(event, stem, topology);
-
-	/* To libpfm4, the same letters can be unit masks, or modifiers of its own. */
-	if (err == PMUI_NOT_MINE && *letters && !strchr(name, '/')) {
-		err = pmui_libpfm_source.resolve(event, name, topology);
-		if (err != PMUI_NOT_MINE)
-			return err;
-	}
 	if (err == PMUI_NOT_MINE)
-		err = pmui_libpfm_source.resolve(event, stem, topology);
+		err = strchr(name, '/') ? pmui_libpfm_source.resolve(event, stem, topology) :
+					  ask_libpfm(event, name, strlen(stem), letters, topology);
 	if (err == PMUI_NOT_MINE)
 		return pmui_fail_unknown_event(stem, topology);
 	return err ? err : pmui_modifiers_apply(event, letters);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "event/source.h"
+#include "event/libpfm_library.h"
 
 #define EVENT_BITS UINT64_C(0xffff)
 
@@ -12,26 +12,35 @@ static const struct erratum {
 	const char *tables;
 	const char *event;
 	uint16_t wrong, right;
-	const char *unit_mask; /* where another one rightly has that number */
+	const char *unit_mask; /* where that number can also be asked for rightly */
+	uint8_t config1;       /* what the front-end register must select */
 } errata[] = {
-	{ "icl icx spr", "TOPDOWN", 0x0200, 0x02a4, NULL },
-	{ "icl icx spr", "TOPDOWN", 0x0400, 0x04a4, "BAD_SPEC_SLOTS" },
-	{ "icl icx spr", "TOPDOWN", 0x0800, 0x08a4, NULL },
-	{ "icl icx spr", "TOPDOWN", 0x1000, 0x10a4, NULL },
-	{ "icl icx", "MEM_LOAD_MISC_RETIRED", 0x04c4, 0x04d4, NULL },
-	{ "spr", "INST_RETIRED", 0x01c0, 0x00c0, NULL },
-	{ "spr", "MEM_TRANS_RETIRED", 0x03cd, 0x02cd, NULL },
-	{ "glm", "CPU_CLK_UNHALTED", 0x0000, 0x003c, NULL },
-	{ "glm", "CPU_CLK_UNHALTED", 0x0100, 0x013c, NULL },
+	{ "icl icx spr", "TOPDOWN", 0x0200, 0x02a4, NULL, 0 },
+	{ "icl icx spr", "TOPDOWN", 0x0400, 0x04a4, "BAD_SPEC_SLOTS", 0 },
+	{ "icl icx spr", "TOPDOWN", 0x0800, 0x08a4, NULL, 0 },
+	{ "icl icx spr", "TOPDOWN", 0x1000, 0x10a4, NULL, 0 },
+	{ "icl icx", "MEM_LOAD_MISC_RETIRED", 0x04c4, 0x04d4, NULL, 0 },
+	{ "spr", "INST_RETIRED", 0x01c0, 0x00c0, NULL, 0 },
+	{ "spr", "INT_MISC", 0x07ad, 0x40ad, "UNKNOWN_BRANCH_CYCLES", 7 },
+	{ "spr", "MEM_TRANS_RETIRED", 0x03cd, 0x02cd, NULL, 0 },
+	{ "spr", "UOPS_RETIRED", 0x08c2, 0x04c2, "MS", 8 },
+	{ "glm", "CPU_CLK_UNHALTED", 0x0000, 0x003c, NULL, 0 },
+	{ "glm", "CPU_CLK_UNHALTED", 0x0100, 0x013c, NULL, 0 },
+	{ "ivb ivb_ep", "MOVE_ELIMINATION", 0x0158, 0x0458, "INT_NOT_ELIMINATED", 0 },
+	{ "ivb ivb_ep", "MOVE_ELIMINATION", 0x0458, 0x0158, "INT_ELIMINATED", 0 },
 };
 /* clang-format on */
 
-uint64_t pmui_libpfm_correct(const char *table, const char *event, const char *typed,
-			     uint64_t config)
+void pmui_libpfm_correct(struct perf_event_attr *attr, const char *table, const char *event,
+			 const char *typed)
 {
-	for (const struct erratum *e = errata; e < errata + ARRAY_SIZE(errata); e++)
-		if ((config & EVENT_BITS) == e->wrong && strstr(e->tables, table) &&
-		    !strcmp(e->event, event) && (!e->unit_mask || strcasestr(typed, e->unit_mask)))
-			return (config & ~EVENT_BITS) | e->right;
-	return config;
+	for (const struct erratum *e = errata; e < errata + ARRAY_SIZE(errata); e++) {
+		if ((attr->config & EVENT_BITS) == e->wrong && strstr(e->tables, table) &&
+		    !strcmp(e->event, event) &&
+		    (!e->unit_mask || strcasestr(typed, e->unit_mask))) {
+			attr->config = (attr->config & ~EVENT_BITS) | e->right;
+			attr->config1 |= e->config1;
+			return;
+		}
+	}
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* libpfm4's events and their unit masks.  Asking for them is slow, so the answers are kept. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "event/libpfm_library.h"
@@ -56,33 +55,4 @@ int pmui_libpfm_get_event(const struct pmui_libpfm *pfm, int index,
 	}
 	pmui_shared_unlock();
 	return err;
-}
-
-static const struct pmu_unit_mask *find_mask(const struct pmu_event *event, const char *name,
-					     size_t len)
-{
-	for (size_t i = 0; i < event->nr_unit_masks; i++) {
-		const struct pmu_unit_mask *mask = &event->unit_masks[i];
-
-		if (!strncasecmp(mask->name, name, len) && !mask->name[len])
-			return mask;
-	}
-	return NULL;
-}
-
-const struct pmu_unit_mask *pmui_libpfm_named_mask(const struct pmu_event *event, const char *typed)
-{
-	const struct pmu_unit_mask *found = NULL;
-
-	typed = strstr(typed, "::") ? strstr(typed, "::") + 2 : typed;
-	while ((typed = strpbrk(typed, ":."))) {
-		const char *name = ++typed;
-		const struct pmu_unit_mask *mask = find_mask(event, name, strcspn(name, ":."));
-
-		if (mask && found && mask != found)
-			return NULL;
-		if (mask)
-			found = mask;
-	}
-	return found;
 }

@@ -20,9 +20,10 @@ struct copy {
 
 static bool start(struct pmui_libpfm *pfm, void *library)
 {
-	return library && BIND(initialize) && BIND(strerror) && BIND(get_os_event_encoding) &&
-	       BIND(get_pmu_info) && BIND(get_event_info) && BIND(get_event_attr_info) &&
-	       BIND(get_event_next) && pfm->initialize() == PFM_SUCCESS;
+	return library && BIND(initialize) && BIND(strerror) && BIND(find_event) &&
+	       BIND(get_os_event_encoding) && BIND(get_pmu_info) && BIND(get_event_info) &&
+	       BIND(get_event_attr_info) && BIND(get_event_next) &&
+	       pfm->initialize() == PFM_SUCCESS;
 }
 
 /*
@@ -33,13 +34,10 @@ static bool start(struct pmui_libpfm *pfm, void *library)
 static bool load_apart(struct copy *copy, char **environment)
 {
 	void *library = dlmopen(LM_ID_NEWLM, SONAME, RTLD_NOW | RTLD_LOCAL);
-	char ***private_environ;
+	char ***private_environ = library ? dlsym(library, "environ") : NULL;
 
-	if (!library)
-		return false;
-	private_environ = dlsym(library, "environ");
-	copy->private_uselocale = dlsym(library, "uselocale");
-	if (!private_environ || !copy->private_uselocale)
+	copy->private_uselocale = private_environ ? dlsym(library, "uselocale") : NULL;
+	if (!copy->private_uselocale)
 		return false;
 	*private_environ = environment;
 	return start(&copy->pfm, library);
@@ -53,18 +51,32 @@ static char *entry_of(const char *name)
 	return value ? value - strlen(name) - 1 : "=";
 }
 
-/* A second C library takes time to load, so that is only for keeping libpfm4 quiet. */
+/* With the first two it prints, and with the third it calls strtok(). */
+static bool would_disturb_program(void)
+{
+	return getenv("LIBPFM_VERBOSE") || getenv("LIBPFM_DEBUG") || getenv("LIBPFM_DISABLED_PMUS");
+}
+
+/* Our lock does not keep the program's calls out, and PAPI's shutdown frees what we point to. */
+static bool is_used_by_program(void)
+{
+	return dlopen(SONAME, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+/* A second C library takes time to load, so that is only where there is a need. */
 static bool load_for_this_machine(struct copy *copy)
 {
 	static char *environment[4];
 
-	if (!getenv("LIBPFM_VERBOSE") && !getenv("LIBPFM_DEBUG"))
-		return start(&copy->pfm, dlopen(SONAME, RTLD_NOW | RTLD_LOCAL));
-
 	environment[0] = entry_of("LIBPFM_FORCE_PMU");
 	environment[1] = entry_of("LIBPFM_DISABLED_PMUS");
 	environment[2] = entry_of("LIBPFM_ENCODE_INACTIVE");
-	return load_apart(copy, environment);
+	if (would_disturb_program())
+		return load_apart(copy, environment);
+	if (is_used_by_program() && load_apart(copy, environment))
+		return true;
+	copy->private_uselocale = NULL;
+	return start(&copy->pfm, dlopen(SONAME, RTLD_NOW | RTLD_LOCAL));
 }
 
 static bool load_with_every_model(struct copy *copy)
@@ -81,6 +93,9 @@ static const struct pmui_libpfm *use(struct copy *copy, bool (*load)(struct copy
 		copy->works = load(copy);
 		copy->was_tried = true;
 	}
+	/* A program that loaded the same copy after us may have called pfm_terminate(). */
+	if (copy->works && !copy->private_uselocale)
+		copy->works = copy->pfm.initialize() == PFM_SUCCESS;
 	pmui_shared_unlock();
 	/* That C library did not start this thread, so its isdigit() has no table yet. */
 	if (copy->private_uselocale)

@@ -36,6 +36,11 @@ static const struct pmui_core_model *architectural_core(const struct pmui_cpu_id
 	return &pmui_other_core;
 }
 
+static size_t core_of(const struct pmui_cpu_model *known, const struct pmui_core_type *type)
+{
+	return pmui_cpu_model_is_hybrid(known) && strcmp(type->name, "cpu_atom") != 0;
+}
+
 static void identify(struct pmui_core_type *type, const struct pmui_cpu_id *cpu)
 {
 	const struct pmui_cpu_model *known = find_model(cpu);
@@ -45,7 +50,7 @@ static void identify(struct pmui_core_type *type, const struct pmui_cpu_id *cpu)
 		type->model = type->is_pmuv3 ? &pmui_pmuv3 : architectural_core(cpu);
 		return;
 	}
-	type->model = known->cores[is_hybrid && strcmp(type->name, "cpu_atom") != 0].model;
+	type->model = known->cores[core_of(known, type)].model;
 	type->implemented = type->model->implemented;
 
 	/* Skylake has twice as many without SMT.  On a hybrid, CPUID gives what all types have. */
@@ -60,6 +65,19 @@ void pmui_model_identify(struct pmui_topology *topology)
 	for (size_t type = 0; type < topology->nr_types; type++)
 		if (!topology->types[type].model)
 			identify(&topology->types[type], &topology->cpu);
+}
+
+const char *pmui_model_libpfm_table(const struct pmui_topology *topology, size_t type)
+{
+	const struct pmui_core_type *core = &topology->types[type];
+	const struct pmui_cpu_model *known = find_model(&topology->cpu);
+
+	if (core->libpfm_name || core->is_pmuv3 || !known)
+		return core->libpfm_name;
+	/* Only the stepping tells two such rows apart, and libpfm4 reads that. */
+	if (is_model(known + 1, &topology->cpu))
+		return NULL;
+	return known->cores[core_of(known, core)].libpfm_name;
 }
 
 /* Every release of libpfm4 knows these, so there is no need to load it and ask. */

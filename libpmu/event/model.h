@@ -18,6 +18,9 @@ int pmui_model_pretend(struct pmui_topology *topology, const char *model);
  */
 void pmui_model_identify(struct pmui_topology *topology);
 
+/* The name of libpfm4's table for a core type of the loaded @topology; NULL if we cannot say. */
+const char *pmui_model_libpfm_table(const struct pmui_topology *topology, size_t type);
+
 /* What to tell the user if no table knows the CPU of the loaded @topology; or NULL. */
 const char *pmui_model_notice(const struct pmui_topology *topology);
 

@@ -94,11 +94,7 @@ int pmui_sysfs_describe_number(struct pmui_event *event, const struct pmui_core_
 /* format.c: sets the bits of @config that one term, such as "umask=0x1", describes. */
 int pmui_format_apply(const struct pmui_core_type *type, char *term, uint64_t *config);
 
-/* libpfm.c: false if the library could not be loaded, or lacks a pretended model. */
+/* libpfm_tables.c: false if the library could not be loaded, or lacks a pretended model. */
 bool pmui_libpfm_has_names(const struct pmui_topology *topology);
-
-/* libpfm_errata.c: the right @config for @event of @table, which the user @typed so. */
-uint64_t pmui_libpfm_correct(const char *table, const char *event, const char *typed,
-			     uint64_t config);
 
 #endif

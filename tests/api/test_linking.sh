@@ -61,6 +61,23 @@ test_libpfm4_is_kept_quiet() {
 	done
 }
 
+test_the_programs_own_libpfm4_is_left_alone() {
+	cat >program.c <<-'END'
+		#include <perfmon/pfmlib.h>
+		#include <pmu/pmu.h>
+		int main(void)
+		{
+			const struct pmu_event *event;
+
+			return pmu_event_describe(&event, "PERF_COUNT_SW_PAGE_FAULTS", NULL) ||
+			       pfm_find_event("PERF_COUNT_SW_PAGE_FAULTS") != PFM_ERR_NOINIT;
+		}
+	END
+	compile gcc program.c "$build/libpmu.a" -lm -lpfm
+	run ./a.out
+	expect_status 0
+}
+
 test_the_library_has_no_means_to_print_or_exit() {
 	nm -Du "$build/libpmu.so" | sed 's/.* //; s/@.*//; s/^__\(.*\)_chk$/\1/' >imports
 	expect_match imports '^calloc$'

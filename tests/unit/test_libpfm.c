@@ -2,6 +2,7 @@
 /* Machines: host */
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <linux/perf_event.h>
 
@@ -57,11 +58,40 @@ static void filters_that_would_be_ignored_are_refused(void **state)
 	assert_int_equal(event.levels, PMU_LEVEL_KERNEL);
 }
 
-static void an_absent_models_names_never_resolve(void **state)
+static void a_raw_number_in_its_spelling_suits_every_type(void **state)
+{
+	assert_ok(resolve(state, "r00c0:u=1"));
+	assert_true(event.encodings[0].valid && event.encodings[1].valid);
+}
+
+static void the_program_may_load_it_later_and_shut_it_down(void **state)
+{
+	void (*terminate)(void) = dlsym(dlopen("libpfm.so.4", RTLD_NOW), "pfm_terminate");
+
+	assert_ok(resolve(state, "PERF_COUNT_SW_PAGE_FAULTS"));
+	terminate();
+	assert_ok(resolve(state, "PERF_COUNT_SW_PAGE_FAULTS"));
+}
+
+static void need_x86_tables(void)
 {
 #ifndef __x86_64__
-	skip_because("only libpfm4's x86 build has the K7's table");
+	skip_because("only libpfm4's x86 build has Intel's and AMD's tables");
 #endif
+}
+
+static void a_box_without_a_driver_is_known_and_unsupported(void **state)
+{
+	need_x86_tables();
+	if (!access(PMUI_SYSFS "/" PMUI_PMU_DIR "/uncore_ha", F_OK))
+		skip_because("this machine has that box");
+	assert_fails(resolve(state, "snbep_unc_ha::UNC_H_CLOCKTICKS"), -EOPNOTSUPP, "no driver");
+	assert_non_null(event.info.source);
+}
+
+static void an_absent_models_names_never_resolve(void **state)
+{
+	need_x86_tables();
 	assert_fails(resolve(state, "amd64_k7::RETIRED_INSTRUCTIONS"), -ENOENT,
 		     "which this machine is not");
 }
@@ -73,6 +103,9 @@ int main(void)
 		fake_test(its_names_for_generic_events_mean_ours, fake_big_little),
 		fake_test(its_cache_names_mean_ours, fake_big_little),
 		fake_test(filters_that_would_be_ignored_are_refused, fake_server),
+		fake_test(a_raw_number_in_its_spelling_suits_every_type, fake_hybrid),
+		fake_test(the_program_may_load_it_later_and_shut_it_down, fake_server),
+		fake_test(a_box_without_a_driver_is_known_and_unsupported, fake_server),
 		fake_test(an_absent_models_names_never_resolve, fake_server),
 	};
 

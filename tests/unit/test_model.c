@@ -2,6 +2,7 @@
 /* Machines: host */
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <linux/perf_event.h>
 
@@ -277,6 +278,40 @@ static void libpfms_wrong_numbers_are_corrected(void **state)
 	assert_int_equal(event.encodings[0].config[0], 0x10002a4);
 	assert_ok(resolve("INST_RETIRED:ANY"));
 	assert_int_equal(event.encodings[0].config[0], 0xc0);
+	assert_int_equal(demand("UOPS_RETIRED:MS").extra_value, 8);
+	assert_int_equal(event.encodings[0].config[0], 0x04c2);
+	assert_int_equal(demand("INT_MISC:UNKNOWN_BRANCH_CYCLES").extra_value, 7);
+	assert_int_equal(event.encodings[0].config[0], 0x40ad);
+
+	pretend("ivb");
+	assert_ok(resolve("MOVE_ELIMINATION:INT_ELIMINATED"));
+	assert_int_equal(event.encodings[0].config[0], 0x0158);
+	assert_ok(resolve("MOVE_ELIMINATION:0x4"));
+	assert_int_equal(event.encodings[0].config[0], 0x0458);
+}
+
+static void no_part_of_a_name_is_dropped(void **state)
+{
+	need_x86_tables();
+	pretend("hsw");
+	assert_ok(resolve("L2_LINES_IN:S:pp"));
+	assert_int_equal(event.encodings[0].config[0], 0x02f1);
+
+	pretend("zen3");
+	assert_fails(resolve("RETIRED_INSTRUCTIONS:G"), -EINVAL, "guests");
+	assert_fails(resolve("RETIRED_INSTRUCTIONS:u=1:h=1"), -EINVAL, "hypervisor");
+	assert_ok(resolve("RETIRED_INSTRUCTIONS:g=0:h:k"));
+	assert_int_equal(event.levels, PMU_LEVEL_KERNEL);
+}
+
+static void too_many_unit_masks_never_reach_libpfm(void **state)
+{
+	need_x86_tables();
+	pretend("slm");
+	assert_ok(resolve("OFFCORE_RESPONSE_0:ANY_REQUEST"));
+	assert_fails(resolve("OFFCORE_RESPONSE_0:ANY_REQUEST:ANY_REQUEST:ANY_REQUEST:ANY_REQUEST:"
+			     "ANY_REQUEST:ANY_REQUEST"),
+		     -ENOENT, "unknown event");
 }
 
 static void *resolve_with_modifiers(void *err)
@@ -299,6 +334,64 @@ static void any_thread_can_use_the_private_libpfm(void **state)
 }
 
 /* main() has libpfm4 take this machine for an Ice Lake. */
+struct search {
+	const char *name;
+	int times;
+};
+
+static int count_name(const char *name, void *data)
+{
+	struct search *search = data;
+
+	search->times += !strcmp(name, search->name);
+	return 0;
+}
+
+static int times_listed(const char *name)
+{
+	struct search search = { name, 0 };
+	const struct pmui_name_visitor visitor = { .visit = count_name, .data = &search };
+
+	assert_ok(pmui_topology_load(machine));
+	assert_ok(pmui_event_walk_names(machine, &visitor));
+	return search.times;
+}
+
+static void a_live_machines_names_are_listed(void **state)
+{
+	need_x86_tables();
+	machine = *state;
+	assert_int_equal(times_listed("MEM_LOAD_RETIRED:L1_HIT"), 1);
+}
+
+static void a_cpu_that_libpfm_mistakes_gets_its_own_table(void **state)
+{
+	need_x86_tables();
+	machine = *state;
+	machine->cpu = (struct pmui_cpu_id){ PMUI_VENDOR_AMD, 0x19, 0x61, .nr_general = 0 };
+	assert_ok(resolve("RETIRED_UCODE_OPS"));
+	assert_int_equal(event.encodings[0].config[0], 0x1000000c2);
+	assert_int_equal(times_listed("RETIRED_UCODE_OPS"), 1);
+	assert_int_equal(times_listed("MEM_LOAD_RETIRED:L1_HIT"), 0);
+	assert_fails(resolve("MEM_LOAD_RETIRED:L1_HIT"), -ENOENT, "which this machine is not");
+}
+
+/* libpfm4 4.13 has no hybrid's tables, so two others stand in. */
+static void each_type_of_a_live_hybrid_has_its_own_table(void **state)
+{
+	need_x86_tables();
+	machine = *state;
+	assert_ok(pmui_topology_load(machine));
+	machine->types[ATOM].libpfm_name = "tmt";
+	machine->types[CORE].libpfm_name = "spr";
+	assert_ok(resolve("OCR:DEMAND_DATA_RD_ANY_RESPONSE"));
+	assert_int_equal(event.encodings[ATOM].config[0], 0x01b7);
+	assert_int_equal(event.encodings[CORE].config[0], 0x012a);
+	assert_int_equal(times_listed("OCR:DEMAND_DATA_RD_ANY_RESPONSE"), 1);
+	assert_ok(resolve("tmt::OCR:DEMAND_DATA_RD_ANY_RESPONSE"));
+	assert_true(event.encodings[ATOM].valid && !event.encodings[CORE].valid);
+}
+
 static void a_live_machine_has_its_own_names_only(void **state)
 {
 	need_x86_tables();
@@ -360,7 +453,12 @@ int main(void)
 		cmocka_unit_test(a_model_has_its_own_names_only),
 		cmocka_unit_test(libpfms_modifiers_are_encoded),
 		cmocka_unit_test(libpfms_wrong_numbers_are_corrected),
+		cmocka_unit_test(no_part_of_a_name_is_dropped),
+		cmocka_unit_test(too_many_unit_masks_never_reach_libpfm),
 		cmocka_unit_test(any_thread_can_use_the_private_libpfm),
+		fake_test(a_live_machines_names_are_listed, fake_server),
+		fake_test(a_cpu_that_libpfm_mistakes_gets_its_own_table, fake_server),
+		fake_test(each_type_of_a_live_hybrid_has_its_own_table, fake_hybrid),
 		fake_test(a_live_machine_has_its_own_names_only, fake_hybrid),
 		cmocka_unit_test(every_event_of_a_model_has_a_counter),
 	};
