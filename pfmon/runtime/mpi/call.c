@@ -8,6 +8,10 @@
 
 #define PREFETCH_BYTES 512
 
+/* MPI_Pcontrol()'s levels, as the standard suggests them.  Any other turns logging on. */
+#define CONTROL_OFF   0
+#define CONTROL_FLUSH 2
+
 /* What a thread's ring has been told. */
 struct definitions {
 	uint64_t generation;
@@ -29,9 +33,13 @@ void call_expect_threads(bool are_concurrent)
 	is_serial = !are_concurrent;
 }
 
-void call_switch_logging(bool is_on)
+void call_control(struct call *call, int level)
 {
-	if (__atomic_exchange_n(&is_paused, !is_on, __ATOMIC_RELAXED) == is_on)
+	bool is_on = level != CONTROL_OFF;
+
+	if (level == CONTROL_FLUSH)
+		call_flush(call);
+	else if (__atomic_exchange_n(&is_paused, !is_on, __ATOMIC_RELAXED) == is_on)
 		__atomic_fetch_add(&last_place, 1, __ATOMIC_RELAXED);
 }
 

@@ -53,7 +53,8 @@ void call_flush(struct call *call);
 /* Whether two threads may be in MPI at once, as is assumed until then. */
 void call_expect_threads(bool are_concurrent);
 
-void call_switch_logging(bool is_on);
+/* What MPI_Pcontrol() does. */
+void call_control(struct call *call, int level);
 
 struct order call_next_order(const struct call *call);
 

@@ -16,6 +16,7 @@ void batch_open(struct batch *batch, struct call *call, int count, const MPI_Req
 	batch->handles = handles;
 	batch->saved = batch->few_saved;
 	batch->moment = requests_moment();
+	batch->has_own_statuses = false;
 	batch->memory = NULL;
 	if (!handles || count <= 0)
 		return;
@@ -29,7 +30,8 @@ void batch_open(struct batch *batch, struct call *call, int count, const MPI_Req
 	}
 	batch->count = count;
 	memcpy(batch->saved, handles, count * sizeof(MPI_Request));
-	if (statuses && *statuses == MPI_STATUSES_IGNORE)
+	batch->has_own_statuses = statuses && *statuses == MPI_STATUSES_IGNORE;
+	if (batch->has_own_statuses)
 		*statuses = memset(own, 0, count * sizeof(*own));
 }
 
@@ -38,12 +40,40 @@ void batch_close(struct batch *batch)
 	free(batch->memory);
 }
 
+void start_all(struct batch *batch)
+{
+	for (int i = 0; i < batch->count; i++)
+		request_start(batch->call, batch->saved[i], batch->moment, batch->handles[i]);
+}
+
+/*
+ * Given statuses, Open MPI 4.1 puts a persistent receive's error there and reports success.
+ * Without them it frees the requests that failed, and calls the first one's handler.
+ */
+void raise_hidden_errors(struct batch *batch, MPI_Request *handles, const MPI_Status *statuses)
+{
+#ifdef OPEN_MPI
+	for (int i = 0; batch->has_own_statuses && i < batch->count; i++) {
+		int error = statuses[i].MPI_ERROR;
+		MPI_Comm comm = error ? request_communicator(handles[i]) : MPI_COMM_NULL;
+
+		if (comm == MPI_COMM_NULL)
+			continue;
+		if (!batch->call->error)
+			PMPI_Comm_call_errhandler(comm, error);
+		batch->call->error = MPI_ERR_IN_STATUS;
+		PMPI_Request_free(&handles[i]);
+	}
+#endif
+}
+
 static void complete(struct batch *batch, int i, const MPI_Status *status, int error)
 {
 	if (i < 0 || i >= batch->count || batch->saved[i] == MPI_REQUEST_NULL ||
 	    error_is(error, MPI_ERR_PENDING))
 		return;
-	request_complete(batch->call, batch->saved[i], batch->moment, status, error);
+	request_complete(batch->call, batch->saved[i], batch->moment,
+			 batch->handles[i] == MPI_REQUEST_NULL, status, error);
 	batch->saved[i] = MPI_REQUEST_NULL;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Works out which requests a wait or a test has completed, even if it has failed. */
+/* Works out which requests a call has started or completed, even if it has failed. */
 #ifndef PFMON_RUNTIME_MPI_COMPLETION_H
 #define PFMON_RUNTIME_MPI_COMPLETION_H
 
@@ -10,9 +10,10 @@
 struct batch {
 	struct call *call;
 	int count;
-	const MPI_Request *handles; /* the program's, which MPI clears */
+	const MPI_Request *handles; /* the program's, which MPI changes */
 	MPI_Request *saved;
 	uint64_t moment;
+	bool has_own_statuses;
 	void *memory;
 	MPI_Request few_saved[BATCH_INLINE];
 	MPI_Status few_statuses[BATCH_INLINE];
@@ -22,6 +23,11 @@ struct batch {
 void batch_open(struct batch *batch, struct call *call, int count, const MPI_Request *handles,
 		MPI_Status **statuses);
 void batch_close(struct batch *batch);
+
+void start_all(struct batch *batch);
+
+/* MPI_Waitall() has succeeded.  Fails it if it would have failed with MPI_STATUSES_IGNORE. */
+void raise_hidden_errors(struct batch *batch, MPI_Request *handles, const MPI_Status *statuses);
 
 /* @flag and @which are NULL for a function that has none. */
 void complete_one(struct batch *batch, const int *flag, const int *which, const MPI_Status *status);

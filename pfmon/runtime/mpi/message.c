@@ -13,9 +13,14 @@ static struct handles probes = HANDLES_INIT;
 
 bool error_is(int error, int class)
 {
+#ifdef OPEN_MPI
+	/* Its own codes are classes, and asking about a callback's would run the error handler. */
+	return error == class;
+#else
 	int found;
 
 	return error && !PMPI_Error_class(error, &found) && found == class;
+#endif
 }
 
 void message_send(struct call *call, uint64_t bytes, int dest, int tag)

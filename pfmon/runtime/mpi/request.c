@@ -22,7 +22,8 @@ struct request {
 	struct order order;
 	uint64_t sent; /* by each start */
 	uint64_t received;
-	uint64_t room; /* of an exchange */
+	uint64_t room;	      /* of an exchange, or of a persistent receive */
+	MPI_Comm comm_handle; /* of the latter */
 };
 
 static struct handles requests = HANDLES_INIT;
@@ -110,13 +111,33 @@ void request_prepare_send(struct call *call, MPI_Request handle, uint64_t bytes,
 			      .sent = bytes });
 }
 
-void request_prepare_receive(struct call *call, MPI_Request handle, int source, int tag)
+void request_prepare_receive(struct call *call, MPI_Request handle, MPI_Comm comm, uint64_t room,
+			     int source, int tag)
 {
 	add(call, handle,
 	    (struct request){ .operation = OPERATION_RECEIVE,
 			      .is_persistent = true,
 			      .peer = source,
-			      .tag = tag });
+			      .tag = tag,
+			      .room = room,
+			      .comm_handle = comm });
+}
+
+static bool is_persistent_receive(const struct request *request)
+{
+	return request->is_persistent && request->operation == OPERATION_RECEIVE;
+}
+
+MPI_Comm request_communicator(MPI_Request handle)
+{
+	const struct request *request;
+	MPI_Comm comm;
+
+	pthread_mutex_lock(&requests.lock);
+	request = handles_find(&requests, HANDLE(handle));
+	comm = request && is_persistent_receive(request) ? request->comm_handle : MPI_COMM_NULL;
+	pthread_mutex_unlock(&requests.lock);
+	return comm;
 }
 
 static void add_transfer(struct call *call, const struct request *request,
@@ -126,9 +147,9 @@ static void add_transfer(struct call *call, const struct request *request,
 						    request->tag, request->sent, request->order });
 }
 
-static void start(struct call *call, MPI_Request handle)
+void request_start(struct call *call, MPI_Request handle, uint64_t moment, MPI_Request new_handle)
 {
-	struct request *request = handles_take(&requests, HANDLE(handle), HANDLES_NOW);
+	struct request *request = handles_take(&requests, HANDLE(handle), moment);
 
 	if (!request)
 		return;
@@ -138,13 +159,7 @@ static void start(struct call *call, MPI_Request handle)
 	call->received += request->received;
 	if (request->operation == OPERATION_SEND)
 		add_transfer(call, request, PMU_MESSAGE_SEND);
-	keep(request, handle);
-}
-
-void requests_start(struct call *call, int count, const MPI_Request *handles)
-{
-	for (int i = 0; i < count; i++)
-		start(call, handles[i]);
+	keep(request, new_handle);
 }
 
 static bool was_cancelled(const MPI_Status *status)
@@ -169,6 +184,14 @@ static void receive_unreported(struct call *call, const struct request *request)
 							    request->room, request->order });
 }
 
+/* Open MPI may let a truncated persistent receive succeed, with the size that was sent. */
+static uint64_t bytes_received(const struct request *request, const MPI_Status *status)
+{
+	uint64_t bytes = bytes_in(status);
+
+	return request->is_persistent && bytes > request->room ? 0 : bytes;
+}
+
 static void receive(struct call *call, const struct request *request, const MPI_Status *status,
 		    int error)
 {
@@ -177,7 +200,7 @@ static void receive(struct call *call, const struct request *request, const MPI_
 		request->comm,
 		request->peer == MPI_ANY_SOURCE ? status->MPI_SOURCE : request->peer,
 		request->tag == MPI_ANY_TAG ? status->MPI_TAG : request->tag,
-		error ? 0 : bytes_in(status),
+		error ? 0 : bytes_received(request, status),
 		request->order,
 	};
 
@@ -202,7 +225,7 @@ static void settle(struct call *call, const struct request *request, const MPI_S
 		call->sent += bytes_in(status);
 }
 
-void request_complete(struct call *call, MPI_Request handle, uint64_t moment,
+void request_complete(struct call *call, MPI_Request handle, uint64_t moment, bool is_freed,
 		      const MPI_Status *status, int error)
 {
 	struct request *request = handles_take(&requests, HANDLE(handle), moment);
@@ -211,7 +234,7 @@ void request_complete(struct call *call, MPI_Request handle, uint64_t moment,
 		return;
 	settle(call, request, status, error);
 	request->is_active = false;
-	if (request->is_persistent)
+	if (request->is_persistent && !is_freed)
 		keep(request, handle);
 	else
 		destroy(request);

@@ -18,7 +18,7 @@ $3 ~ /^MPI_/ && !seen[$3]++ {
 
 	# A Fortran name with no underscore is left alone: other libraries have an mpi_init().
 	suffixes = is_large ? "_f08_large_ _f08ts_large_" : "_ __ _f08_ _f08ts_"
-	if ($3 ~ /^MPI_(Alloc_mem|Win_allocate|Win_allocate_shared|Win_shared_query)$/)
+	if ($3 ~ /^MPI_Win_allocate(_shared)?$/)
 		suffixes = suffixes " _cptr_ _cptr__"
 	for (i = split(suffixes, suffix); i; i--)
 		entry(tolower(function_name) suffix[i], "BINDING")
