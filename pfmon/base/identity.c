@@ -14,6 +14,7 @@ static const struct convention {
 	{ "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE" },
 	{ "PMIX_RANK", "SLURM_STEP_NUM_TASKS" },
 	{ "PMI_RANK", "PMI_SIZE" },
+	{ "PMI_ID", "PMI_SIZE" }, /* from mpiexec -pmi-port */
 	{ "SLURM_PROCID", "SLURM_STEP_NUM_TASKS" },
 };
 
@@ -33,9 +34,13 @@ static int number_in(const char *variable)
 	return *end || number < 0 || number > INT_MAX ? -1 : (int)number;
 }
 
-/* A batch script has SLURM_PROCID too, but is in no step. */
+/* How many of them, from the first, can be believed. */
 static size_t nr_conventions(void)
 {
+	/* With no launcher, Open MPI sets PMIX_RANK itself, which the program's children inherit. */
+	if (!strcmp(getenv("OMPI_MCA_ess") ?: "", "singleton"))
+		return 1;
+	/* A batch script has SLURM_PROCID too, but is in no step. */
 	return ARRAY_SIZE(conventions) - (getenv("SLURM_JOB_ID") && number_in("SLURM_STEP_ID") < 0);
 }
 

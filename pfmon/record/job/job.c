@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,10 +17,11 @@ struct job {
 	struct record_config config;
 	struct count_config count;
 	struct identity identity;
-	bool has_outer; /* a pfmon outside the launcher speaks for the job */
-	char *name;	/* that stands for all of its files */
-	char *pattern;	/* of this recorder's own */
-	char *kept;	/* the name of the earlier job, if this recorder has put it aside */
+	bool has_outer;	 /* a pfmon outside the launcher speaks for the job */
+	bool is_spawned; /* by MPI_Comm_spawn() */
+	char *name;	 /* that stands for all of its files */
+	char *pattern;	 /* of this recorder's own */
+	char *kept;	 /* the name of the earlier job, if this recorder has put it aside */
 	struct recorder *recorder;
 	struct result result;
 };
@@ -35,9 +37,15 @@ static char *escape(const char *name)
 static int choose_name(struct job *job)
 {
 	const char *pattern = job->config.outfile ?: RECORDER_DEFAULT_FILE;
-	int err = output_expand_name(&job->name, pattern);
+	g_autofree char *of_spawn = NULL;
 	struct stat file;
+	int err;
 
+	/* A spawned world's ranks are numbered from 0 again, and would take its parents' files. */
+	if (job->is_spawned)
+		pattern = of_spawn = g_strdup_printf("%s.spawn-%08" PRIx32, pattern,
+						     (uint32_t)launcher_job());
+	err = output_expand_name(&job->name, pattern);
 	if (!err && (!strcmp(pattern, "-") || (!stat(job->name, &file) && !S_ISREG(file.st_mode))))
 		return fail(-EINVAL,
 			    "--mpi writes a file for each rank, so it cannot write to '%s'",
@@ -77,7 +85,9 @@ static void say_what_rank_did(const struct job *job)
 		message("each of the %d processes is rank 0 of 1: the launcher belongs to another "
 			"MPI than the program's",
 			self->nr_ranks);
-	if (!job->has_outer)
+	if (job->is_spawned)
+		message("spawned ranks are a recording of their own: %s", job->name);
+	else if (!job->has_outer)
 		message("each rank writes its own file; rank 0 wrote %s",
 			recorder_file(job->recorder));
 }
@@ -98,6 +108,7 @@ static int record_rank(struct job *job)
 
 	job->config.job = job->has_outer ? strtoull(getenv(ENLIST_JOB) ?: "", NULL, 16) :
 					   launcher_job();
+	job->is_spawned = launcher_has_spawned();
 	g_setenv(ENLIST_DONE, job->identity.label, true);
 	if (choose_name(job) || stand_in_leave_behind())
 		return STATUS_FAILED;

@@ -55,6 +55,11 @@ uint64_t launcher_job(void)
 	return strtoull(digest, NULL, 16);
 }
 
+bool launcher_has_spawned(void)
+{
+	return getenv("OMPI_PARENT_PORT") || !g_strcmp0(getenv("PMI_SPAWNED"), "1");
+}
+
 static void extend_list(const char *variable)
 {
 	const char *old = getenv(variable) ?: "";
