@@ -152,6 +152,20 @@ test_who_waits_in_a_rooted_collective() {
 	expect_json stdout 'any(.notes[]; test("waiting is left out.*: 4$"))'
 }
 
+# Rank 1 is on the side of the root, rank 0, and passes MPI_PROC_NULL.
+test_a_root_does_not_wait_for_its_own_side_of_an_intercommunicator() {
+	for arrival in '0 3000 1' '1 3400 0' '2 3100 1'; do
+		echo "$arrival" | {
+			read -r rank time root
+			describe_rank "$rank" 3 <<-EOF
+				communicator bridge key=2 local=2 values=0,3,1
+				call time=$time duration=500 MPI_Reduce class=3 communicator=2 root=$root
+			EOF
+		}
+	done
+	expect_rows .collective_wait_ns "100 0 0" --view=imbalance
+}
+
 test_the_other_views_know_ranks() {
 	describe_job
 	expect_rows .region,.rank,.total_ns "work,0,3000 work,1,1000" --view=regions --by=rank

@@ -151,19 +151,17 @@ static uint32_t rank_in(const struct communicator *communicator, int world_rank)
 static uint32_t root_of(const struct mpi_call *call)
 {
 	const struct communicator *communicator = call->communicator;
-	int nr_local = (int)communicator->nr_local;
+	bool is_inter = communicator->nr_local;
 	enum collective_shape shape = collective_shape(call);
 
 	/* The root's own side of an intercommunicator is not told which member it is. */
-	if (call->root == NO_RANK && nr_local &&
+	if (call->root == NO_RANK && is_inter &&
 	    (shape == COLLECTIVE_ONE_TO_ALL || shape == COLLECTIVE_ALL_TO_ONE))
 		return OTF2_COLLECTIVE_ROOT_THIS_GROUP;
 	if (call->root == NO_RANK)
 		return OTF2_COLLECTIVE_ROOT_NONE;
-	if (nr_local && (communicator_place(communicator, call->root) < nr_local) ==
-				(communicator_place(communicator, call->rank) < nr_local))
-		return call->root == call->rank ? OTF2_COLLECTIVE_ROOT_SELF :
-						  OTF2_COLLECTIVE_ROOT_THIS_GROUP;
+	if (is_inter && call->root == call->rank)
+		return OTF2_COLLECTIVE_ROOT_SELF;
 	return rank_in(communicator, call->root);
 }
 

@@ -5,8 +5,7 @@
 
 struct meeting {
 	const char *function;
-	uint64_t
-		awaited_ns; /* when the root arrived, if it sends to all; or else the last member */
+	uint64_t awaited_ns; /* when the last member arrived whom others need */
 	enum collective_shape shape;
 	int root;
 	guint nr_arrivals;
@@ -85,6 +84,14 @@ static struct series *series_of(struct collectives *collectives,
 	return series;
 }
 
+/* In an intercommunicator, the others on the root's side have no root and no part. */
+static bool is_awaited(const struct mpi_call *call, enum collective_shape shape)
+{
+	if (shape == COLLECTIVE_ONE_TO_ALL)
+		return call->root == call->rank;
+	return shape == COLLECTIVE_ALL_TO_ALL || call->root != NO_RANK;
+}
+
 static void join(struct meeting *meeting, const struct mpi_call *call, enum collective_shape shape)
 {
 	if (!meeting->nr_arrivals++) {
@@ -95,7 +102,7 @@ static void join(struct meeting *meeting, const struct mpi_call *call, enum coll
 	meeting->is_mixed |= meeting->function != call->name;
 	if (call->root == call->rank)
 		meeting->root = call->rank;
-	if (shape != COLLECTIVE_ONE_TO_ALL || call->root == call->rank)
+	if (is_awaited(call, shape))
 		meeting->awaited_ns = MAX(meeting->awaited_ns, call->begin_ns);
 }
 
