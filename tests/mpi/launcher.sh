@@ -9,6 +9,8 @@ export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=no
 export OMPI_MCA_mpi_yield_when_idle=1
 export OMPI_MCA_plm=isolated OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm,pt2pt
+# After a rank has died, the launcher would sleep for a second between its signals.
+export OMPI_MCA_odls_base_sigkill_timeout=0
 # Containers forbid one process to read another's memory.
 export OMPI_MCA_btl_vader_single_copy_mechanism=none
 

@@ -8,6 +8,8 @@
 # shellcheck disable=SC2046,SC2086 # launchers and recorders are several words
 # shellcheck source=tests/mpi/common.sh
 . "$(dirname "$0")/common.sh"
+# shellcheck source=tests/mpi/jobs.sh
+. "$(dirname "$0")/jobs.sh"
 
 RECORD='pfmon record --mpi --'
 AHEAD=100000 # seconds
@@ -16,16 +18,20 @@ AHEAD=100000 # seconds
 # Leaves a report in "stdout", for its notes.
 expect_legs() {
 	run pfmon report --format=chrome
-	jq '[.traceEvents[] | select(.ph == "i" and (.name | test("^leg")))] | sort_by(.ts)' \
-		stdout >legs
-	expect_eq "$(jq -r 'map(.name) | join(" ")' legs)" "$1" legs
-	expect_json legs 'last.ts < 1000e6'
+	expect_json stdout '[.traceEvents[] | select(.ph == "i" and (.name | test("^leg")))] |
+		sort_by(.ts) | (map(.name) | join(" ")) == "'"$1"'" and last.ts < 1000e6'
 	run pfmon report --view=marks --format=json
 	expect_json stdout 'all(.notes[]; test("clock") | not)'
 }
 
-one_clock_needs_no_correction() {
+# The others wait seconds for a rank 0 that does not log, so this runs beside the other tests.
+begin_partial_job() {
 	mpi_build "$1" relay.c
+	begin_job "$1" $(mpi_launcher "$1" 1) "$program" : -n 2 $RECORD "$program"
+}
+
+one_clock_needs_no_correction() {
+	begin_partial_job "$1"
 	run $(mpi_launcher "$1" 4) $RECORD "$program"
 	expect_status 0
 	expect_legs 'leg0 leg1 leg2 leg3 leg4'
@@ -34,17 +40,6 @@ one_clock_needs_no_correction() {
 
 test_one_clock_under_mpich() { one_clock_needs_no_correction mpich; }
 test_one_clock_under_openmpi() { one_clock_needs_no_correction openmpi; }
-
-ranks_that_log_find_each_other() {
-	mpi_build "$1" relay.c
-	run $(mpi_launcher "$1" 1) "$program" : -n 2 $RECORD "$program"
-	expect_status 0
-	expect_legs 'leg1 leg2'
-	expect_json stdout 'any(.notes[]; test("^rank 0: missing"))'
-}
-
-test_some_ranks_log_under_mpich() { ranks_that_log_find_each_other mpich; }
-test_some_ranks_log_under_openmpi() { ranks_that_log_find_each_other openmpi; }
 
 # Runs its arguments beside two network namespaces with a cable between them.
 # Their names are in a /run of its own, so nothing outlives it.
@@ -86,4 +81,14 @@ test_clocks_that_differ_on_two_networks() {
 	expect_json stdout 'all(.notes[]; test("unmatched") | not)'
 }
 
-run_tests
+ranks_that_log_find_each_other() {
+	begin_partial_job "$1"
+	use_job "$1"
+	expect_legs 'leg1 leg2'
+	expect_json stdout 'any(.notes[]; test("^rank 0: missing"))'
+}
+
+test_some_ranks_log_under_mpich() { ranks_that_log_find_each_other mpich; }
+test_some_ranks_log_under_openmpi() { ranks_that_log_find_each_other openmpi; }
+
+run_tests "$@"

@@ -10,18 +10,21 @@
 . "$(dirname "$0")/common.sh"
 # shellcheck source=tests/mpi/tables.sh
 . "$(dirname "$0")/tables.sh"
+# shellcheck source=tests/mpi/jobs.sh
+. "$(dirname "$0")/jobs.sh"
 
-# record MPI RANKS SOURCE [FLAG]...
-record() {
-	mpi=$1 ranks=$2
-	shift 2
-	mpi_build "$mpi" "$@"
-	record_outside "$mpi" "$ranks" "$program"
-	expect_status 0
+# among_three MPI CASE, among_two MPI CASE
+among_three() {
+	use_case "$1" 3 'messages collectives non_blocking_collectives' "$2"
+}
+
+among_two() {
+	[ "$1" = mpich ] && more=new_forms || more=
+	use_case "$1" 2 "threads windows_and_files $more" "$2"
 }
 
 messages() {
-	record "$1" 3 messages.c
+	among_three "$1" messages
 	expect_calls <<-END
 		Rsend			1/11/0	-		-
 		Irsend			1/12/0	-		-
@@ -67,18 +70,8 @@ messages() {
 		2 0 1 48
 		2 1 7 301	# 3 x (41 + 42) + 52
 	END
+	span= # The whole job, whose other cases send nothing.
 	expect_otf2 27
-}
-
-# expect_otf2 MESSAGES
-expect_otf2() {
-	run pfmon report --format=otf2 -o trace
-	expect_status 0
-	run otf2-print -Werror --show-all trace/*.otf2
-	expect_status 0
-	expect_empty stderr
-	expect_eq "$(grep -Ec '^MPI_I?SEND ' stdout) $(grep -Ec '^MPI_I?RECV ' stdout)" "$1 $1" \
-		"sends and receives"
 }
 
 # A rank's own share counts too.
@@ -106,7 +99,7 @@ collective_rows() {
 }
 
 collectives() {
-	record "$1" 3 collectives.c
+	among_three "$1" collectives
 	expect_calls <<-END
 		$(collective_rows)
 		Cart_create	1/0/0	1/0/0	1/0/0
@@ -116,7 +109,7 @@ collectives() {
 }
 
 non_blocking_collectives() {
-	record "$1" 3 collectives.c -DNON_BLOCKING
+	among_three "$1" non_blocking_collectives
 	expect_calls <<-END
 		$(collective_rows | sed 's/./I\l&/')
 		Wait		18/0/0	18/0/0	18/0/0
@@ -126,7 +119,7 @@ non_blocking_collectives() {
 }
 
 windows_and_files() {
-	record "$1" 2 windows-files.c
+	among_two "$1" windows_and_files
 	expect_calls <<-END
 		Win_allocate		1/0/0	1/0/0
 		Win_lock		1/0/0	-
@@ -154,7 +147,7 @@ windows_and_files() {
 }
 
 threads() {
-	record "$1" 2 threads.c
+	among_two "$1" threads
 	expect_calls <<-END
 		Irecv	800/0/0		800/0/0
 		Isend	800/2000/0	800/2000/0
@@ -181,7 +174,7 @@ test_openmpi_threads() { threads openmpi; }
 
 # Debian's Open MPI has none of these.
 test_mpich_large_counts_and_persistent_collectives() {
-	record mpich 2 large-counts.c
+	among_two mpich new_forms
 	expect_calls <<-END
 		Send		1/4/0	-
 		Recv		-	1/0/4

@@ -54,8 +54,8 @@ expect_tour() {
 # expect_site FUNCTION SOURCE: it was called from the one line there that has its name.
 expect_site() {
 	line=$(grep -n "$1(" "$mpi_tests/programs/$2" | cut -d: -f1)
-	expect_json view.json "[.rows[] | select(.function == \"$1\") | [(.file | sub(\".*/\"; \"\")), .line]] ==
-		[[\"$2\", $line]]"
+	echo "$2 $line" | expect_table 'row["function"] == "'"$1"'" {
+		sub(/.*\//, "", row["file"]); print row["file"], row["line"] }'
 }
 
 # tour MPI SOURCE [FLAG]...
@@ -66,7 +66,7 @@ tour() {
 		"record_$side" "$1" 2 "$program"
 		expect_tour
 	done
-	view mpi --by=site
+	view csv mpi --by=site
 	for function in MPI_Send MPI_Waitall MPI_Bcast MPI_File_write_at; do
 		expect_site $function "$(echo "$2" | sed 's/cc$/c/')"
 	done

@@ -13,11 +13,10 @@ expect_files() {
 	expect_eq "$(echo pfmon.data*)" "$*"
 }
 
-# expect_barriers FILE RANKS: exactly these ranks, as a JSON list, made three.
+# expect_barriers FILE RANKS: exactly these ranks made three.
 expect_barriers() {
-	pfmon report "$1" --view=mpi --format=json >report.json 2>notes || :
-	expect_json report.json \
-		"[.rows[] | select(.function == \"MPI_Barrier\" and .calls == 3).rank] | sort == $2"
+	expect_eq "$(pfmon report "$1" --view=mpi --format=csv 2>notes |
+		sed -n 's/,MPI_Barrier,3,.*//p' | xargs)" "$2" "the ranks in $1"
 }
 
 await_recorders() {
@@ -34,11 +33,11 @@ test_outside_inside_and_through_a_script() {
 		run pfmon record --mpi -o "it's out" -- $(mpi_launcher $mpi 2) ./wrapper "$program"
 		expect_status 0
 		expect_eq "$(cat stderr)" "pfmon: wrote 2 ranks to it's out.rank*"
-		expect_barriers "it's out" '[0, 1]'
+		expect_barriers "it's out" '0 1'
 		run $(mpi_launcher $mpi 2) pfmon record --mpi -o in -- ./wrapper "$program"
 		expect_status 0
 		expect_eq "$(wc -l <stderr)" 1
-		expect_barriers in '[0, 1]'
+		expect_barriers in '0 1'
 		rm it* in*
 	done
 }
@@ -47,7 +46,7 @@ test_each_rank_watches_its_own_memory() {
 	mpi_build mpich endings.c
 	run pfmon record --mpi --mem-source=first-touch -- $(mpi_launcher mpich 2) "$program"
 	expect_status 0
-	expect_barriers pfmon.data '[0, 1]'
+	expect_barriers pfmon.data '0 1'
 	for rank in 0 1; do
 		pfmon report pfmon.data.rank$rank --view=mem --format=json >report.json 2>notes || :
 		expect_json report.json '[.rows[].touched_pages] | add > 100'
@@ -58,7 +57,25 @@ test_no_launcher() {
 	mpi_build mpich endings.c
 	run pfmon record --mpi -- "$program"
 	expect_status 0
-	expect_barriers pfmon.data '[0]'
+	expect_barriers pfmon.data 0
+}
+
+test_children_and_spawned_ranks_leave_their_parents_recording_alone() {
+	mpi_build openmpi endings.c
+	export OMPI_MCA_btl=self,tcp
+	run timeout -k 10 180 pfmon record --mpi -- "$program" spawn
+	expect_status 0
+	spawned=$(sed -n 's/.*spawned ranks are a recording of their own: //p' stderr)
+	flock "$spawned.rank0" true
+	expect_files pfmon.data "${spawned##*/}.rank0"
+	expect_barriers pfmon.data 0
+	expect_barriers "$spawned" 0
+}
+
+test_ranks_that_reach_hydra_through_a_port_are_found() {
+	need_mpi mpich
+	run pfmon record --mpi -- $(mpi_launcher mpich 2) -pmi-port true
+	expect_files pfmon.data pfmon.data.rank0 pfmon.data.rank1
 }
 
 # The stand-in for ssh starts the daemon here, with none of the caller's environment.
@@ -78,7 +95,7 @@ test_samples_and_events_reach_each_rank() {
 	mpi_build mpich endings.c
 	run pfmon record --mpi -g -e page-faults:u -c 20 -- $(mpi_launcher mpich 2) "$program"
 	expect_status 0
-	expect_barriers pfmon.data '[0, 1]'
+	expect_barriers pfmon.data '0 1'
 	run pfmon report pfmon.data.rank1 --view=profile --format=json
 	expect_json stdout '[.rows[].samples] | add > 5'
 }
@@ -141,7 +158,7 @@ test_a_job_that_ends_badly_is_readable() {
 			run $(mpi_launcher $mpi 1) pfmon record --mpi -- "$program" $ending
 			expect_status "$bare"
 			await_recorders
-			expect_barriers pfmon.data '[0]'
+			expect_barriers pfmon.data 0
 		done
 	done
 }
@@ -186,7 +203,7 @@ test_a_python_script_logs_itself() {
 	run $(mpi_launcher openmpi 2) /usr/bin/python3 script.py
 	expect_status 0
 	expect_eq "$(grep -o once stdout | wc -l)" 2
-	expect_barriers pfmon.data '[0, 1]'
+	expect_barriers pfmon.data '0 1'
 	run pfmon report --view=regions --format=json
 	expect_json stdout '[.rows[] | select(.region == "step").calls] | add == 6'
 	run /usr/bin/python3 - <script.py

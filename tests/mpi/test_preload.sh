@@ -62,15 +62,15 @@ test_a_program_with_the_address_sanitizer_runs() {
 }
 
 test_pfmon_may_be_installed_under_a_name_that_the_loader_would_split() {
-	mpi_build mpich ping-pong.c
+	mpi_build mpich endings.c
 	mkdir -p 'a b:c/lib'
 	cp "$mpi_build_directory/pfmon" 'a b:c'
 	cp -R "$runtimes" 'a b:c/lib'
 	# shellcheck disable=SC2046 # Its words.
-	run './a b:c/pfmon' record --mpi -- $(mpi_launcher mpich 2) "$program" 1
+	run './a b:c/pfmon' record --mpi -- $(mpi_launcher mpich 2) "$program"
 	expect_status 0
 	run pfmon report --view=mpi
-	expect_match stdout MPI_Send
+	expect_match stdout MPI_Barrier
 }
 
 # The loader keeps little room for the static TLS of libraries that come late.

@@ -21,13 +21,14 @@ states_and_counts() {
 		Recv	-			3/0/$((9 + large))
 		Pcontrol 2/0/0			2/0/0
 	END
+	view json mpi
 	expect_json view.json '.rows[] | select(.function == "MPI_Recv") |
 		.["page-faults:u"] >= 64 and .["page-faults:u_status"] == "exact"'
 	in_calls=$(jq '[.rows[] | select(.function | test("Send|Recv"))["page-faults:u"]] | add' view.json)
-	view regions
+	view json regions
 	expect_json view.json ".rows[] | .region == \"fill\" and .calls == 2 and
 		.[\"page-faults:u\"] >= 264 and .[\"page-faults:u\"] <= 220 + $in_calls"
-	view marks
+	view json marks
 	expect_json view.json '.rows[] | .mark == "filled" and .calls == 2'
 }
 

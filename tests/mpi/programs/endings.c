@@ -1,8 +1,19 @@
 // SPDX-License-Identifier: MIT
-/* endings [abort|crash|kill]: three barriers, after which the last rank may end like that. */
+/* endings [abort|crash|kill|spawn]: three barriers, after which the last rank may do that. */
 #include <mpi.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* One child that is no rank, and one that is rank 0 of another world. */
+static void spawn(const char *program)
+{
+	MPI_Comm children;
+
+	if (!system("true"))
+		MPI_Comm_spawn(program, MPI_ARGV_NULL, 1, MPI_INFO_NULL, 0, MPI_COMM_SELF,
+			       &children, MPI_ERRCODES_IGNORE);
+}
 
 int main(int argc, char **argv)
 {
@@ -20,5 +31,7 @@ int main(int argc, char **argv)
 		raise(SIGSEGV);
 	if (rank == size - 1 && !strcmp(ending, "kill"))
 		kill(0, SIGKILL);
+	if (rank == size - 1 && !strcmp(ending, "spawn"))
+		spawn(argv[0]);
 	return MPI_Finalize();
 }

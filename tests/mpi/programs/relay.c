@@ -7,14 +7,19 @@
 #include <pmu/region.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 #define TAG 7
 
 static void take(int from)
 {
 	MPI_Status status;
-	int baton = -1;
+	int baton = -1, has_come;
 
+	/* It may be seconds away, while the others look for this rank. */
+	while (!PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &has_come, &status) &&
+	       !has_come)
+		usleep(2000);
 	MPI_Recv(&baton, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &status);
 	if (baton != from || status.MPI_SOURCE != from || status.MPI_TAG != TAG)
 		MPI_Abort(MPI_COMM_WORLD, 1);

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* One-sided calls from rank 0 to rank 1, and file I/O by both. */
-#include <mpi.h>
+#include "cases.h"
 
 #define ROOM   100
 #define IGNORE MPI_STATUS_IGNORE
 
 static int out[ROOM], in[ROOM];
-static int rank;
 
 static void access_passively(MPI_Win window)
 {
@@ -32,7 +31,7 @@ static void one_sided(void)
 	MPI_Win window;
 	int *base;
 
-	MPI_Win_allocate(sizeof(in), sizeof(*in), MPI_INFO_NULL, MPI_COMM_WORLD, &base, &window);
+	MPI_Win_allocate(sizeof(in), sizeof(*in), MPI_INFO_NULL, WORLD, &base, &window);
 	if (rank == 0)
 		access_passively(window);
 	MPI_Win_free(&window);
@@ -45,11 +44,10 @@ static void file_io(void)
 	MPI_Request request;
 	MPI_File file;
 
-	MPI_File_open(MPI_COMM_WORLD, "shared", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL,
-		      &file);
+	MPI_File_open(WORLD, "shared", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
 	MPI_File_write_at_all(file, mine, out, 10, MPI_INT, IGNORE);
 	MPI_File_sync(file);
-	PMPI_Barrier(MPI_COMM_WORLD);
+	PMPI_Barrier(WORLD);
 	MPI_File_read_at(file, mine, in, ROOM, MPI_INT, IGNORE);
 	MPI_File_read_all(file, in, 7, MPI_INT, IGNORE);
 	PMPI_File_seek(file, mine, MPI_SEEK_SET);
@@ -59,12 +57,8 @@ static void file_io(void)
 	MPI_File_close(&file);
 }
 
-int main(int argc, char **argv)
+void windows_and_files(void)
 {
-	MPI_Init(&argc, &argv);
-	PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
 	one_sided();
 	file_io();
-	MPI_Finalize();
-	return 0;
 }

@@ -1,25 +1,23 @@
 // SPDX-License-Identifier: MIT
 /*
- * Each collective once, between three ranks; with -DNON_BLOCKING, its MPI_I form.  Rank 1 is
- * the root.  Arguments that the standard says are ignored are invalid.
+ * Each collective once, between three ranks, or else its MPI_I form.  Rank 1 is the root.
+ * Arguments that the standard says are ignored are invalid.
  */
-#include <mpi.h>
-#include <stddef.h>
+#include <stdbool.h>
 
-#define WORLD MPI_COMM_WORLD
-#define ROOT  1
+#include "cases.h"
 
-#ifdef NON_BLOCKING
+#define ROOT 1
+
+#define CALL(blocking, immediate, ...)         \
+	(is_blocking ?                         \
+		 MPI_##blocking(__VA_ARGS__) : \
+		 (MPI_##immediate(__VA_ARGS__, &request), MPI_Wait(&request, MPI_STATUS_IGNORE)))
+
+static bool is_blocking;
 static MPI_Request request;
-#define CALL(blocking, immediate, ...) \
-	(MPI_##immediate(__VA_ARGS__, &request), MPI_Wait(&request, MPI_STATUS_IGNORE))
-#else
-#define CALL(blocking, immediate, ...) MPI_##blocking(__VA_ARGS__)
-#endif
-
 static const int counts[] = { 1, 2, 3 }, places[] = { 0, 16, 32 };
 static int out[100], in[100];
-static int rank;
 
 static void rooted(void)
 {
@@ -73,14 +71,22 @@ static void among_neighbours(void)
 	MPI_Comm_free(&line);
 }
 
-int main(int argc, char **argv)
+static void call_each(void)
 {
-	MPI_Init(&argc, &argv);
-	PMPI_Comm_rank(WORLD, &rank);
 	rooted();
 	among_all();
 	reductions();
 	among_neighbours();
-	MPI_Finalize();
-	return 0;
+}
+
+void collectives(void)
+{
+	is_blocking = true;
+	call_each();
+}
+
+void non_blocking_collectives(void)
+{
+	is_blocking = false;
+	call_each();
 }

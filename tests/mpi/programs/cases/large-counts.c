@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The forms that MPI 4 added, between two ranks. */
-#include <mpi.h>
+#include "cases.h"
 
-#define ROOM  100
-#define WORLD MPI_COMM_WORLD
+#if MPI_VERSION >= 4
+#define ROOM 100
 
 static int out[ROOM], in[ROOM];
-static int rank;
 
 static void large_counts(void)
 {
@@ -37,12 +36,9 @@ static void persistent_collective(void)
 	MPI_Request_free(&request);
 }
 
-int main(int argc, char **argv)
+void new_forms(void)
 {
-	MPI_Init(&argc, &argv);
-	PMPI_Comm_rank(WORLD, &rank);
 	large_counts();
 	persistent_collective();
-	MPI_Finalize();
-	return 0;
 }
+#endif

@@ -3,15 +3,13 @@
  * Every way to send, receive and complete a message, between three ranks.  It waits with
  * PMPI_ calls, which are not logged, so that a test or a probe succeeds at its first try.
  */
-#include <assert.h>
-#include <mpi.h>
 #include <sched.h>
 
-#define ROOM  1000
-#define WORLD MPI_COMM_WORLD
+#include "cases.h"
+
+#define ROOM 1000
 
 static char out[ROOM], in[4][ROOM];
-static int rank;
 
 static void await(MPI_Request request)
 {
@@ -185,10 +183,8 @@ static void nothing_moves(void)
 	assert(MPI_Send(out, ROOM, MPI_DATATYPE_NULL, 1, 0, WORLD) != MPI_SUCCESS);
 }
 
-int main(int argc, char **argv)
+void messages(void)
 {
-	MPI_Init(&argc, &argv);
-	PMPI_Comm_rank(WORLD, &rank);
 	send_modes();
 	completions();
 	probes();
@@ -198,6 +194,4 @@ int main(int argc, char **argv)
 	between_groups();
 	if (rank == 0)
 		nothing_moves();
-	MPI_Finalize();
-	return 0;
 }

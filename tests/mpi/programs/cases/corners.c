@@ -1,19 +1,16 @@
 // SPDX-License-Identifier: MIT
 /*
- * Usage: corners NAME
- *
  * Uses of MPI that are easy to log wrongly, for two ranks.  Sizes differ, so that
  * a sum shows which messages are in it.
  */
-#include <assert.h>
-#include <mpi.h>
-#include <string.h>
+#include "cases.h"
 
-#define WORLD MPI_COMM_WORLD
-#define MANY  200
+#define MANY	  200
+#define LARGE	  100000
+#define OWN_ERROR 12345
 
 static char out[MANY], in[MANY][MANY];
-static int rank;
+static int nr_errors;
 
 static void pass(int size, int tag, MPI_Comm comm, int from, int to)
 {
@@ -23,7 +20,7 @@ static void pass(int size, int tag, MPI_Comm comm, int from, int to)
 		MPI_Recv(in, MANY, MPI_CHAR, from, tag, comm, MPI_STATUS_IGNORE);
 }
 
-static void failures(void)
+void failures(void)
 {
 	MPI_Request request;
 
@@ -45,7 +42,7 @@ static void failures(void)
 }
 
 /* The sends complete at once, and share a handle. */
-static void many(void)
+void many(void)
 {
 	MPI_Request requests[MANY];
 
@@ -59,7 +56,7 @@ static void many(void)
 	MPI_Waitall(MANY, requests, MPI_STATUSES_IGNORE);
 }
 
-static void freed_early(void)
+void freed_early(void)
 {
 	MPI_Request request;
 	MPI_Datatype type;
@@ -87,7 +84,7 @@ static void freed_early(void)
 }
 
 /* Rank 0 makes some communicators alone, which must not change the keys of later ones. */
-static void communicators(void)
+void communicators(void)
 {
 	MPI_Group self, world;
 	MPI_Comm alone, comm[4];
@@ -110,7 +107,7 @@ static void communicators(void)
 	MPI_Bcast(out, 16, MPI_CHAR, rank == 0 ? MPI_ROOT : 0, comm[2]);
 }
 
-static void ignored_arguments(void)
+void ignored_arguments(void)
 {
 	const int counts[] = { 3, 5 }, offsets[] = { 0, 3 };
 
@@ -128,10 +125,11 @@ static void ignored_arguments(void)
 }
 
 /* Only the sender pauses, and then only the receiver. */
-static void pauses(void)
+void pauses(void)
 {
 	for (int pauser = 0; pauser < 2; pauser++) {
 		MPI_Pcontrol(rank != pauser);
+		MPI_Pcontrol(2); /* only flushes */
 		for (int i = 0; i < 5; i++)
 			pass(1, 0, WORLD, 0, 1);
 		MPI_Pcontrol(1);
@@ -139,7 +137,7 @@ static void pauses(void)
 	}
 }
 
-static void exchange(void)
+void exchange(void)
 {
 #if MPI_VERSION >= 4
 	MPI_Request request;
@@ -150,20 +148,97 @@ static void exchange(void)
 #endif
 }
 
-#define CORNER(function)                 \
-	if (!strcmp(argv[1], #function)) \
-	function()
-
-int main(int argc, char **argv)
+/* Its second start finds the first message still under way, so Open MPI changes the handle. */
+void restarted(void)
 {
-	MPI_Init(&argc, &argv);
-	MPI_Comm_rank(WORLD, &rank);
-	CORNER(failures);
-	CORNER(many);
-	CORNER(freed_early);
-	CORNER(communicators);
-	CORNER(ignored_arguments);
-	CORNER(pauses);
-	CORNER(exchange);
-	return MPI_Finalize();
+	static char data[LARGE], buffer[2 * (LARGE + MPI_BSEND_OVERHEAD)];
+	MPI_Request request;
+	void *address;
+	int size;
+
+	if (rank == 0) {
+		PMPI_Buffer_attach(buffer, sizeof(buffer));
+		MPI_Bsend_init(data, LARGE, MPI_CHAR, 1, 0, WORLD, &request);
+		for (int i = 0; i < 2; i++) {
+			MPI_Start(&request);
+			MPI_Wait(&request, MPI_STATUS_IGNORE);
+		}
+		MPI_Request_free(&request);
+	}
+	PMPI_Barrier(WORLD);
+	for (int i = 0; rank == 1 && i < 2; i++)
+		MPI_Recv(data, LARGE, MPI_CHAR, 0, 0, WORLD, MPI_STATUS_IGNORE);
+	if (rank == 0)
+		PMPI_Buffer_detach(&address, &size);
+}
+
+static void count_error(MPI_Comm *comm, int *error, ...)
+{
+	nr_errors++;
+}
+
+static void count_errors(void)
+{
+	MPI_Errhandler handler;
+
+	nr_errors = 0;
+	MPI_Comm_create_errhandler(count_error, &handler);
+	MPI_Comm_set_errhandler(WORLD, handler);
+	MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
+	MPI_Errhandler_free(&handler);
+}
+
+/* Open MPI fails the first wait, and lets the second succeed. */
+void truncated_persistent(void)
+{
+	MPI_Request requests[2];
+	MPI_Status status;
+
+	count_errors();
+	for (int i = 0; rank == 0 && i < 2; i++)
+		pass(8, 0, WORLD, 0, 1);
+	PMPI_Barrier(WORLD);
+	if (rank == 0)
+		return;
+	for (int i = 0; i < 2; i++)
+		MPI_Recv_init(in[i], 1, MPI_CHAR, 0, 0, WORLD, &requests[i]);
+	MPI_Startall(2, requests);
+	assert(MPI_Waitall(1, &requests[0], MPI_STATUSES_IGNORE) && nr_errors == 1);
+	MPI_Waitall(1, &requests[1], &status);
+}
+
+static int report_own_error(void *state, MPI_Status *status)
+{
+	return status->MPI_ERROR = OWN_ERROR;
+}
+
+static int cancel(void *state, int is_complete)
+{
+	return MPI_SUCCESS;
+}
+
+static int release(void *state)
+{
+	return MPI_SUCCESS;
+}
+
+/* MPI has never heard of this code, and must not be asked about it. */
+void own_error(void)
+{
+	MPI_Request request;
+
+	count_errors();
+	MPI_Grequest_start(report_own_error, release, cancel, NULL, &request);
+	MPI_Grequest_complete(request);
+	assert(MPI_Wait(&request, MPI_STATUS_IGNORE) && nr_errors == 1);
+}
+
+#define TWICE(call) ((call), (call))
+
+/* Two call instructions on one source line. */
+void one_line(void)
+{
+	MPI_Status status;
+
+	TWICE(MPI_Sendrecv_replace(in, 1, MPI_INT, !rank, 0, !rank, 0, WORLD, &status));
 }
