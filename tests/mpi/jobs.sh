@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034,SC2154 # $status is for tap.sh, and $program is from common.sh.
 #
 # Jobs that run once for all of a file's tests. Source common.sh first.
 
@@ -22,7 +22,7 @@ begin_job() (
 # use_job NAME: waits for it, and copies its files here. It must have succeeded.
 use_job() {
 	flock "$shared_jobs/$1.lock" cp -R "$shared_jobs/$1/." .
-	read -r status <status
+	status=$(cat status)
 	expect_status 0
 }
 

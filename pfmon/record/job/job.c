@@ -34,18 +34,22 @@ static char *escape(const char *name)
 	return g_string_free(pattern, false);
 }
 
+/* A spawned world's ranks are numbered from 0 again, and would take its parents' files. */
+static char *pattern_of(const struct job *job)
+{
+	const char *given = job->config.outfile ?: RECORDER_DEFAULT_FILE;
+
+	if (job->is_spawned)
+		return g_strdup_printf("%s.spawn-%08" PRIx32, given, (uint32_t)launcher_job());
+	return g_strdup(given);
+}
+
 static int choose_name(struct job *job)
 {
-	const char *pattern = job->config.outfile ?: RECORDER_DEFAULT_FILE;
-	g_autofree char *of_spawn = NULL;
+	g_autofree char *pattern = pattern_of(job);
+	int err = output_expand_name(&job->name, pattern);
 	struct stat file;
-	int err;
 
-	/* A spawned world's ranks are numbered from 0 again, and would take its parents' files. */
-	if (job->is_spawned)
-		pattern = of_spawn = g_strdup_printf("%s.spawn-%08" PRIx32, pattern,
-						     (uint32_t)launcher_job());
-	err = output_expand_name(&job->name, pattern);
 	if (!err && (!strcmp(pattern, "-") || (!stat(job->name, &file) && !S_ISREG(file.st_mode))))
 		return fail(-EINVAL,
 			    "--mpi writes a file for each rank, so it cannot write to '%s'",

@@ -25,7 +25,7 @@ int main(int argc, char **argv)
 {
 	int level = MPI_THREAD_MULTIPLE;
 
-	if (strcmp(argv[1], "threads"))
+	if (strcmp(argv[1], "threads") != 0)
 		MPI_Init(&argc, &argv);
 	else
 		MPI_Init_thread(&argc, &argv, level, &level);
