@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the hosted driver needs to know of Intel's and AMD's PMUs.  No emulator has one to run it on. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/bitfield.h>
+#include <linux/cpu.h>
 #include <asm/cpufeature.h>
 #include <asm/perf_event.h>
 #include <asm/processor.h>
@@ -13,6 +16,7 @@
 #define INTEL_BRANCH_MISSES 0x00c5
 #define AMD_BRANCH_MISSES   0x00c3
 #define AMD_PAIRED_EVENT    0x0003
+#define AMD_NORTHBRIDGE	    0x00e0
 #define AMD_FAMILY_ZEN	    0x17
 
 static const struct {
@@ -37,6 +41,25 @@ static bool is_known(void)
 {
 	return is_amd() || (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL &&
 			    boot_cpu_has(X86_FEATURE_ARCH_PERFMON));
+}
+
+/*
+ * From Sandy Bridge to Haswell, some events corrupt the sibling thread's counter
+ * (errata BJ122, BV98 and HSD29), so the kernel has siblings compete for counters.
+ */
+static bool siblings_compete(void)
+{
+	static const u8 models[] = { 0x2a, 0x2d, 0x3a, 0x3e, 0x3c, 0x3f, 0x45, 0x46 };
+
+	return !is_amd() && boot_cpu_data.x86 == 6 && cpu_smt_possible() &&
+	       memchr(models, boot_cpu_data.x86_model, sizeof(models));
+}
+
+/* Before family 15h, all the cores of a node compete for the counters of these events. */
+static bool is_northbridge_event(u64 event)
+{
+	return is_amd() && !boot_cpu_has(X86_FEATURE_PERFCTR_CORE) &&
+	       (event & AMD_NORTHBRIDGE) == AMD_NORTHBRIDGE;
 }
 
 /* Intel's event 0 with unit mask n names fixed counter n - 1, or else a top-down metric. */
@@ -72,6 +95,10 @@ int perfmon_arch_probe(struct perfmon_core_type *type)
 
 	if (!is_known())
 		return -ENODEV;
+	if (siblings_compete()) {
+		pr_info_once("this CPU's counters cannot be borrowed with hyper-threading on\n");
+		return -ENODEV;
+	}
 
 	if (boot_cpu_has(X86_FEATURE_HYBRID_CPU))
 		probe_hybrid(type->pmu, &cap);
@@ -97,7 +124,7 @@ int perfmon_arch_check(const struct perfmon_core_type *type, const struct perfmo
 	/* A fixed counter would then be booked as a general one. */
 	if (pmc->reg < PERFMON_FIXED && is_pseudo_event(pmc->event))
 		return -EOPNOTSUPP;
-	return 0;
+	return is_northbridge_event(pmc->event) ? -EOPNOTSUPP : 0;
 }
 
 u64 perfmon_arch_idle_event(unsigned int reg)
@@ -160,7 +187,11 @@ u64 perfmon_arch_config(const struct perf_event *event)
 	return event->hw.config;
 }
 
-/* An event's constraints are looked up when it is added, and it may then be started on any counter. */
+/*
+ * An event's constraints are looked up when it is added, and it may then be
+ * started on any counter.  Perf's core believes it active throughout, so its old
+ * place must stay free.  That is why we refuse whatever other CPUs compete for.
+ */
 int perfmon_arch_replace(struct perf_event *event, u64 config)
 {
 	u64 old_config = event->hw.config;
