@@ -110,6 +110,7 @@ struct perfmon_vector {
 	__u32 nr_entries;
 };
 
+/* Each includes that level of any KVM guest that the target runs. */
 #define PERFMON_LEVEL_USER   (1U << 0)
 #define PERFMON_LEVEL_KERNEL (1U << 1)
 

@@ -15,7 +15,7 @@ static int hosted_encode(const struct perfmon_core_type *type, unsigned int cpu,
 		.disabled = 1,
 		.exclude_user = !(pmc->levels & PERFMON_LEVEL_USER),
 		.exclude_kernel = !(pmc->levels & PERFMON_LEVEL_KERNEL),
-		.exclude_hv = 1,
+		.exclude_hv = !(pmc->levels & PERFMON_LEVEL_KERNEL),
 	};
 	struct perf_event *template;
 

@@ -4,7 +4,6 @@
 #include <linux/kvm_host.h>
 #include <asm/arch_timer.h>
 #include <asm/sysreg.h>
-#include <asm/virt.h>
 #include <clocksource/arm_arch_timer.h>
 
 #include "compat.h"
@@ -126,18 +125,11 @@ static bool pmuv3_save(const struct perfmon_binding *binding, const struct perfm
 	return true;
 }
 
+/* As perf has it: kernel level is both EL1 and EL2, whichever of them the host runs at. */
 static u64 pmuv3_filter(u32 levels)
 {
-	u64 filter = levels & PERFMON_LEVEL_USER ? 0 : ARMV8_PMU_EXCLUDE_EL0;
-
-	if (!(levels & PERFMON_LEVEL_KERNEL))
-		return filter | ARMV8_PMU_EXCLUDE_EL1;
-
-	/* With VHE the kernel runs at EL2, and EL1 is its guests' kernels. */
-	if (is_kernel_in_hyp_mode())
-		return filter | ARMV8_PMU_INCLUDE_EL2 | ARMV8_PMU_EXCLUDE_EL1;
-
-	return filter;
+	return (levels & PERFMON_LEVEL_USER ? 0 : ARMV8_PMU_EXCLUDE_EL0) |
+	       (levels & PERFMON_LEVEL_KERNEL ? ARMV8_PMU_INCLUDE_EL2 : ARMV8_PMU_EXCLUDE_EL1);
 }
 
 static int pmuv3_encode(const struct perfmon_core_type *type, unsigned int cpu,
