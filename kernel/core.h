@@ -5,19 +5,20 @@
  * Lock order, outermost first:
  *
  *   context->mutex		one ioctl at a time on a context
- *   mmap_lock		an ioctl may fault, so mmap() cannot take the mutex
- *   selftest_lock		the self-test and its verdicts
+ *   selftest_lock		the self-test and its verdicts; or else
  *   exec_update_lock		of a thread that is being attached to
  *   cpu_hotplug_lock		around the hotplug and sleep callbacks, and while encoding
  *   percpu_lock		the list of CPU contexts
  *   reserve_lock		banks and their placeholders
- *   topology_lock		anchors and core types
  *   (perf's own locks)
  *
- *   context->lock		a context's members and retired counts.  Raw, since
- *				the life-cycle probes take it; never taken in an
- *				interrupt or while switching; nothing of ours nests
- *				inside it.
+ * An ioctl may fault under context->mutex, so mmap() cannot take that.
+ *
+ * Two spinlocks are innermost, and never held together.  They are raw, since the
+ * life-cycle probes take them, but no interrupt and no switch does:
+ *
+ *   context->lock		a context's members and retired counts
+ *   access->lock		the memory that a context has been charged
  *
  * The switch path takes no lock.  What it touches belongs to the CPU that it
  * runs on, with interrupts off, and other CPUs act on that state by IPI.  The

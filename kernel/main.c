@@ -143,6 +143,7 @@ undo_hotplug:
 	cpuhp_remove_state(hotplug_state);
 undo_reserve:
 	perfmon_reserve_exit();
+	perfmon_topology_exit();
 	perfmon_event_exit();
 	return err;
 }
@@ -155,6 +156,7 @@ static void __exit perfmon_exit(void)
 	unregister_pm_notifier(&sleep_notifier);
 	cpuhp_remove_state(hotplug_state);
 	perfmon_reserve_exit();
+	perfmon_topology_exit();
 	perfmon_event_exit();
 	perfmon_periods_exit();
 	perfmon_sampling_exit();

@@ -2,13 +2,17 @@
 /* Each CPU's core type, and the counters that are free on it. */
 #include <linux/cpumask.h>
 #include <linux/moduleparam.h>
-#include <linux/mutex.h>
 #include <linux/percpu.h>
 
+#include "event.h"
 #include "topology.h"
 
 struct cpu_pmu {
-	/* Never enabled: it only leads to the CPU's PMU and to perf's list of its events. */
+	/*
+	 * Never enabled: it only leads to the CPU's PMU and to perf's list of its
+	 * events, as it still does once the CPU has been offline.  NULL until the
+	 * CPU first arrives, and an ERR_PTR() if it has no PMU.
+	 */
 	struct perf_event *anchor;
 	int type; /* as perfmon_cpu_core_type() returns it */
 };
@@ -22,7 +26,7 @@ static int test_hidden_event[PERFMON_MAX_TYPES] = { [0 ... PERFMON_MAX_TYPES - 1
 module_param_array(test_hidden_event, int, NULL, 0444);
 MODULE_PARM_DESC(test_hidden_event, "For tests: an event to hide (-1: none)");
 
-static DEFINE_MUTEX(topology_lock);
+/* Only the hotplug callbacks write these, and they run one at a time. */
 static DEFINE_PER_CPU(struct cpu_pmu, cpu_pmus) = { .type = -ENXIO };
 static struct perfmon_core_type core_types[PERFMON_MAX_TYPES];
 static unsigned int nr_core_types;
@@ -79,23 +83,25 @@ static int intern_core_type(const struct perfmon_core_type *probed)
 	return i;
 }
 
-static int probe_cpu(unsigned int cpu, struct cpu_pmu *this)
+static struct perf_event *create_anchor(unsigned int cpu)
 {
 	/* Perf offers a generic event to each PMU until one takes this CPU. */
 	struct perf_event_attr attr = {
-		.size = sizeof(attr),
 		.type = PERF_TYPE_HARDWARE,
 		.config = PERF_COUNT_HW_CPU_CYCLES,
 		.disabled = 1,
 	};
+
+	return perfmon_event_create(&attr, cpu, NULL);
+}
+
+static int probe_this_cpu(const struct perf_event *anchor)
+{
 	struct perfmon_core_type type = {};
-	struct perf_event *anchor;
 
-	anchor = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 	if (IS_ERR(anchor))
-		return PTR_ERR(anchor) == -ENOMEM ? -ENOMEM : -ENODEV;
+		return -ENODEV;
 
-	this->anchor = anchor;
 	type.pmu = anchor->pmu;
 	return perfmon_arch_probe(&type) ?: intern_core_type(&type);
 }
@@ -103,27 +109,32 @@ static int probe_cpu(unsigned int cpu, struct cpu_pmu *this)
 int perfmon_topology_add_cpu(unsigned int cpu)
 {
 	struct cpu_pmu *this = per_cpu_ptr(&cpu_pmus, cpu);
-	int type;
+	struct perf_event *anchor = this->anchor ?: create_anchor(cpu);
 
-	mutex_lock(&topology_lock);
-	type = probe_cpu(cpu, this);
-	/* Whoever sees the index also sees the type. */
-	smp_store_release(&this->type, type == -ENOMEM ? -ENXIO : type);
-	mutex_unlock(&topology_lock);
+	if (anchor == ERR_PTR(-ENOMEM))
+		return -ENOMEM;
 
-	return type == -ENOMEM ? type : 0;
+	this->anchor = anchor;
+	/* Whoever sees the index also sees the type and the anchor. */
+	smp_store_release(&this->type, probe_this_cpu(anchor));
+	return 0;
 }
 
 void perfmon_topology_remove_cpu(unsigned int cpu)
 {
-	struct cpu_pmu *this = per_cpu_ptr(&cpu_pmus, cpu);
+	WRITE_ONCE(per_cpu_ptr(&cpu_pmus, cpu)->type, -ENXIO);
+}
 
-	mutex_lock(&topology_lock);
-	WRITE_ONCE(this->type, -ENXIO);
-	if (this->anchor)
-		perf_event_release_kernel(this->anchor);
-	this->anchor = NULL;
-	mutex_unlock(&topology_lock);
+void perfmon_topology_exit(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct perf_event *anchor = per_cpu_ptr(&cpu_pmus, cpu)->anchor;
+
+		if (!IS_ERR_OR_NULL(anchor))
+			perf_event_release_kernel(anchor);
+	}
 }
 
 unsigned int perfmon_core_type_cpu(unsigned int index)
@@ -188,13 +199,10 @@ static u64 subtract_holders(u64 implemented, struct perf_event *anchor)
 
 u64 perfmon_free_counters(unsigned int cpu)
 {
-	struct cpu_pmu *this = per_cpu_ptr(&cpu_pmus, cpu);
-	u64 free = 0;
+	int type = perfmon_cpu_core_type(cpu);
 
-	mutex_lock(&topology_lock);
-	if (this->type >= 0)
-		free = subtract_holders(core_types[this->type].implemented, this->anchor);
-	mutex_unlock(&topology_lock);
+	if (type < 0)
+		return 0;
 
-	return free;
+	return subtract_holders(core_types[type].implemented, per_cpu_ptr(&cpu_pmus, cpu)->anchor);
 }

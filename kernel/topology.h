@@ -4,9 +4,14 @@
 
 #include "driver.h"
 
-/* Hotplug callbacks, on @cpu.  A CPU without a usable PMU is no error; -ENOMEM is. */
+/*
+ * Hotplug callbacks, on @cpu.  A CPU without a usable PMU is no error.  -ENOMEM
+ * is, but only a CPU's first arrival allocates, so a resume cannot fail here.
+ */
 int perfmon_topology_add_cpu(unsigned int cpu);
 void perfmon_topology_remove_cpu(unsigned int cpu);
+/* Once all CPUs have been removed. */
+void perfmon_topology_exit(void);
 
 /* Core types are only ever added, and never change. */
 unsigned int perfmon_nr_core_types(void);
