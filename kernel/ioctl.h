@@ -2,7 +2,8 @@
 #ifndef PERFMON_IOCTL_H
 #define PERFMON_IOCTL_H
 
-int perfmon_device_init(void);
-void perfmon_device_exit(void);
+#include <linux/fs.h>
+
+long perfmon_ioctl(struct file *file, unsigned int command, unsigned long arg);
 
 #endif

@@ -28,4 +28,12 @@ static inline void perfmon_pages_refresh(void)
 		__perfmon_pages_refresh();
 }
 
+/* The same with interrupts on.  A call on any context can disturb the caller's pages. */
+static inline void perfmon_pages_refresh_own(void)
+{
+	local_irq_disable();
+	perfmon_pages_refresh();
+	local_irq_enable();
+}
+
 #endif

@@ -6,7 +6,7 @@
 
 extern const struct perfmon_target_ops perfmon_cpu_target;
 
-/* Hotplug callbacks, on @cpu.  They also bring its banks along. */
+/* Under cpu_hotplug_lock, while @cpu is online.  They also bring its banks along. */
 void perfmon_percpu_add_cpu(unsigned int cpu);
 void perfmon_percpu_remove_cpu(unsigned int cpu);
 

@@ -25,7 +25,7 @@ void perfmon_release_bank(struct perfmon_bank *bank);
 /* How often the borrowed counters of @cpu have wrapped, and so interrupted it. */
 u64 perfmon_reserve_wraps(unsigned int cpu);
 
-/* Hotplug callbacks, on @cpu. */
+/* Under cpu_hotplug_lock, while @cpu is online. */
 void perfmon_reserve_add_cpu(unsigned int cpu);
 void perfmon_reserve_remove_cpu(unsigned int cpu);
 

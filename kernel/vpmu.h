@@ -7,7 +7,7 @@
 
 #include "bank.h"
 #include "period.h"
-#include "program.h"
+#include "tally.h"
 
 struct perfmon_context;
 
