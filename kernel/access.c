@@ -94,8 +94,8 @@ static bool shares_callers_exec(struct task_struct *task)
 /*
  * ptrace_may_access() is not exported, and a copy would bypass the security
  * modules.  So they must already have let the caller trace the task; or it is
- * the caller's child and neither has executed anything since the fork, which an inherited
- * context would have reached anyway.  Under RCU.
+ * the caller's child and neither has executed anything since the fork, which an
+ * inherited context would have reached anyway.  Under RCU.
  */
 static bool is_callers_ward(struct task_struct *task)
 {

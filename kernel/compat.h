@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Everything that depends on the kernel's version or configuration. */
+/* Everything that depends on the kernel's version, and the configuration that we need. */
 #ifndef PERFMON_COMPAT_H
 #define PERFMON_COMPAT_H
 

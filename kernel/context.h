@@ -39,7 +39,7 @@ struct perfmon_context {
 	struct perfmon_sampler *sampler; /* set once; mmap() and poll() read it without the mutex */
 
 	raw_spinlock_t lock;
-	struct list_head members;
+	struct list_head members; /* this and the rest are under @lock */
 	bool inherit;
 	unsigned int next_set; /* for the next member, so that short lives sample every set */
 	u64 *retired;	       /* a tally: former members, and what was written to the PMDs */

@@ -35,13 +35,18 @@ static int check_size(u32 size, size_t min_size)
 static int copy_sized_in(void *to, size_t size, size_t min_size, const void __user *from)
 {
 	u32 user_size;
+	int err;
 
 	if (get_user(user_size, (const u32 __user *)from))
 		return -EFAULT;
 
-	return check_size(user_size, min_size)				?:
-		       copy_struct_from_user(to, size, from, user_size) ?:
-									  (int)user_size;
+	err = check_size(user_size, min_size) ?: copy_struct_from_user(to, size, from, user_size);
+	return err ?: (int)user_size;
+}
+
+static int copy_in(void *to, const void __user *from, size_t size)
+{
+	return copy_from_user(to, from, size) ? -EFAULT : 0;
 }
 
 static int copy_out(void __user *to, size_t user_size, const void *from, size_t size)
@@ -122,9 +127,7 @@ static int copy_entries_in(struct entries *entries)
 	int err = 0;
 
 	if (likely(entries->vector.entry_size == size))
-		return copy_from_user(entries->data, user_entry(entries, 0), count * size) ?
-			       -EFAULT :
-			       0;
+		return copy_in(entries->data, user_entry(entries, 0), count * size);
 
 	for (i = 0; i < count && !err; i++)
 		err = copy_struct_from_user(entries->data + i * size, size, user_entry(entries, i),

@@ -123,11 +123,11 @@ static void write_value(struct perfmon_context *context, const struct selection 
 
 	raw_spin_lock(&context->lock);
 	for_each_set_bit(type, &selection->types, PERFMON_MAX_TYPES) {
-		u64 *sum = &perfmon_tally_counts(program, context->sum, type)[counter].value;
+		struct perfmon_count *sum = perfmon_tally_counts(program, context->sum, type);
+		struct perfmon_count *past = perfmon_tally_counts(program, context->retired, type);
 
-		perfmon_tally_counts(program, context->retired, type)[counter].value += value -
-											*sum;
-		*sum = value;
+		past[counter].value += value - sum[counter].value;
+		sum[counter].value = value;
 		value = 0;
 	}
 	raw_spin_unlock(&context->lock);

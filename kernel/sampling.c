@@ -153,9 +153,9 @@ int perfmon_sampler_admit(struct perfmon_sampler *sampler, const struct perfmon_
 	sampler->block_limit = ns_capable_noaudit(&init_user_ns, CAP_KILL) ? NULL : access;
 	if (sampler->signal && !same_thread_group(task, current))
 		return -EPERM;
-
-	return sampler->flags & PERFMON_SAMPLING_BLOCK ? perfmon_access_check_block(access, task) :
-							 0;
+	if (sampler->flags & PERFMON_SAMPLING_BLOCK)
+		return perfmon_access_check_block(access, task);
+	return 0;
 }
 
 /* A new program has no handler for it. */

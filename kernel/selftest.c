@@ -22,6 +22,9 @@ static bool test_miscount;
 module_param(test_miscount, bool, 0444);
 MODULE_PARM_DESC(test_miscount, "For tests: make the self-test count at the wrong level");
 
+static const char no_pmu[] =
+	"no counters: the kernel has found no PMU that perfmon can drive, as in a VM that exposes none";
+
 static DEFINE_MUTEX(selftest_lock);
 static unsigned long passed_types;
 static int setback;			    /* why the latest attempt gave no verdict */
@@ -175,9 +178,7 @@ int perfmon_obstacle(char *text, size_t size)
 	unsigned int type;
 
 	if (!perfmon_nr_core_types()) {
-		snprintf(
-			text, size,
-			"no counters: the kernel has found no PMU that perfmon can drive, as in a VM that exposes none");
+		snprintf(text, size, "%s", no_pmu);
 		return -ENODEV;
 	}
 

@@ -240,10 +240,11 @@ static int attach(struct perfmon_context *context, struct task_struct *task, boo
 	u64 taken, slots;
 	int err;
 
-	err = context->sampler ? perfmon_sampler_admit(context->sampler, &context->access, task) :
-				 0;
-	if (err)
-		return err;
+	if (context->sampler) {
+		err = perfmon_sampler_admit(context->sampler, &context->access, task);
+		if (err)
+			return err;
+	}
 
 	err = perfmon_task_visit(task, visit_to_look, &taken);
 	if (err)
@@ -371,9 +372,10 @@ static void inherit(struct perfmon_thread *parent, struct task_struct *child)
 	raw_spin_unlock(&context->lock);
 
 	/* An unload has begun. */
-	if (thread)
+	if (thread) {
 		perfmon_access_uncharge(&context->access, thread_size(context));
-	kfree(thread);
+		kfree(thread);
+	}
 }
 
 void perfmon_thread_forked(struct task_struct *child)

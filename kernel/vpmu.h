@@ -96,7 +96,7 @@ size_t perfmon_vpmu_storage(const struct perfmon_program *program);
 /* @vpmu and @storage are zeroed. */
 void perfmon_vpmu_set_up(struct perfmon_vpmu *vpmu, const struct perfmon_program *program,
 			 u64 *storage, u64 slots);
-/* Next, unless it needs neither.  @sampler may be NULL. */
+/* After that, if it samples or parks.  @sampler may be NULL. */
 void perfmon_vpmu_set_duties(struct perfmon_vpmu *vpmu, struct perfmon_sampler *sampler,
 			     bool parks);
 

@@ -101,7 +101,7 @@ static bool is_cycle_placeholder(const struct perf_event *event)
 	       event->attr.config == ARMV8_PMUV3_PERFCTR_CPU_CYCLES;
 }
 
-/* The cycle counter is free: give it to a placeholder of ours that had to make do without it. */
+/* If the cycle counter has come free, it goes to a placeholder that had to make do without it. */
 static void pmuv3_refill_cycle_counter(struct pmu *pmu)
 {
 	struct pmu_hw_events *placed = this_cpu_ptr(to_arm_pmu(pmu)->hw_events);

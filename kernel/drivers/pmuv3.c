@@ -76,7 +76,7 @@ static noinline int pmuv3_retarget(struct perf_event *event, u64 config)
 	bool cycles = (config & ARMV8_PMU_EVTYPE_EVENT) == ARMV8_PMUV3_PERFCTR_CPU_CYCLES;
 	unsigned int counter = arm_event_counter(event);
 
-	if (counter > PMUV3_CYCLE_COUNTER || (counter == PMUV3_CYCLE_COUNTER && !cycles))
+	if (!pmuv3_is_direct(event) || (counter == PMUV3_CYCLE_COUNTER && !cycles))
 		return perfmon_arch_replace(event, config);
 
 	event->hw.config_base = config;

@@ -92,6 +92,7 @@ int perfmon_arch_probe(struct perfmon_core_type *type)
 {
 	struct x86_pmu_capability cap = {};
 	unsigned int nr_fixed;
+	u64 fixed;
 
 	if (!is_known())
 		return -ENODEV;
@@ -108,8 +109,8 @@ int perfmon_arch_probe(struct perfmon_core_type *type)
 		return -ENODEV;
 
 	nr_fixed = min_t(int, cap.num_counters_fixed, ARRAY_SIZE(fixed_counters));
-	type->implemented = perfmon_mask(cap.num_counters_gp, (BIT_ULL(nr_fixed) - 1)
-								      << PERFMON_FIXED);
+	fixed = (BIT_ULL(nr_fixed) - 1) << PERFMON_FIXED;
+	type->implemented = perfmon_mask(cap.num_counters_gp, fixed);
 	type->ovfl_mask = GENMASK_ULL(cap.bit_width_gp - 1, 0);
 	return 0;
 }
