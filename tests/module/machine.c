@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -40,6 +41,14 @@ void increment(size_t count)
 {
 	/* The device never looks at the bytes. */
 	assert_int_equal(syscall(SYS_write, increment_fd, NULL, count), count);
+}
+
+int control_counter(unsigned long command, unsigned long arg)
+{
+	int result = ioctl(increment_fd, command, arg);
+
+	assert_return_code(result, errno);
+	return result;
 }
 
 pid_t spawn(void (*body)(void *arg), void *arg)

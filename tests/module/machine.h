@@ -12,6 +12,8 @@ void move_to_cpu(int cpu);
 
 /* Does @count software increments.  Needs set_up_machine(). */
 void increment(size_t count);
+/* One of the calls in kmod/sw_incr.h, and its result. */
+int control_counter(unsigned long command, unsigned long arg);
 
 /* Runs @body in a child, which exits with 0 when it returns. */
 pid_t spawn(void (*body)(void *arg), void *arg);

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "context.h"
+#include "kmod/sw_incr.h"
 #include "machine.h"
 #include "support/loop.h"
 
@@ -131,6 +132,26 @@ static void test_cycle_counter_past_its_width(void **state)
 	loop_instructions(length);
 	/* The emulator's cycle is one instruction. */
 	assert_in_range(read_exact(context, PERFMON_FIXED), length, length + 10000);
+}
+
+static void test_a_read_between_a_wrap_and_its_interrupt(void **state)
+{
+	/* Perf starts a new counter half its range before the wrap. */
+	const uint64_t leap = INT32_MAX - 100;
+	int context = start_counting(EVENT_SW_INCR, PERFMON_TARGET_THREAD, 0, 0);
+
+	control_counter(SW_INCR_LEAP, leap);
+	control_counter(SW_INCR_HOLD, 0);
+	increment(1000);
+	assert_int_equal(read_exact(context, 0), leap + 1000);
+
+	/* A start in between, too. */
+	control(context, PERFMON_IOC_STOP);
+	increment(500);
+	control(context, PERFMON_IOC_START);
+	assert_int_equal(control_counter(SW_INCR_RELEASE, 0), 1);
+	increment(20);
+	assert_int_equal(read_exact(context, 0), leap + 1020);
 }
 
 static void count_threads(void *unused)
@@ -272,6 +293,7 @@ int main(int argc, char **argv)
 		module_test(test_loop_on_a_cpu),
 		module_test(test_loop_past_the_hardware_width),
 		module_test(test_cycle_counter_past_its_width),
+		module_test(test_a_read_between_a_wrap_and_its_interrupt),
 		module_test(test_threads),
 		module_test(test_children_and_theirs),
 		module_test(test_children_are_left_out_unless_inherited),

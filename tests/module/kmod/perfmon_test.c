@@ -9,6 +9,8 @@
 #include <linux/module.h>
 #include <asm/sysreg.h>
 
+#include "sw_incr.h"
+
 static ssize_t sw_incr_write(struct file *file, const char __user *data, size_t size, loff_t *pos)
 {
 	size_t i;
@@ -20,9 +22,35 @@ static ssize_t sw_incr_write(struct file *file, const char __user *data, size_t 
 	return size;
 }
 
+static long sw_incr_ioctl(struct file *file, unsigned int command, unsigned long arg)
+{
+	long result = 0;
+
+	local_irq_disable();
+	switch (command) {
+	case SW_INCR_LEAP:
+		write_sysreg(read_sysreg(pmevcntr0_el0) + arg, pmevcntr0_el0);
+		break;
+	case SW_INCR_HOLD:
+		write_sysreg(BIT(0), pmintenclr_el1);
+		break;
+	case SW_INCR_RELEASE:
+		result = read_sysreg(pmovsset_el0) & BIT(0);
+		write_sysreg(BIT(0), pmintenset_el1);
+		break;
+	default:
+		result = -ENOTTY;
+	}
+	isb();
+	local_irq_enable();
+
+	return result;
+}
+
 static const struct file_operations sw_incr_fops = {
 	.owner = THIS_MODULE,
 	.write = sw_incr_write,
+	.unlocked_ioctl = sw_incr_ioctl,
 };
 
 static struct miscdevice sw_incr_device = {
