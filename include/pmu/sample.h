@@ -29,8 +29,8 @@ extern "C" {
 
 struct pmu_period {
 	uint64_t events; /* between samples; 0 for a companion, which samples only read */
-	uint64_t
-		random_mask; /* below 2^32: a random number, masked by this, lengthens each period */
+	/* Below 2^32: a random number, masked by this, lengthens each period. */
+	uint64_t random_mask;
 	uint64_t reserved[2];
 };
 
@@ -106,9 +106,8 @@ struct pmu_sample {
 struct pmu_loss {
 	uint64_t samples;   /* found their ring full */
 	uint64_t throttles; /* times that the kernel paused sampling, as it came too often */
-	uint64_t
-		missed; /* periods that ended in such a pause, or before a late interrupt; if known */
-	uint64_t tasks; /* entries about threads and mappings that found their ring full */
+	uint64_t missed;    /* periods that ended in a pause or before a late interrupt, if known */
+	uint64_t tasks;	    /* entries about threads and mappings that found their ring full */
 };
 
 struct pmu_mapping {

@@ -7,18 +7,10 @@
  */
 #include <sys/epoll.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "backend/sampler.h"
 #include "base/array.h"
-
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
-}
+#include "base/now.h"
 
 static void clear_wake_ups(const struct pmui_sampler *sampler)
 {
@@ -86,7 +78,7 @@ static int merge(struct pmui_sampler *sampler, uint64_t horizon_ns,
 /* The kernel tells of a loss with the next record that fits, and none may come. */
 static int tell_last_losses(struct pmui_sampler *sampler, const struct pmui_visitor *visitor)
 {
-	uint64_t time_ns = now_ns();
+	uint64_t time_ns = pmui_now_ns();
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < sampler->nr_feeds; i++) {
@@ -102,7 +94,7 @@ int pmui_sampler_drain(struct pmui_sampler *sampler, const struct pmui_visitor *
 	int ret;
 
 	clear_wake_ups(sampler);
-	ret = merge(sampler, all ? PMUI_NEVER - 1 : now_ns(), visitor);
+	ret = merge(sampler, all ? PMUI_NEVER - 1 : pmui_now_ns(), visitor);
 	if (!ret && all)
 		ret = tell_last_losses(sampler, visitor);
 	pmui_sampler_reap(sampler);

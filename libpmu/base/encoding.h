@@ -29,8 +29,7 @@ struct pmui_encoding {
 	bool is_number; /* config[0] is the hardware's own event number, and says it all */
 	uint32_t perf_type;
 	uint64_t config[PMUI_NR_CONFIGS];
-	uint32_t
-		bp_type; /* of a breakpoint, whose address and length are config[1] and config[2] */
+	uint32_t bp_type; /* of a breakpoint, whose address is config[1] and length config[2] */
 	struct pmui_demand demand;
 };
 

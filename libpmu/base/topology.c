@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <dirent.h>
 #include <limits.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -11,6 +10,7 @@
 
 #include <linux/perf_event.h>
 
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/topology.h"
@@ -115,29 +115,12 @@ static int add_core_type(struct pmui_topology *topology, const char *dir, const 
 }
 
 /* A core PMU lists its CPUs in "cpus"; the others use "cpumask", if anything. */
-static bool is_core_pmu(const char *dir, const char *name)
+static int add_if_core_pmu(const char *dir, const char *name, void *topology)
 {
 	char file[NAME_MAX + sizeof("/cpus")];
 
 	snprintf(file, sizeof(file), "%s/cpus", name);
-	return name[0] != '.' && pmui_file_exists(dir, file);
-}
-
-static int scan_core_types(struct pmui_topology *topology, const char *dir)
-{
-	struct dirent **entries;
-	int nr, err = 0;
-
-	nr = scandir(dir, &entries, NULL, versionsort);
-	if (nr < 0)
-		return errno == ENOENT ? 0 : pmui_fail_system(-errno, "list the machine's PMUs");
-	for (int i = 0; i < nr; i++) {
-		if (!err && is_core_pmu(dir, entries[i]->d_name))
-			err = add_core_type(topology, dir, entries[i]->d_name);
-		free(entries[i]);
-	}
-	free(entries);
-	return err;
+	return pmui_file_exists(dir, file) ? add_core_type(topology, dir, name) : 0;
 }
 
 #if defined(__x86_64__)
@@ -183,7 +166,8 @@ static int load(struct pmui_topology *topology)
 	if (pmui_file_exists(dir, "cpu"))
 		err = add_core_type(topology, dir, "cpu");
 	else
-		err = scan_core_types(topology, dir);
+		err = pmui_directory_walk(dir, "list the machine's PMUs", add_if_core_pmu,
+					  topology);
 	if (topology->nr_types && topology->cpu.vendor == PMUI_VENDOR_UNREAD)
 		read_cpu_id(&topology->cpu);
 	return err;

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* A PMU's files: those in sysfs, or for a pretended machine those that it would have. */
-#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "event/cores.h"
@@ -128,32 +128,29 @@ static int walk_pretended(const struct pmui_core_type *type, const char *subdir,
 	return ret;
 }
 
+struct visitor {
+	int (*visit)(const char *name, void *data);
+	void *data;
+};
+
 /* Files such as "NAME.scale" describe an event, and are not one. */
-static int is_event_file(const struct dirent *entry)
+static int visit_file(const char *dir, const char *name, void *data)
 {
-	return !strchr(entry->d_name, '.');
+	const struct visitor *visitor = data;
+
+	return strchr(name, '.') ? 0 : visitor->visit(name, visitor->data);
 }
 
 static int walk(const struct pmui_core_type *type, const char *subdir,
 		int (*visit)(const char *, void *), void *data)
 {
-	struct dirent **entries;
+	struct visitor visitor = { visit, data };
 	char dir[PATH_MAX];
-	int nr, ret = 0;
 
 	if (!type->dir)
 		return walk_pretended(type, subdir, visit, data);
 	snprintf(dir, sizeof(dir), "%s/%s", type->dir, subdir);
-	nr = scandir(dir, &entries, is_event_file, versionsort);
-	if (nr < 0)
-		return errno == ENOENT ? 0 : pmui_fail_system(-errno, "list a PMU's events");
-	for (int i = 0; i < nr; i++) {
-		if (!ret)
-			ret = visit(entries[i]->d_name, data);
-		free(entries[i]);
-	}
-	free(entries);
-	return ret;
+	return pmui_directory_walk(dir, "list a PMU's events", visit_file, &visitor);
 }
 
 int pmui_files_walk_events(const struct pmui_core_type *type, int (*visit)(const char *, void *),

@@ -1,56 +1,49 @@
 // SPDX-License-Identifier: MIT
-#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/directory.h"
 #include "base/error.h"
 #include "event/pmus.h"
 
 #define DIGITS "0123456789"
 
-static bool is_outside_the_cores(const struct pmui_topology *topology, const char *name)
-{
-	for (size_t type = 0; type < topology->nr_types; type++)
-		if (!strcmp(topology->types[type].name, name))
-			return false;
-	return name[0] != '.';
-}
+struct listing {
+	struct pmui_pmus *pmus;
+	const struct pmui_topology *topology;
+};
 
-static int add(struct pmui_pmus *pmus, const char *dir, const char *name)
+static int add_unless_core(const char *dir, const char *name, void *data)
 {
-	struct pmui_core_type *pmu = &pmus->all[pmus->nr];
+	const struct listing *listing = data;
+	struct pmui_pmus *pmus = listing->pmus;
+	struct pmui_core_type *all;
+	char *path;
 
-	if (asprintf(&pmu->dir, "%s/%s", dir, name) < 0)
+	for (size_t type = 0; type < listing->topology->nr_types; type++)
+		if (!strcmp(listing->topology->types[type].name, name))
+			return 0;
+	all = reallocarray(pmus->all, pmus->nr + 1, sizeof(*all));
+	if (all)
+		pmus->all = all;
+	if (!all || asprintf(&path, "%s/%s", dir, name) < 0)
 		return pmui_fail_memory();
-	pmu->name = strrchr(pmu->dir, '/') + 1;
-	pmus->nr++;
+	all[pmus->nr++] = (struct pmui_core_type){ .dir = path, .name = strrchr(path, '/') + 1 };
 	return 0;
 }
 
 int pmui_pmus_list(struct pmui_pmus *pmus, const struct pmui_topology *topology)
 {
-	struct dirent **entries;
+	struct listing listing = { pmus, topology };
 	char dir[PATH_MAX];
-	int nr, err;
 
 	*pmus = (struct pmui_pmus){ 0 };
 	if (topology->pretended)
 		return 0;
 	snprintf(dir, sizeof(dir), "%s/" PMUI_PMU_DIR, topology->sysfs);
-	nr = scandir(dir, &entries, NULL, versionsort);
-	if (nr < 0)
-		return errno == ENOENT ? 0 : pmui_fail_system(-errno, "list the machine's PMUs");
-	pmus->all = calloc(nr + 1, sizeof(*pmus->all));
-	err = pmus->all ? 0 : pmui_fail_memory();
-	for (int i = 0; i < nr; i++) {
-		if (!err && is_outside_the_cores(topology, entries[i]->d_name))
-			err = add(pmus, dir, entries[i]->d_name);
-		free(entries[i]);
-	}
-	free(entries);
-	return err;
+	return pmui_directory_walk(dir, "list the machine's PMUs", add_unless_core, &listing);
 }
 
 void pmui_pmus_release(struct pmui_pmus *pmus)

@@ -195,10 +195,10 @@ int pmui_log_point(struct pmui_log *log, enum pmui_record_kind kind, uint32_t id
 	point->value = value;
 	/* Reading the counters is the slow part, and is kept out of the region's time. */
 	if (kind != PMUI_RECORD_BEGIN)
-		point->time_ns = pmui_log_now();
+		point->time_ns = pmui_now_ns();
 	pmui_log_read_counts(log, point->counts);
 	if (kind == PMUI_RECORD_BEGIN)
-		point->time_ns = pmui_log_now();
+		point->time_ns = pmui_now_ns();
 	pmui_ring_commit(&log->ring, &point->record);
 	return 0;
 }
@@ -211,7 +211,7 @@ int pmui_log_use(struct pmui_log *log, uint32_t id, bool is_write)
 	if (!point)
 		return fail_collector();
 	point->value = is_write;
-	point->time_ns = pmui_log_now();
+	point->time_ns = pmui_now_ns();
 	pmui_ring_commit(&log->ring, &point->record);
 	return 0;
 }
@@ -250,7 +250,7 @@ int pmui_log_area(struct pmui_log *log, const char *name, uintptr_t start, size_
 	record->length = size;
 	record->key = name ? key : PMUI_LAYER_NAMES;
 	put_text(record->text, name ?: "");
-	record->time_ns = pmui_log_now();
+	record->time_ns = pmui_now_ns();
 	pmui_ring_commit(&log->ring, &record->record);
 	tell_tracer(start, size, key);
 	return 0;

@@ -3,8 +3,7 @@
 #ifndef PMUI_REGION_LOG_H
 #define PMUI_REGION_LOG_H
 
-#include <time.h>
-
+#include "base/now.h"
 #include "region/setup.h"
 #include "ring/ring.h"
 
@@ -30,14 +29,6 @@ static inline bool pmui_log_is_ours(const struct pmui_log *log)
 	return log->generation &&
 	       log->generation ==
 		       __atomic_load_n(&log->setup->process->generation, __ATOMIC_RELAXED);
-}
-
-static inline uint64_t pmui_log_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
 }
 
 /* @out has room for @log->nr_counts. */

@@ -74,7 +74,7 @@ static inline void runtime_commit(struct runtime_thread *thread, const struct pm
 /* The clock of regions and samples. */
 static inline uint64_t runtime_now(void)
 {
-	return pmui_log_now();
+	return pmui_now_ns();
 }
 
 /* Reads the events of -e into @counts, which has room for thread->log.nr_counts. */
