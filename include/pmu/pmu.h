@@ -427,6 +427,10 @@ int pmu_snapshot_metric(const struct pmu_snapshot *snapshot, size_t row, size_t 
 const char *pmu_snapshot_metric_detail(const struct pmu_snapshot *snapshot, size_t row,
 				       size_t metric);
 
+/* Former names of pmu_cpu_name(), which cuts without failing here, and of the count's detail. */
+int pmu_cpu_model(char *name, size_t size);
+const char *pmu_snapshot_detail(struct pmu_snapshot *snapshot, size_t row, size_t event);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

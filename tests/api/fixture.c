@@ -159,6 +159,7 @@ void assert_inexact(struct pmu_session *session, size_t event, enum pmu_status s
 	assert_string_equal(pmu_reason_name(count.reason), pmu_reason_name(reason));
 	assert_ok(pmu_snapshot_take(&snapshot, session));
 	assert_contains(pmu_snapshot_count_detail(snapshot, PMU_TOTAL, event), words);
+	assert_contains(pmu_snapshot_detail(snapshot, PMU_TOTAL, event), words);
 	pmu_snapshot_free(snapshot);
 }
 

@@ -191,6 +191,9 @@ static void short_arrays_are_not_overrun(void **state)
 	assert_string_equal(name, "..");
 	assert_fails(pmu_cpu_name(name, 2), -ENOSPC, "room for 2");
 	assert_int_equal(strlen(name), 1);
+	*name = '\0';
+	assert_ok(pmu_cpu_model(name, 2));
+	assert_int_equal(strlen(name), 1);
 }
 
 static void a_plan_cannot_count(void **state)
