@@ -8,7 +8,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "backend/perf_tally.h"
+#include "backend/tally.h"
 #include "backend/sampler.h"
 #include "base/error.h"
 

@@ -20,7 +20,7 @@ struct pmui_sampler {
 	struct pmui_feed **feeds; /* during a drain, a heap by time */
 	size_t nr_feeds;
 	int poll_fd;   /* -1 until it is asked for */
-	void *tallies; /* see perf_tally.h */
+	void *tallies; /* see tally.h */
 
 	/* Room for the entry that is being visited. */
 	uint64_t registers[PMUI_MAX_REGISTERS];

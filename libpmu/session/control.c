@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Starts and stops a session, or one of its rows. */
-#include "backend/perf_watch.h"
+#include "backend/perf_event/watch.h"
 #include "base/cancel.h"
 #include "base/error.h"
 #include "session/guard.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Hands out what a session has sampled. */
-#include "backend/perf_watch.h"
+#include "backend/perf_event/watch.h"
 #include "backend/sampler.h"
 #include "base/cancel.h"
 #include "base/error.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "backend/perf_watch.h"
+#include "backend/perf_event/watch.h"
 #include "backend/sampler.h"
 #include "base/error.h"
 #include "base/process.h"

@@ -5,7 +5,7 @@
 
 #include <uapi/perfmon.h>
 
-#include "backend/perf_watch.h"
+#include "backend/perf_event/watch.h"
 #include "backend/sampler.h"
 #include "base/error.h"
 #include "event/model.h"

@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "backend/perf_tap.h"
-#include "backend/perfmon_tap.h"
+#include "backend/perf_event/tap.h"
+#include "backend/perfmon/tap.h"
 #include "session/guard.h"
 #include "session/shortcut.h"
 

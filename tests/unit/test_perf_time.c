@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Machines: host */
-#include "backend/perf_time.h"
+#include "backend/perf_event/time.h"
 #include "support/skip.h"
 
 static void assert_split(uint64_t enabled, uint64_t ran_a, uint64_t ran_b, uint64_t on_a,

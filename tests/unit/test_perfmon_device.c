@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Machines: host */
-#include "backend/perfmon_device.h"
+#include "backend/perfmon/device.h"
 #include "support/failure.h"
 
 static void another_abi_has_its_own_error(void **state)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include "backend/perf_error.h"
-#include "backend/perf_ring.h"
-#include "backend/perf_sampling.h"
+#include "backend/perf_event/error.h"
+#include "backend/perf_event/ring.h"
+#include "backend/perf_event/sampling.h"
 #include "base/error.h"
 
 #define MODULE_FIX "only the perfmon module can, for hardware events"

@@ -3,10 +3,10 @@
  * The kernel checks a group against an empty PMU, so beside a watchdog one can
  * open and never run.  Only running it tells.
  */
-#ifndef PMUI_BACKEND_PERF_TRIAL_H
-#define PMUI_BACKEND_PERF_TRIAL_H
+#ifndef PMUI_BACKEND_PERF_EVENT_TRIAL_H
+#define PMUI_BACKEND_PERF_EVENT_TRIAL_H
 
-#include "backend/perf_group.h"
+#include "backend/perf_event/group.h"
 
 /* From worst to best. */
 enum pmui_trial_result {

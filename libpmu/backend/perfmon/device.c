@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "backend/perfmon_device.h"
+#include "backend/perfmon/device.h"
 #include "base/error.h"
 #include "base/file.h"
 

@@ -6,9 +6,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "backend/perf_denial.h"
-#include "backend/perf_error.h"
-#include "backend/perf_group.h"
+#include "backend/perf_event/denial.h"
+#include "backend/perf_event/error.h"
+#include "backend/perf_event/group.h"
 #include "base/error.h"
 #include "base/file.h"
 

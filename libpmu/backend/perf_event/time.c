@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "backend/perf_time.h"
+#include "backend/perf_event/time.h"
 
 void pmui_perf_split_time(uint64_t enabled_ns, const uint64_t *running_ns, uint64_t *on_type_ns,
 			  size_t nr)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "backend/perf_tap.h"
+#include "backend/perf_event/tap.h"
 #include "base/file.h"
 
 /* In config1 of a PMUv3 event.  The kernel may refuse the two together. */

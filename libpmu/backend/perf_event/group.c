@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "backend/perf_group.h"
+#include "backend/perf_event/group.h"
 #include "backend/syscall.h"
 
 #define MAX_READ_TRIES 1000

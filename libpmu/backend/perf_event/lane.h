@@ -4,11 +4,11 @@
  * group: the software events, one set's events on one core type, or one event on
  * one device.
  */
-#ifndef PMUI_BACKEND_PERF_LANE_H
-#define PMUI_BACKEND_PERF_LANE_H
+#ifndef PMUI_BACKEND_PERF_EVENT_LANE_H
+#define PMUI_BACKEND_PERF_EVENT_LANE_H
 
 #include "backend/page.h"
-#include "backend/perf_spread.h"
+#include "backend/perf_event/spread.h"
 
 #define PMUI_NOT_A_MEMBER (-1)
 

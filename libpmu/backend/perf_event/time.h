@@ -3,8 +3,8 @@
  * perf_event calls a group enabled wherever its thread runs, so time on another
  * core type looks like multiplexing.  This works out the time on each type.
  */
-#ifndef PMUI_BACKEND_PERF_TIME_H
-#define PMUI_BACKEND_PERF_TIME_H
+#ifndef PMUI_BACKEND_PERF_EVENT_TIME_H
+#define PMUI_BACKEND_PERF_EVENT_TIME_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "backend/page.h"
-#include "backend/perfmon_device.h"
-#include "backend/perfmon_ring.h"
+#include "backend/perfmon/device.h"
+#include "backend/perfmon/ring.h"
 #include "backend/register.h"
 #include "backend/syscall.h"
 #include "base/error.h"

@@ -3,8 +3,8 @@
  * A perf_event group: events that start, stop and are read together.  These
  * calls return the kernel's errno and leave the error message alone.
  */
-#ifndef PMUI_BACKEND_PERF_GROUP_H
-#define PMUI_BACKEND_PERF_GROUP_H
+#ifndef PMUI_BACKEND_PERF_EVENT_GROUP_H
+#define PMUI_BACKEND_PERF_EVENT_GROUP_H
 
 #include <linux/perf_event.h>
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* perf_event_open() gives one errno for many causes.  This finds the real one. */
-#ifndef PMUI_BACKEND_PERF_ERROR_H
-#define PMUI_BACKEND_PERF_ERROR_H
+#ifndef PMUI_BACKEND_PERF_EVENT_ERROR_H
+#define PMUI_BACKEND_PERF_EVENT_ERROR_H
 
-#include "backend/perf_group.h"
+#include "backend/perf_event/group.h"
 
 /* Whether @err from the kernel means that the PMU has no such event. */
 bool pmui_perf_is_unsupported(int err);

@@ -3,10 +3,10 @@
  * perf_event's rings.  Each belongs to an idle event of its own, so it outlives the
  * rows that write into it, and all the threads on one CPU can share it.
  */
-#ifndef PMUI_BACKEND_PERF_RING_H
-#define PMUI_BACKEND_PERF_RING_H
+#ifndef PMUI_BACKEND_PERF_EVENT_RING_H
+#define PMUI_BACKEND_PERF_EVENT_RING_H
 
-#include "backend/perf_group.h"
+#include "backend/perf_event/group.h"
 #include "backend/sampler.h"
 
 #define PMUI_NO_EVENT UINT32_MAX
@@ -61,7 +61,7 @@ int pmui_perf_stream_open(struct pmui_perf_stream **stream, struct pmui_sampler 
 /* After a read of its @group: brings its losses and throttling up to date. */
 void pmui_perf_stream_update(struct pmui_perf_stream *stream, const struct pmui_perf_group *group);
 
-/* perf_record.c: the drain of struct pmui_feed_ops; the throttling in what it has yet to drain. */
+/* record.c: the drain of struct pmui_feed_ops; the throttling in what it has yet to drain. */
 int pmui_perf_ring_drain(struct pmui_feed *feed, uint64_t until_ns,
 			 const struct pmui_visitor *visitor);
 void pmui_perf_ring_scan(struct pmui_perf_ring *ring);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Taps on a perf_event group. */
-#ifndef PMUI_BACKEND_PERF_TAP_H
-#define PMUI_BACKEND_PERF_TAP_H
+#ifndef PMUI_BACKEND_PERF_EVENT_TAP_H
+#define PMUI_BACKEND_PERF_EVENT_TAP_H
 
-#include "backend/perf_lane.h"
+#include "backend/perf_event/lane.h"
 #include "backend/register.h"
 #include "backend/syscall.h"
 #include "backend/tap.h"

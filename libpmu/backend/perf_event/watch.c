@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 
-#include "backend/perf_error.h"
-#include "backend/perf_ring.h"
-#include "backend/perf_spread.h"
-#include "backend/perf_watch.h"
+#include "backend/perf_event/error.h"
+#include "backend/perf_event/ring.h"
+#include "backend/perf_event/spread.h"
+#include "backend/perf_event/watch.h"
 #include "base/error.h"
 
 struct pmui_watch {

@@ -4,7 +4,7 @@
 #include <sys/capability.h>
 #include <unistd.h>
 
-#include "backend/perf_denial.h"
+#include "backend/perf_event/denial.h"
 #include "base/error.h"
 #include "base/file.h"
 

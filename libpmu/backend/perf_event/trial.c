@@ -2,8 +2,8 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "backend/perf_error.h"
-#include "backend/perf_trial.h"
+#include "backend/perf_event/error.h"
+#include "backend/perf_event/trial.h"
 #include "base/array.h"
 #include "base/error.h"
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* What to ask of perf_event for a sampler's settings, and what it cannot do. */
-#ifndef PMUI_BACKEND_PERF_SAMPLING_H
-#define PMUI_BACKEND_PERF_SAMPLING_H
+#ifndef PMUI_BACKEND_PERF_EVENT_SAMPLING_H
+#define PMUI_BACKEND_PERF_EVENT_SAMPLING_H
 
-#include "backend/perf_group.h"
+#include "backend/perf_event/group.h"
 
 /* Fills in what all the events of a group that samples have in common. */
 int pmui_perf_sampling_prepare(struct perf_event_attr *common, const struct pmui_request *request,

@@ -3,8 +3,8 @@
  * An inherited group's samples hold each thread's own running totals.  A tally is
  * where they stood at that thread's previous sample, and lasts until it exits.
  */
-#ifndef PMUI_BACKEND_PERF_TALLY_H
-#define PMUI_BACKEND_PERF_TALLY_H
+#ifndef PMUI_BACKEND_TALLY_H
+#define PMUI_BACKEND_TALLY_H
 
 #include <stdint.h>
 #include <sys/types.h>

@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "backend/perf_error.h"
-#include "backend/perf_ring.h"
+#include "backend/perf_event/error.h"
+#include "backend/perf_event/ring.h"
 #include "base/error.h"
 
 #define TASK_RING_SIZE ((size_t)128 << 10)

@@ -2,7 +2,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "backend/perf_tally.h"
+#include "backend/tally.h"
 
 /* A thread's first is in the tree, and leads to the others. */
 struct tally {

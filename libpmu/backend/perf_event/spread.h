@@ -4,10 +4,10 @@
  * thread's group is bound to one CPU, and has a copy on each of the others.  Only
  * a caller that samples itself alone needs none: it gets a ring of its own.
  */
-#ifndef PMUI_BACKEND_PERF_SPREAD_H
-#define PMUI_BACKEND_PERF_SPREAD_H
+#ifndef PMUI_BACKEND_PERF_EVENT_SPREAD_H
+#define PMUI_BACKEND_PERF_EVENT_SPREAD_H
 
-#include "backend/perf_group.h"
+#include "backend/perf_event/group.h"
 
 struct pmui_spread;
 

@@ -3,9 +3,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "backend/perf_error.h"
-#include "backend/perf_ring.h"
-#include "backend/perf_spread.h"
+#include "backend/perf_event/error.h"
+#include "backend/perf_event/ring.h"
+#include "backend/perf_event/spread.h"
 #include "base/error.h"
 
 struct copy {

@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "backend/perf_error.h"
-#include "backend/perf_lane.h"
-#include "backend/perf_ring.h"
-#include "backend/perf_sampling.h"
-#include "backend/perf_tap.h"
-#include "backend/perf_trial.h"
+#include "backend/perf_event/error.h"
+#include "backend/perf_event/lane.h"
+#include "backend/perf_event/ring.h"
+#include "backend/perf_event/sampling.h"
+#include "backend/perf_event/tap.h"
+#include "backend/perf_event/trial.h"
 #include "base/error.h"
 
 static void encode(struct perf_event_attr *attr, const struct pmui_lane *lane,

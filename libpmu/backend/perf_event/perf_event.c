@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "backend/perf_error.h"
-#include "backend/perf_tap.h"
-#include "backend/perf_time.h"
-#include "backend/perf_trial.h"
+#include "backend/perf_event/error.h"
+#include "backend/perf_event/tap.h"
+#include "backend/perf_event/time.h"
+#include "backend/perf_event/trial.h"
 #include "base/error.h"
 
 /*

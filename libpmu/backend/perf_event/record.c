@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "backend/perf_ring.h"
-#include "backend/perf_tally.h"
+#include "backend/perf_event/ring.h"
+#include "backend/tally.h"
 
 /* The next tick ends a throttle, and no kernel ticks more slowly. */
 #define MAX_THROTTLE_NS 10000000

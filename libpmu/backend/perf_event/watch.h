@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Tells a sampler of a target's threads and mappings, through perf_event on either back end. */
-#ifndef PMUI_BACKEND_PERF_WATCH_H
-#define PMUI_BACKEND_PERF_WATCH_H
+#ifndef PMUI_BACKEND_PERF_EVENT_WATCH_H
+#define PMUI_BACKEND_PERF_EVENT_WATCH_H
 
 #include "backend/backend.h"
 

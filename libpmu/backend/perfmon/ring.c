@@ -5,8 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "backend/perfmon_device.h"
-#include "backend/perfmon_ring.h"
+#include "backend/perfmon/device.h"
+#include "backend/perfmon/ring.h"
 #include "backend/sampler.h"
 #include "base/error.h"
 
