@@ -1,30 +1,16 @@
 // SPDX-License-Identifier: MIT
 /* They are not our children, and before Linux 6.9 a thread has no pidfd, so we look in /proc. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "count/attached.h"
+#include "follow/proc.h"
 
 /* A process's first thread stays a zombie for as long as others run. */
 static bool is_alive(struct attachment attachment)
 {
-	bool is_zombie = false;
-	char path[32], line[256];
-	long nr_threads = 0;
-	FILE *status;
+	struct proc_status status = proc_status(attachment.id);
 
-	snprintf(path, sizeof(path), "/proc/%d/status", attachment.id);
-	status = fopen(path, "re");
-	if (!status)
-		return false;
-	while (fgets(line, sizeof(line), status)) {
-		is_zombie |= !strncmp(line, "State:\tZ", 8);
-		if (!strncmp(line, "Threads:", 8))
-			nr_threads = strtol(line + 8, NULL, 10);
-	}
-	fclose(status);
-	return is_zombie ? attachment.is_process && nr_threads > 1 : nr_threads > 0;
+	if (status.state == 'Z')
+		return attachment.is_process && status.nr_threads > 1;
+	return status.nr_threads > 0;
 }
 
 bool attached_any_alive(const struct count_config *config)

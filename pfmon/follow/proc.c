@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "follow/proc.h"
 
 FILE *proc_open(pid_t tid, const char *file)
@@ -12,26 +14,100 @@ FILE *proc_open(pid_t tid, const char *file)
 	return fopen(path, "re");
 }
 
+FILE *proc_open_maps(pid_t pid)
+{
+	pid_t *tids = proc_threads(pid);
+	FILE *maps = NULL;
+
+	for (size_t i = 0; !maps && tids && tids[i]; i++) {
+		maps = proc_open(tids[i], "maps");
+		if (maps && ungetc(getc(maps), maps) == EOF) {
+			fclose(maps);
+			maps = NULL;
+		}
+	}
+	free(tids);
+	return maps;
+}
+
+static void take_field(struct proc_status *status, const char *key, const char *value)
+{
+	if (!strcmp(key, "Name:"))
+		snprintf(status->name, sizeof(status->name), "%.63s", value);
+	else if (!strcmp(key, "State:"))
+		status->state = *value;
+	else if (!strcmp(key, "Tgid:"))
+		status->pid = (pid_t)strtol(value, NULL, 10);
+	else if (!strcmp(key, "PPid:"))
+		status->ppid = (pid_t)strtol(value, NULL, 10);
+	else if (!strcmp(key, "TracerPid:"))
+		status->tracer = (pid_t)strtol(value, NULL, 10);
+	else if (!strcmp(key, "VmSize:"))
+		status->has_memory = true;
+	else if (!strcmp(key, "Threads:"))
+		status->nr_threads = (int)strtol(value, NULL, 10);
+	else if (!strcmp(key, "SigPnd:"))
+		status->pending = strtoull(value, NULL, 16);
+	else if (!strcmp(key, "ShdPnd:"))
+		status->pending_for_process = strtoull(value, NULL, 16);
+	else if (!strcmp(key, "SigIgn:"))
+		status->ignored = strtoull(value, NULL, 16);
+}
+
 struct proc_status proc_status(pid_t tid)
 {
 	struct proc_status status = { .pid = tid, .ppid = -1 };
 	FILE *file = proc_open(tid, "status");
 	char line[128];
 
-	while (file && status.ppid < 0 && fgets(line, sizeof(line), file)) {
+	if (!file)
+		return status;
+	while (fgets(line, sizeof(line), file)) {
+		char *value = line;
+
 		line[strcspn(line, "\n")] = '\0';
-		if (!strncmp(line, "Name:\t", 6))
-			snprintf(status.name, sizeof(status.name), "%.63s", line + 6);
-		else if (!strncmp(line, "State:\t", 7))
-			status.is_zombie = line[7] == 'Z';
-		else if (!strncmp(line, "Tgid:", 5))
-			status.pid = (pid_t)strtol(line + 5, NULL, 10);
-		else if (!strncmp(line, "PPid:", 5))
-			status.ppid = (pid_t)strtol(line + 5, NULL, 10);
+		strsep(&value, "\t");
+		if (value)
+			take_field(&status, line, value);
 	}
-	if (file)
-		fclose(file);
+	fclose(file);
 	return status;
+}
+
+static pid_t *list_ids(const char *path)
+{
+	DIR *directory = opendir(path);
+	pid_t *ids = NULL;
+	size_t nr = 0;
+
+	if (!directory)
+		return NULL;
+	for (const struct dirent *entry; (entry = readdir(directory));) {
+		pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+
+		if (!id)
+			continue;
+		/* Twice the room, to have some for the 0. */
+		if (array_make_room(&ids, nr, 2 * sizeof(*ids)))
+			break;
+		ids[nr++] = id;
+		ids[nr] = 0;
+	}
+	closedir(directory);
+	return ids;
+}
+
+pid_t *proc_processes(void)
+{
+	return list_ids("/proc");
+}
+
+pid_t *proc_threads(pid_t pid)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/proc/%d/task", pid);
+	return list_ids(path);
 }
 
 char *proc_command_line(pid_t tid)

@@ -117,7 +117,7 @@ static bool any_can_stop(const struct family *family)
 	const struct thread *thread = LIST_FIRST(&family->threads);
 
 	for (; thread; thread = LIST_NEXT(thread, link))
-		if (thread->tid != thread->pid || !proc_status(thread->tid).is_zombie)
+		if (thread->tid != thread->pid || proc_status(thread->tid).state != 'Z')
 			return true;
 	return false;
 }

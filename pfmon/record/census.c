@@ -149,7 +149,7 @@ static void call_member(void *pid, void *member, void *data)
 	struct proc_status status = proc_status(GPOINTER_TO_INT(pid));
 	struct census *census = data;
 
-	if (status.ppid >= 0 && !status.is_zombie)
+	if (status.state && status.state != 'Z')
 		roll_add(&census->survivors, status.name);
 	else
 		end_program(census, member);

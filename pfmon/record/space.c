@@ -106,29 +106,15 @@ static void load_line(struct space *space, char *line, bool gaps_only)
 		space_map(space, &code, mapping.offset);
 }
 
-/* Returns whether thread @tid shows any mappings. */
-static bool load_through(struct space *space, pid_t tid, bool gaps_only)
+void space_load(struct space *space, bool gaps_only)
 {
-	FILE *maps = proc_open(tid, "maps");
+	FILE *maps = proc_open_maps(space->pid);
 	g_autofree char *line = NULL;
-	bool has_any = false;
 	size_t size = 0;
 
 	if (!maps)
-		return false;
-	for (; getline(&line, &size, maps) > 0; has_any = true)
+		return;
+	while (getline(&line, &size, maps) > 0)
 		load_line(space, line, gaps_only);
 	fclose(maps);
-	return has_any;
-}
-
-/* A first thread that has ended shows none, though the others run on. */
-void space_load(struct space *space, bool gaps_only)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%d/task", space->pid);
-	g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
-
-	for (const char *name; threads && (name = g_dir_read_name(threads));)
-		if (load_through(space, atoi(name), gaps_only))
-			return;
 }

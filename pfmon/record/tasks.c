@@ -209,11 +209,10 @@ void tasks_hear(struct tasks *tasks, const struct pmu_entry *entry)
 void tasks_attach(struct tasks *tasks, pid_t tid)
 {
 	pid_t pid = proc_status(tid).pid;
-	g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
-	g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
+	g_autofree pid_t *tids = proc_threads(pid);
 
-	for (const char *name; threads && (name = g_dir_read_name(threads));)
-		get_named_thread(tasks, pid, atoi(name));
+	for (size_t i = 0; tids && tids[i]; i++)
+		get_named_thread(tasks, pid, tids[i]);
 	load(tasks, tasks_process(tasks, pid));
 }
 

@@ -69,6 +69,11 @@ test_a_program_shorter_than_an_interval_has_a_working_set() {
 	expect_between "$(pages_of 'two-nodes ..bss')" 512 1200
 }
 
+test_the_working_set_outlasts_the_first_thread() {
+	watch_pages working-set two-nodes successor
+	expect_eq "$(pages_of '/data$')" 130
+}
+
 # So it is for an ordinary user at Debian's perf_event_paranoid of 3.
 test_without_perf_event_the_default_is_the_working_set() {
 	run without-perf-event pfmon record --mem two-nodes exit
@@ -80,11 +85,27 @@ test_without_perf_event_the_default_is_the_working_set() {
 	expect_eq "$(pages_of 'pfmon-ring|/trace.so')" null "pfmon's own pages"
 }
 
-test_neither_needs_root() {
-	at_paranoid_level 2
-	cp "$(command -v two-nodes)" .
+copy_for_user() {
+	cp "$(command -v pfmon)" "$(command -v two-nodes)" .
 	mkdir lib
 	cp -r "$(dirname "$(command -v pfmon)")/lib/pfmon" lib
+}
+
+# The files in /proc of a process that is exiting are root's, like those of one that hides.
+test_only_a_process_that_hides_is_said_to_be_missing() {
+	need_root
+	copy_for_user
+	run as_user './pfmon mem --source=working-set ./two-nodes undumpable'
+	expect_match stderr 'working set is missing'
+	as_user 'unshare -Upf true' || skip "an ordinary user may not make namespaces"
+	run as_user './pfmon mem --source=working-set ./two-nodes slow-exit'
+	expect_status 0
+	expect_no_match stderr 'is missing'
+}
+
+test_neither_needs_root() {
+	at_paranoid_level 2
+	copy_for_user
 	as_user './pfmon record --mem --mem-source=first-touch ./two-nodes exit'
 	read_regions
 	expect_eq "$(pages_of '^misplaced$')" 256

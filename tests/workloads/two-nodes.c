@@ -8,11 +8,13 @@
 #include <err.h>
 #include <fcntl.h>
 #include <linux/mempolicy.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -196,14 +198,66 @@ static void run_file(void)
 	usleep(300000);
 }
 
+static void *succeed(void *first_thread)
+{
+	pthread_join((pthread_t)first_thread, NULL);
+	run_file();
+	exit(0);
+}
+
+/* As "file", after the first thread has exited. */
+static void run_successor(void)
+{
+	pthread_t thread;
+
+	if (pthread_create(&thread, NULL, succeed, (void *)pthread_self()))
+		errx(1, "cannot create a thread");
+	pthread_exit(NULL);
+}
+
+/* A namespace's first process gives up its memory, but is no zombie until the others are reaped. */
+static void run_slow_exit(void)
+{
+	int gate[2];
+	char byte;
+
+	if (pipe(gate) || unshare(CLONE_NEWUSER | CLONE_NEWPID))
+		err(1, "unshare");
+	if (!fork()) {
+		close(gate[1]);
+		_exit(read(gate[0], &byte, 1) != 0);
+	}
+	if (!fork())
+		_exit(0);
+	close(gate[1]);
+	usleep(250000);
+	while (wait(NULL) > 0)
+		;
+}
+
+static void run_undumpable(void)
+{
+	prctl(PR_SET_DUMPABLE, 0);
+	usleep(250000);
+}
+
 static const struct {
 	const char *name;
 	void (*run)(void);
 } scenarios[] = {
-	{ "exit", place },	    { "_exit", run_quick_exit }, { "exec", run_exec },
-	{ "unmap", run_unmap },	    { "remote", run_remote },	 { "migrate", run_migrate },
-	{ "refault", run_refault }, { "huge", run_huge },	 { "read", run_read },
+	{ "exit", place },
+	{ "_exit", run_quick_exit },
+	{ "exec", run_exec },
+	{ "unmap", run_unmap },
+	{ "remote", run_remote },
+	{ "migrate", run_migrate },
+	{ "refault", run_refault },
+	{ "huge", run_huge },
+	{ "read", run_read },
 	{ "file", run_file },
+	{ "successor", run_successor },
+	{ "slow-exit", run_slow_exit },
+	{ "undumpable", run_undumpable },
 };
 
 int main(int argc, char **argv)

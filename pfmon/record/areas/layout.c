@@ -123,7 +123,7 @@ static void add_shown(struct layout *layout, const struct mapped_code *code, uin
 
 void layout_read(struct layout *layout, struct catalog *catalog, pid_t pid, uint64_t time_ns)
 {
-	FILE *maps = proc_open(pid, "maps");
+	FILE *maps = proc_open_maps(pid);
 	g_autofree char *line = NULL;
 	uint64_t last_end = 0;
 	size_t size = 0;

@@ -79,9 +79,9 @@ static struct member *enrol(struct working_set *state, pid_t pid)
 	return member;
 }
 
-static char *path_in(const struct member *member, const char *name)
+static char *path_in(const struct member *member, pid_t tid, const char *name)
 {
-	return g_strdup_printf("/proc/self/fd/%d/%s", member->directory, name);
+	return g_strdup_printf("/proc/self/fd/%d/task/%d/%s", member->directory, tid, name);
 }
 
 static int begin(struct watch *watch)
@@ -172,11 +172,12 @@ static void read_smaps(struct survey *survey, FILE *smaps)
 	g_free(survey->name);
 }
 
-static int look_at(struct watch *watch, const struct member *member)
+static int look_through(struct watch *watch, const struct member *member, pid_t tid)
 {
-	g_autofree char *path = path_in(member, "smaps"), *link = path_in(member, "exe");
+	g_autofree char *path = path_in(member, tid, "smaps"), *link = path_in(member, tid, "exe");
+	g_autofree char *refs = path_in(member, tid, "clear_refs");
 	g_autofree char *program = g_file_read_link(link, NULL);
-	int fd = openat(member->directory, "clear_refs", O_WRONLY | O_CLOEXEC);
+	int fd = open(refs, O_WRONLY | O_CLOEXEC);
 	FILE *smaps = fd < 0 ? NULL : fopen(path, "re");
 	int err = smaps ? 0 : -errno;
 
@@ -187,21 +188,34 @@ static int look_at(struct watch *watch, const struct member *member)
 	}
 	if (fd >= 0)
 		close(fd);
-	/* A zombie's files are root's, too. */
-	if (err == -EACCES && !proc_status(member->pid).is_zombie)
-		journal_warn(watch->capture->journal,
-			     "a process's working set is missing, since pfmon may not read its "
-			     "mappings; the program must be a readable file, and stay dumpable");
 	return err;
+}
+
+/* A thread that is exiting shows no memory, and its files are root's as if it were hiding. */
+static void look_at(struct watch *watch, const struct member *member)
+{
+	g_autofree pid_t *tids = proc_threads(member->pid);
+
+	for (size_t i = 0; tids && tids[i]; i++) {
+		int err = look_through(watch, member, tids[i]);
+
+		if (!proc_status(tids[i]).has_memory)
+			continue;
+		if (err == -EACCES)
+			journal_warn(watch->capture->journal,
+				     "a process's working set is missing, since pfmon may not read "
+				     "its mappings; the program must be a readable file, and stay "
+				     "dumpable");
+		return;
+	}
 }
 
 static void enrol_children(struct working_set *state, const struct member *parent, GQueue *due)
 {
-	g_autofree char *path = path_in(parent, "task");
-	g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
+	g_autofree pid_t *tids = proc_threads(parent->pid);
 
-	for (const char *tid; threads && (tid = g_dir_read_name(threads));) {
-		g_autofree char *file = g_build_filename(path, tid, "children", NULL), *list = NULL;
+	for (size_t i = 0; tids && tids[i]; i++) {
+		g_autofree char *file = path_in(parent, tids[i], "children"), *list = NULL;
 		char *rest;
 		pid_t pid;
 
@@ -229,12 +243,12 @@ static int drain(struct watch *watch, bool is_last_time)
 	while (g_hash_table_iter_next(&members, NULL, (void **)&member))
 		g_queue_push_tail(&due, member);
 	while ((member = g_queue_pop_head(&due))) {
-		int err = look_at(watch, member);
-
-		if (err == -ENOENT || err == -ESRCH)
+		if (faccessat(member->directory, "task", F_OK, 0)) {
 			g_hash_table_remove(state->members, GINT_TO_POINTER(member->pid));
-		else
-			enrol_children(state, member, &due);
+			continue;
+		}
+		look_at(watch, member);
+		enrol_children(state, member, &due);
 	}
 	return 0;
 }

@@ -91,17 +91,6 @@ static long stat_number(const struct stat_line *line, enum stat_field field)
 	return strtol(stat_text(line, field), NULL, 10);
 }
 
-/* 0 at the end. */
-static pid_t next_id(GDir *directory)
-{
-	const char *name;
-
-	while (directory && (name = g_dir_read_name(directory)))
-		if (g_ascii_isdigit(*name))
-			return (pid_t)strtol(name, NULL, 10);
-	return 0;
-}
-
 static enum kinship kinship_of(struct threads *threads, pid_t pid)
 {
 	enum kinship kinship = UNKNOWN;
@@ -120,23 +109,24 @@ static enum kinship kinship_of(struct threads *threads, pid_t pid)
 
 static void add_threads_of(struct threads *threads, pid_t pid)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
-	g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-	struct runner thread = { .pid = pid };
+	g_autofree pid_t *tids = proc_threads(pid);
 
-	while ((thread.tid = next_id(directory)))
+	for (size_t i = 0; tids && tids[i]; i++) {
+		struct runner thread = { .pid = pid, .tid = tids[i] };
+
 		g_array_append_val(threads->all, thread);
+	}
 }
 
 /* Not every kernel lists a task's children.  An orphan stays kin, once it has been seen. */
 static void take_census(struct threads *threads)
 {
-	g_autoptr(GDir) directory = g_dir_open("/proc", 0, NULL);
+	g_autofree pid_t *pids = proc_processes();
 	GHashTable *kinships = g_hash_table_new(NULL, NULL);
-	pid_t pid;
 
 	g_array_set_size(threads->all, 0);
-	while ((pid = next_id(directory))) {
+	for (size_t i = 0; pids && pids[i]; i++) {
+		pid_t pid = pids[i];
 		enum kinship kinship = kinship_of(threads, pid);
 
 		g_hash_table_insert(kinships, GINT_TO_POINTER(pid), GINT_TO_POINTER(kinship));
@@ -185,29 +175,4 @@ bool threads_pick(struct threads *threads, struct runner *runner)
 		all[left - 1] = *runner;
 	}
 	return false;
-}
-
-struct thread_status thread_status(pid_t tid)
-{
-	struct thread_status status = { 0 };
-	FILE *file = proc_open(tid, "status");
-	char line[128];
-
-	while (file && fgets(line, sizeof(line), file)) {
-		if (g_str_has_prefix(line, "State:\t"))
-			status.state = line[7];
-		else if (g_str_has_prefix(line, "TracerPid:"))
-			status.tracer = (pid_t)strtol(line + 10, NULL, 10);
-		else if (g_str_has_prefix(line, "SigPnd:"))
-			status.pending = strtoull(line + 7, NULL, 16);
-		else if (g_str_has_prefix(line, "ShdPnd:"))
-			status.pending_for_process = strtoull(line + 7, NULL, 16);
-		else if (g_str_has_prefix(line, "SigIgn:"))
-			status.ignored = strtoull(line + 7, NULL, 16);
-		else if (g_str_has_prefix(line, "SigCgt:"))
-			status.caught = strtoull(line + 7, NULL, 16);
-	}
-	if (file)
-		fclose(file);
-	return status;
 }

@@ -98,7 +98,7 @@ static void resume(struct tracee *tracee, int request)
 
 static bool is_pending(const struct tracee *tracee, int signal)
 {
-	return thread_status(tracee->tid).pending & SIGNAL_BIT(signal);
+	return proc_status(tracee->tid).pending & SIGNAL_BIT(signal);
 }
 
 /* Another stop may overtake that of our @signal.  The thread runs no code before it takes both. */
@@ -113,7 +113,7 @@ static bool is_worth_waiting(const struct tracee *tracee, int timer)
 	uint64_t used_ns;
 
 	return read(timer, &used_ns, sizeof(used_ns)) > 0 && used_ns < MAX_MISSES * TIMER_NS &&
-	       thread_status(tracee->tid).state == 'R';
+	       proc_status(tracee->tid).state == 'R';
 }
 
 /* waitid() has no time limit, and SIGCHLD belongs to the recorder's thread. */
@@ -141,14 +141,14 @@ static void settle_timer(struct tracee *tracee)
 
 static enum obstacle explain_refusal(pid_t tid, enum obstacle otherwise)
 {
-	struct thread_status status = thread_status(tid);
+	struct proc_status status = proc_status(tid);
 
 	if (status.state != 'R')
 		return OBSTACLE_ELSEWHERE;
 	if (!status.tracer)
 		return otherwise;
 	/* The last burst's thread may still be on its way out. */
-	if (!tgkill(getpid(), status.tracer, 0) || !thread_status(status.tracer).state)
+	if (!tgkill(getpid(), status.tracer, 0) || !proc_status(status.tracer).state)
 		return OBSTACLE_ELSEWHERE;
 	return OBSTACLE_TRACED;
 }
@@ -189,7 +189,7 @@ static enum obstacle read_registers(struct tracee *tracee)
 /* A step's SIGTRAP is forced: were it blocked or ignored, the kernel would reset its action. */
 static enum obstacle admit_traps(struct tracee *tracee)
 {
-	struct thread_status status = thread_status(tracee->tid);
+	struct proc_status status = proc_status(tracee->tid);
 	uint64_t mask;
 
 	if (status.ignored & SIGNAL_BIT(SIGTRAP))
@@ -207,7 +207,7 @@ static enum obstacle admit_traps(struct tracee *tracee)
 
 enum obstacle tracee_catch(struct tracee *tracee, pid_t tid)
 {
-	struct thread_status status = thread_status(tid);
+	struct proc_status status = proc_status(tid);
 
 	*tracee = (struct tracee){ .tid = tid };
 	/* Sending SIGSTOP discards a SIGCONT. */
