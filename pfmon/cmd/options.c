@@ -3,8 +3,10 @@
 #include <getopt.h>
 #include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/message.h"
+#include "base/status.h"
 #include "base/verb.h"
 #include "cmd/options.h"
 #include "cmd/spelling.h"
@@ -212,4 +214,24 @@ void options_print_help(FILE *out, const struct option_spec *table)
 		fprintf(out, "%*s  %s\n", column < HELP_COLUMN ? HELP_COLUMN - column : 0, "",
 			spec->help);
 	}
+}
+
+void options_borrow(struct option_spec *table, const struct option_spec *lender)
+{
+	for (struct option_spec *own = table; own->name; own++)
+		for (const struct option_spec *other = lender; !own->apply; other++)
+			if (!strcmp(own->name, other->name))
+				own->apply = other->apply;
+}
+
+int options_show_help(const char *usage, const struct option_spec *table, const char *examples)
+{
+	struct output output;
+
+	if (output_open(&output, NULL, STDOUT_FILENO))
+		return STATUS_FAILED;
+	fputs(usage, output.stream);
+	options_print_help(output.stream, table);
+	fputs(examples, output.stream);
+	return output_close(&output) ? STATUS_FAILED : 0;
 }

@@ -39,6 +39,12 @@ typedef int option_advisor(const char *option, const char *word);
 int options_parse_with_advice(const struct option_spec *table, option_advisor *advise, int argc,
 			      char **argv, struct request *request);
 
+/* Each row of @table that has no function gets that of @lender's row of the same name. */
+void options_borrow(struct option_spec *table, const struct option_spec *lender);
+
 void options_print_help(FILE *out, const struct option_spec *table);
+
+/* A verb's whole help, on standard output.  Returns pfmon's exit status. */
+int options_show_help(const char *usage, const struct option_spec *table, const char *examples);
 
 #endif /* PFMON_CMD_OPTIONS_H */

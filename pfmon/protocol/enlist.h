@@ -6,7 +6,7 @@
 /* A rank executes "$ENLIST_RECORDER ENLIST_VERB FILE ARGV...", which runs FILE again. */
 #define ENLIST_VERB	"--record-rank"
 #define ENLIST_RECORDER "PFMON_RECORDER"
-#define ENLIST_OPTIONS	"PFMON_OPTIONS" /* of pfmon record, quoted as for a shell */
+#define ENLIST_OPTIONS	"PFMON_OPTIONS" /* a verb and its options, quoted as for a shell */
 #define ENLIST_JOB	"PFMON_JOB"	/* hexadecimal */
 #define ENLIST_DONE	"PFMON_RANK" /* the label of whoever has a recorder; pmu.log_mpi() looks too */
 

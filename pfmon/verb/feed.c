@@ -5,15 +5,20 @@
 #include <unistd.h>
 
 #include "base/message.h"
+#include "base/status.h"
 #include "verb/feed.h"
 
 #define FLUSH_US 50000
 
-int feed_open(struct feed *feed, struct output *output, feed_printer *print, void *data)
-{
-	*feed = (struct feed){ output, print, .data = data };
-	return pipe2(feed->fds, O_CLOEXEC) ? fail_errno("cannot make a pipe for the recording") : 0;
-}
+struct feed {
+	const struct feed_reader *reader;
+	struct output output;
+	int fds[2]; /* the recorder writes to the second */
+
+	GThread *printer;
+	GThread *flusher;
+	GAsyncQueue *done;
+};
 
 /* Nothing comes if the recorder fails at once, and that has been reported. */
 static bool has_recording(int fd)
@@ -34,8 +39,8 @@ static void *consume(void *data)
 		struct part *part = recording->parts->pdata[0];
 
 		recording->is_live = true;
-		part->rank = feed->output->rank;
-		feed->print(feed->output, recording, feed->data);
+		part->rank = feed->output.rank;
+		feed->reader->print(&feed->output, recording, feed->reader->data);
 		recording_close(recording);
 	}
 	close(feed->fds[0]);
@@ -48,12 +53,12 @@ static void *flush(void *data)
 	struct feed *feed = data;
 
 	while (!g_async_queue_timeout_pop(feed->done, FLUSH_US))
-		output_flush(feed->output);
+		output_flush(&feed->output);
 	return NULL;
 }
 
 /* Signals are for the recorder, which reads them from a descriptor. */
-void feed_start(struct feed *feed)
+static void start_threads(struct feed *feed)
 {
 	sigset_t all, before;
 
@@ -65,15 +70,34 @@ void feed_start(struct feed *feed)
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void feed_close(struct feed *feed)
+static void join_threads(struct feed *feed)
 {
-	close(feed->fds[1]);
-	if (!feed->printer) {
-		close(feed->fds[0]);
-		return;
-	}
 	g_thread_join(feed->printer);
 	g_async_queue_push(feed->done, feed);
 	g_thread_join(feed->flusher);
 	g_async_queue_unref(feed->done);
+}
+
+int feed_run(struct record_config *config, const struct feed_reader *reader, struct result *result)
+{
+	struct feed feed = { .reader = reader };
+	struct recorder *recorder = NULL;
+	int status = STATUS_FAILED;
+
+	if (pipe2(feed.fds, O_CLOEXEC))
+		return fail(STATUS_FAILED, "cannot make a pipe for the recording: %m");
+	config->fd = feed.fds[1];
+	/* There are no threads until the command has been forked. */
+	if (!recorder_open(&recorder, config) && !reader->open(&feed.output, reader->data)) {
+		start_threads(&feed);
+		status = recorder_run(recorder, result);
+	}
+	g_clear_pointer(&recorder, recorder_close);
+	close(feed.fds[1]);
+	if (!feed.printer) {
+		close(feed.fds[0]);
+		return status;
+	}
+	join_threads(&feed);
+	return output_close(&feed.output) ? STATUS_FAILED : status;
 }

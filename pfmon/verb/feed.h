@@ -5,27 +5,17 @@
 
 #include "format/output.h"
 #include "model/recording.h"
+#include "record/recorder.h"
 
-/* Reads @recording to its end, in a thread of its own. */
-typedef void feed_printer(struct output *output, struct recording *recording, void *data);
-
-struct feed {
-	struct output *output;
-	feed_printer *print;
+struct feed_reader {
+	/* Not called until the command is known to be recordable.  It reports a failure. */
+	int (*open)(struct output *output, void *data);
+	/* Reads @recording to its end, in a thread of its own. */
+	void (*print)(struct output *output, struct recording *recording, void *data);
 	void *data;
-	int fds[2]; /* the recorder writes to the second */
-
-	GThread *printer;
-	GThread *flusher;
-	GAsyncQueue *done;
 };
 
-int feed_open(struct feed *feed, struct output *output, feed_printer *print, void *data);
-
-/* It makes threads, so the command must have been forked. */
-void feed_start(struct feed *feed);
-
-/* After the recorder's end.  Waits until all has been printed. */
-void feed_close(struct feed *feed);
+/* As recorder_run(), and waits until all has been printed. */
+int feed_run(struct record_config *config, const struct feed_reader *reader, struct result *result);
 
 #endif /* PFMON_VERB_FEED_H */

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The program that pfmon executes for all that makes or reads a recording. */
+#include <glib.h>
 #include <stdlib.h>
 
 #include "protocol/enlist.h"
+#include "base/message.h"
+#include "base/status.h"
 #include "base/verb.h"
 #include "verb/mem.h"
 #include "verb/record.h"
@@ -10,11 +13,21 @@
 #include "verb/smpl/smpl.h"
 #include "verb/trace.h"
 
+/* The rank's own command follows the verb and options of the pfmon that has enlisted it. */
 static int serve_rank(int argc, char **argv)
 {
-	return getenv(ENLIST_OPTIONS) && trace_has_enlisted(getenv(ENLIST_OPTIONS)) ?
-		       verb_trace_rank(argc, argv) :
-		       verb_record_rank(argc, argv);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_auto(GStrv) options = NULL, words = NULL;
+
+	if (argc < 3 || !g_shell_parse_argv(getenv(ENLIST_OPTIONS) ?: "", NULL, &options, NULL))
+		return fail(STATUS_FAILED, "%s is for ranks; see pfmon record --mpi", argv[0]);
+	g_strv_builder_addv(builder, (const char **)options);
+	g_strv_builder_add(builder, "--");
+	g_strv_builder_addv(builder, (const char **)argv + 2);
+	words = g_strv_builder_end(builder);
+	if (g_str_equal(words[0], "trace"))
+		return verb_trace_rank((int)g_strv_length(words), words, argv[1]);
+	return verb_record_rank((int)g_strv_length(words), words, argv[1]);
 }
 
 static const struct verb verbs[] = {

@@ -9,10 +9,10 @@
 #include "cmd/values.h"
 #include "record/mem/exact_flags.h"
 #include "record/mem/probes.h"
-#include "record/recorder.h"
+#include "verb/feed.h"
 #include "verb/mem.h"
 #include "verb/mem_print.h"
-#include "verb/record.h"
+#include "verb/record_options.h"
 
 #define USAGE                                                   \
 	"Usage: pfmon mem [OPTIONS] [--] COMMAND [ARGUMENTS]\n" \
@@ -118,34 +118,19 @@ static bool wants_flags(const struct mem_request *request)
 
 static int parse(struct mem_request *request, int argc, char **argv)
 {
-	struct request *common = &request->record.common;
-	int first;
+	const struct request *common = &request->record.common;
+	int err = record_options_parse_with(&request->record, table, argc, argv);
 
-	record_lend_options(table);
-	first = options_parse(table, argc, argv, common);
-	if (first < 0 || common->query)
-		return MIN(first, 0);
+	if (err || common->query)
+		return err;
 	if (wants_flags(request))
-		return first < argc ? fail(-EINVAL, "--cflags and --libs take no command") : 0;
-	if (first == argc)
+		return common->config.command ?
+			       fail(-EINVAL, "--cflags and --libs take no command") :
+			       0;
+	if (!common->config.command)
 		return fail(-EINVAL, "nothing to watch: give a command; see pfmon mem --help");
-	common->config.command = argv + first;
-	count_config_settle(&common->config);
-	request->record.config.count = &common->config;
 	request->record.config.sources = SOURCE_BIT(SOURCE_MEM);
 	return count_check_request(common);
-}
-
-static int print_help(void)
-{
-	struct output output;
-
-	if (output_open(&output, NULL, STDOUT_FILENO))
-		return STATUS_FAILED;
-	fputs(USAGE, output.stream);
-	options_print_help(output.stream, table);
-	fputs(EXAMPLES, output.stream);
-	return output_close(&output) ? STATUS_FAILED : 0;
 }
 
 static int print_flags(const struct mem_request *request)
@@ -166,39 +151,32 @@ static void share_freed_memory(void)
 	mallopt(M_ARENA_MAX, 1);
 }
 
-/* The output is touched only once the command is known to be watchable. */
-static int record_and_print(struct mem_request *request, struct result *result)
+static int open_output(struct output *output, void *data)
 {
-	struct record_config *config = &request->record.config;
-	struct recorder *recorder = NULL;
-	int status = STATUS_FAILED;
-	struct output output;
-	struct feed feed;
+	const struct mem_request *request = data;
 
-	if (feed_open(&feed, &output, mem_print, &request->style))
-		return STATUS_FAILED;
-	config->fd = feed.fds[1];
-	if (!recorder_open(&recorder, config) &&
-	    !output_open(&output, request->record.common.outfile, STDERR_FILENO)) {
-		feed_start(&feed);
-		status = recorder_run(recorder, result);
-	}
-	g_clear_pointer(&recorder, recorder_close);
-	feed_close(&feed);
-	return feed.printer && output_close(&output) ? STATUS_FAILED : status;
+	return output_open(output, request->record.common.outfile, STDERR_FILENO);
+}
+
+static void print_histogram(struct output *output, struct recording *recording, void *data)
+{
+	struct mem_request *request = data;
+
+	mem_print(output, recording, &request->style);
 }
 
 static int serve(struct mem_request *request)
 {
+	const struct feed_reader reader = { open_output, print_histogram, request };
 	struct result result = { 0 };
 	int status;
 
 	if (request->record.common.query)
-		return print_help();
+		return options_show_help(USAGE, table, EXAMPLES);
 	if (wants_flags(request))
 		return print_flags(request);
 	share_freed_memory();
-	status = record_and_print(request, &result) ?: result.exit_status;
+	status = feed_run(&request->record.config, &reader, &result) ?: result.exit_status;
 	result_free(&result);
 	return status;
 }
@@ -206,8 +184,10 @@ static int serve(struct mem_request *request)
 int verb_mem(int argc, char **argv)
 {
 	struct mem_request request = { .style.exporter = &export_text };
-	int status = parse(&request, argc, argv) ? STATUS_FAILED : serve(&request);
+	int status;
 
-	count_config_free(&request.record.common.config);
+	record_request_init(&request.record);
+	status = parse(&request, argc, argv) ? STATUS_FAILED : serve(&request);
+	record_request_release(&request.record);
 	return status;
 }

@@ -117,9 +117,8 @@ static struct table *read_with_ticks(struct printer *printer, struct recording *
 	return table;
 }
 
-void mem_print(struct output *output, struct recording *recording, void *data)
+void mem_print(struct output *output, struct recording *recording, struct mem_style *style)
 {
-	struct mem_style *style = data;
 	struct printer printer = { style, output, .start_ns = clock_now_ns() };
 	struct table *table;
 

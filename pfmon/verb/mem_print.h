@@ -4,7 +4,8 @@
 #define PFMON_VERB_MEM_PRINT_H
 
 #include "export/export.h"
-#include "verb/feed.h"
+#include "format/output.h"
+#include "model/recording.h"
 
 struct mem_style {
 	const struct exporter *exporter;
@@ -13,7 +14,7 @@ struct mem_style {
 	uint64_t interval_ns; /* or 0 */
 };
 
-/* Its data is a struct mem_style. */
-feed_printer mem_print;
+/* Reads @recording to its end. */
+void mem_print(struct output *output, struct recording *recording, struct mem_style *style);
 
 #endif /* PFMON_VERB_MEM_PRINT_H */

@@ -13,7 +13,11 @@
 #include "verb/trace.h"
 #include "verb/trace_options.h"
 
-#define VERB "trace"
+struct tracing {
+	struct trace_request *request;
+	bool is_rank;
+	bool is_apart; /* the trace does not go to standard error, so its notes are repeated there */
+};
 
 static int print_help(const struct trace_request *request)
 {
@@ -51,46 +55,38 @@ static int open_output(struct output *output, const struct trace_request *reques
 	return err;
 }
 
-static void print_trace(struct output *output, struct recording *recording, void *options)
+static int begin_trace(struct output *output, void *data)
 {
-	view_trace.print(output->stream, recording, options);
+	struct tracing *tracing = data;
+	int err = open_output(output, tracing->request);
+
+	if (err)
+		return err;
+	tracing->is_apart = !output_shares_standard_error(output);
+	if (tracing->is_rank)
+		stand_in_detach();
+	return 0;
 }
 
-/* The output is touched only once the command is known to be traceable. */
-static int record_and_print(struct trace_request *request, bool is_rank, struct result *result)
+static void print_trace(struct output *output, struct recording *recording, void *data)
 {
-	struct record_config *config = &request->record.config;
-	struct recorder *recorder = NULL;
-	int status = STATUS_FAILED;
-	struct output output;
-	struct feed feed;
+	const struct tracing *tracing = data;
 
-	if (feed_open(&feed, &output, print_trace, &request->options))
-		return STATUS_FAILED;
-	config->fd = feed.fds[1];
-	if (!recorder_open(&recorder, config) && !open_output(&output, request)) {
-		if (is_rank)
-			stand_in_detach();
-		feed_start(&feed);
-		status = recorder_run(recorder, result);
-	}
-	g_clear_pointer(&recorder, recorder_close);
-	feed_close(&feed);
-	if (!feed.printer)
-		return status;
-	if (!output_shares_standard_error(&output))
-		recorder_print_notes(result);
-	return output_close(&output) ? STATUS_FAILED : status;
+	view_trace.print(output->stream, recording, &tracing->request->options);
 }
 
 static int trace(struct trace_request *request, bool is_rank)
 {
+	struct tracing tracing = { request, .is_rank = is_rank };
+	const struct feed_reader reader = { begin_trace, print_trace, &tracing };
 	struct result result = { 0 };
 	int status;
 
 	if (is_rank && stand_in_leave_behind())
 		return STATUS_FAILED;
-	status = record_and_print(request, is_rank, &result) ?: result.exit_status;
+	status = feed_run(&request->record.config, &reader, &result) ?: result.exit_status;
+	if (tracing.is_apart)
+		recorder_print_notes(&result);
 	if (is_rank && result.signal)
 		stand_in_die_of(result.signal);
 	result_free(&result);
@@ -128,19 +124,16 @@ static void add_outfile(GStrvBuilder *builder, const char *pattern)
 }
 
 /* The launcher takes our place, and each of its ranks comes back to verb_trace_rank(). */
-static int trace_ranks(const struct request *common, char **argv)
+static int trace_ranks(const struct record_request *request, char **argv)
 {
+	const struct request *common = &request->common;
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	char *const *command = common->config.command;
-	g_auto(GStrv) words = NULL;
+	g_auto(GStrv) options = record_copy_options(request, argv), words = NULL;
 
-	g_strv_builder_add(builder, VERB);
-	for (char **word = argv + 1; word < command; word++)
-		if (word + 1 < command || !g_str_equal(*word, "--"))
-			g_strv_builder_add(builder, *word);
+	g_strv_builder_addv(builder, (const char **)options);
 	add_outfile(builder, common->outfile);
 	words = g_strv_builder_end(builder);
-	if (launcher_enlist_ranks(command, 0, words))
+	if (launcher_enlist_ranks(common->config.command, 0, words))
 		return STATUS_FAILED;
 	return execute_untraced(&common->config);
 }
@@ -153,7 +146,7 @@ static int serve(struct trace_request *request, char **argv)
 	if (common->query)
 		return print_help(request);
 	if (!common->config.program && identity_is_launcher(common->config.command[0]))
-		return trace_ranks(common, argv);
+		return trace_ranks(&request->record, argv);
 	identity_get(&self);
 	if (check_ranks(request->ranks, &self))
 		return STATUS_FAILED;
@@ -164,8 +157,7 @@ static int serve(struct trace_request *request, char **argv)
 	return trace(request, identity_has_peers(&self));
 }
 
-/* @program is NULL unless this is a rank that a pfmon outside its launcher has enlisted. */
-static int run(int argc, char **argv, const char *program)
+int verb_trace_rank(int argc, char **argv, const char *program)
 {
 	struct trace_request request;
 	int status = STATUS_FAILED;
@@ -180,24 +172,5 @@ static int run(int argc, char **argv, const char *program)
 
 int verb_trace(int argc, char **argv)
 {
-	return run(argc, argv, NULL);
-}
-
-bool trace_has_enlisted(const char *options)
-{
-	return g_str_has_prefix(options, "'" VERB "'");
-}
-
-int verb_trace_rank(int argc, char **argv)
-{
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_auto(GStrv) options = NULL, words = NULL;
-
-	if (argc < 3 || !g_shell_parse_argv(getenv(ENLIST_OPTIONS), NULL, &options, NULL))
-		return fail(STATUS_FAILED, "%s is for ranks; see pfmon trace -r", argv[0]);
-	g_strv_builder_addv(builder, (const char **)options);
-	g_strv_builder_add(builder, "--");
-	g_strv_builder_addv(builder, (const char **)argv + 2);
-	words = g_strv_builder_end(builder);
-	return run((int)g_strv_length(words), words, argv[1]);
+	return verb_trace_rank(argc, argv, NULL);
 }

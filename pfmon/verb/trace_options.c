@@ -87,38 +87,25 @@ static void settle(struct record_config *config, const struct trace_style *style
 	config->calls.results = style->is_verbose || style->shows_returns;
 }
 
-static GPtrArray *new_list(void)
-{
-	return g_ptr_array_new_null_terminated(1, NULL, true);
-}
-
 int trace_options_parse(struct trace_request *request, int argc, char **argv)
 {
-	struct request *common = &request->record.common;
-	int first;
+	const struct request *common = &request->record.common;
+	int err;
 
-	*request = (struct trace_request){
-		.record = { .groups = new_list(), .patterns = new_list(), .filters = new_list() }
-	};
-	record_lend_options(table);
-	first = options_parse(table, argc, argv, common);
-	if (first < 0 || common->query)
-		return MIN(first, 0);
-	if (first == argc)
+	*request = (struct trace_request){ 0 };
+	record_request_init(&request->record);
+	err = record_options_parse_with(&request->record, table, argc, argv);
+	if (err || common->query)
+		return err;
+	if (!common->config.command)
 		return fail(-EINVAL, "nothing to trace: give a command; see pfmon trace --help");
-	common->config.command = argv + first;
-	count_config_settle(&common->config);
-	request->record.config.count = &common->config;
 	settle(&request->record.config, &request->options.trace);
 	return count_check_request(common);
 }
 
 void trace_request_release(struct trace_request *request)
 {
-	count_config_free(&request->record.common.config);
-	g_ptr_array_unref(request->record.groups);
-	g_ptr_array_unref(request->record.patterns);
-	g_ptr_array_unref(request->record.filters);
+	record_request_release(&request->record);
 	g_clear_pointer(&request->ranks, g_array_unref);
 }
 

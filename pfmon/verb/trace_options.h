@@ -3,7 +3,7 @@
 #ifndef PFMON_VERB_TRACE_OPTIONS_H
 #define PFMON_VERB_TRACE_OPTIONS_H
 
-#include "verb/record.h"
+#include "verb/record_options.h"
 #include "view/view.h"
 
 struct trace_request {

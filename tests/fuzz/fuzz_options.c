@@ -7,6 +7,7 @@
 #include "cmd/count_options.h"
 #include "cmd/stat/stat.h"
 #include "fuzz/fuzzer.h"
+#include "verb/record.h"
 #include "verb/report_options.h"
 #include "verb/trace_options.h"
 

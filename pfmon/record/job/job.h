@@ -6,8 +6,8 @@
 #include "record/config.h"
 
 /*
- * Returns pfmon's exit status.  @options are the words that @config was made from, for
- * the ranks that the command launches.  They are NULL in such a rank.
+ * Returns pfmon's exit status.  @options are the verb and the words that @config was made
+ * from, for the ranks that the command launches.  They are NULL in such a rank.
  */
 int job_record(const struct record_config *config, char *const *options);
 

@@ -12,7 +12,7 @@ uint64_t launcher_job(void);
 /* In a rank: whether MPI_Comm_spawn() has started it. */
 bool launcher_has_spawned(void);
 
-/* Makes every rank that @command launches, on any machine, run pfmon record @options. */
+/* Makes every rank that @command launches, on any machine, run pfmon with @options. */
 int launcher_enlist_ranks(char *const *command, uint64_t job, char *const *options);
 
 #endif /* PFMON_RECORD_JOB_LAUNCHER_H */
