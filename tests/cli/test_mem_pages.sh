@@ -71,7 +71,7 @@ test_a_program_shorter_than_an_interval_has_a_working_set() {
 
 test_the_working_set_outlasts_the_first_thread() {
 	watch_pages working-set two-nodes successor
-	expect_eq "$(pages_of '/data$')" 130
+	expect_between "$(pages_of 'two-nodes ..bss')" 256 600
 }
 
 # So it is for an ordinary user at Debian's perf_event_paranoid of 3.

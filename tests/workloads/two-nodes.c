@@ -201,11 +201,13 @@ static void run_file(void)
 static void *succeed(void *first_thread)
 {
 	pthread_join((pthread_t)first_thread, NULL);
-	run_file();
+	touch(misplaced, NR_PAGES);
+	usleep(120000);
+	touch(misplaced, NR_PAGES);
 	exit(0);
 }
 
-/* As "file", after the first thread has exited. */
+/* Uses pages after the first thread has exited; twice, since a look may miss what it meets. */
 static void run_successor(void)
 {
 	pthread_t thread;

@@ -275,7 +275,7 @@ static void release(struct watch *watch)
 const struct probe working_set_probe = {
 	.blind_spots =
 		"which pages of a mapping were used, how often and by whom; a page that stays in "
-		"the TLB, or is unmapped before the interval ends; hugetlbfs",
+		"the TLB, is used only as the interval ends, or is unmapped before; hugetlbfs",
 	.excuse = excuse,
 	.prepare = prepare,
 	.begin = begin,
