@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <string.h>
+
 #include "base/utf8.h"
 
 /* The length of the sequence that @lead begins, or 0 if it begins none. */
@@ -58,5 +60,14 @@ void utf8_print_safely(FILE *out, const char *text)
 			fwrite(text, 1, c.length, out);
 			text += c.length;
 		}
+	}
+}
+
+void utf8_print_comments(FILE *out, const char *lines)
+{
+	for (char *rest = lines ? strdupa(lines) : NULL; rest;) {
+		fputs("# ", out);
+		utf8_print_safely(out, strsep(&rest, "\n"));
+		fputc('\n', out);
 	}
 }

@@ -22,4 +22,7 @@ bool utf8_is_control(uint32_t code);
 /* Prints @text, with \xNN for control characters and stray bytes. */
 void utf8_print_safely(FILE *out, const char *text);
 
+/* The same, with "# " before each line.  NULL has none. */
+void utf8_print_comments(FILE *out, const char *lines);
+
 #endif /* PFMON_BASE_UTF8_H */

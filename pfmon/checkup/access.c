@@ -6,8 +6,8 @@
 #include <pmu/pmu.h>
 
 #include "base/array.h"
+#include "base/sysfs.h"
 #include "checkup/access.h"
-#include "checkup/sysctl.h"
 
 struct scope {
 	const char *topic;

@@ -5,22 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/affinity.h"
 #include "checkup/counts.h"
 
 /* Disturbances only ever add to a count, so the least of a few is the true one. */
 #define NR_TRIES 5
 
-#define MAX_CPUS 8192
-
 struct trial {
 	const struct known_work *work;
 	struct pmu_session *session;
 	char obstacle[512]; /* why there is no exact count */
-};
-
-/* The affinity calls take this in place of a cpu_set_t, which is too small for some machines. */
-struct affinity {
-	cpu_set_t set[MAX_CPUS / CPU_SETSIZE];
 };
 
 static bool give_up(struct trial *trial, const char *obstacle)

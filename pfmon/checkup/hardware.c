@@ -3,8 +3,8 @@
 
 #include <pmu/pmu.h>
 
+#include "base/sysfs.h"
 #include "checkup/hardware.h"
-#include "checkup/sysctl.h"
 
 static void check_counters(struct findings *findings, const struct pmu_core_type *type)
 {

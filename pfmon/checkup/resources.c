@@ -2,8 +2,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/sysfs.h"
 #include "checkup/resources.h"
-#include "checkup/sysctl.h"
 
 /* Room for the default events on a CPU, and for pfmon's own files. */
 #define FILES_PER_CPU 16

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/message.h"
 #include "base/strings.h"
 #include "count/config.h"
@@ -37,16 +38,12 @@ int count_config_add_cgroup(struct count_config *config, const char *path)
 
 int count_config_attach(struct count_config *config, struct attachment attachment)
 {
-	struct attachment *all;
-
 	for (size_t i = 0; i < config->nr_attachments; i++)
 		if (config->attachments[i].id == attachment.id)
 			return 0;
-	all = reallocarray(config->attachments, config->nr_attachments + 1, sizeof(*all));
-	if (!all)
-		return fail_no_memory();
-	config->attachments = all;
-	all[config->nr_attachments++] = attachment;
+	if (array_make_room(&config->attachments, config->nr_attachments, sizeof(attachment)))
+		return -ENOMEM;
+	config->attachments[config->nr_attachments++] = attachment;
 	return 0;
 }
 

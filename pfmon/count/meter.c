@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <sched.h>
 
+#include "base/affinity.h"
 #include "base/clock.h"
 #include "base/message.h"
 #include "count/meter.h"
@@ -9,15 +10,15 @@
 
 static int pin_command(struct pmu_session *session, pid_t pid)
 {
-	cpu_set_t cpus[MAX_CPUS / CPU_SETSIZE] = { 0 };
+	struct affinity cpus = { 0 };
 	struct pmu_snapshot *snapshot;
 	const struct pmu_row *row;
 	int err = session_check(pmu_snapshot_take(&snapshot, session));
 
 	for (size_t i = 0; !err && (row = pmu_snapshot_row(snapshot, i)); i++)
-		CPU_SET_S(row->cpu, sizeof(cpus), cpus);
+		CPU_SET_S(row->cpu, sizeof(cpus), cpus.set);
 	pmu_snapshot_free(snapshot);
-	if (!err && sched_setaffinity(pid, sizeof(cpus), cpus))
+	if (!err && sched_setaffinity(pid, sizeof(cpus), cpus.set))
 		err = fail_errno("cannot pin the command to the counted CPUs");
 	return err;
 }

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/compare.h"
 #include "base/message.h"
+#include "base/sysfs.h"
 #include "count/parts.h"
 
 /* Rows with equal keys make one part, and parts come in the order of their keys. */
@@ -25,16 +26,11 @@ enum {
 /* 0 where the kernel does not say, as with dies on most machines. */
 static int read_topology(int cpu, const char *name)
 {
-	char path[96], text[16] = "";
+	char path[96];
 	long number;
-	FILE *file;
 
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/topology/%s", cpu, name);
-	file = fopen(path, "re");
-	if (!file)
-		return 0;
-	number = fgets(text, sizeof(text), file) ? strtol(text, NULL, 10) : 0;
-	fclose(file);
+	number = sysfs_read(path, 0);
 	return number < 0 ? 0 : (int)number;
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/message.h"
 #include "base/strings.h"
 #include "count/plan.h"
@@ -25,13 +26,10 @@ static bool takes(const struct plan_event *event, const struct pmu_seat *seat)
 
 static int give_seat(struct plan_event *event, const struct pmu_seat *seat)
 {
-	struct plan_seat *seats = reallocarray(event->seats, event->nr_seats + 1, sizeof(*seats));
-
-	if (!seats)
-		return fail_no_memory();
-	event->seats = seats;
-	seats[event->nr_seats].counter = counter_name(seat->counter);
-	return string_copy(&seats[event->nr_seats++].core_type, seat->core_type);
+	if (array_make_room(&event->seats, event->nr_seats, sizeof(*event->seats)))
+		return -ENOMEM;
+	event->seats[event->nr_seats].counter = counter_name(seat->counter);
+	return string_copy(&event->seats[event->nr_seats++].core_type, seat->core_type);
 }
 
 static int add_seat(struct plan *plan, const struct pmu_seat *seat)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/message.h"
 #include "count/repeat.h"
 
@@ -13,12 +14,9 @@ static double real_of(struct quantity quantity)
 
 static int add_value(struct runs *runs, struct quantity value)
 {
-	struct quantity *values = reallocarray(runs->values, runs->nr + 1, sizeof(*values));
-
-	if (!values)
-		return fail_no_memory();
-	runs->values = values;
-	values[runs->nr++] = value;
+	if (array_make_room(&runs->values, runs->nr, sizeof(value)))
+		return -ENOMEM;
+	runs->values[runs->nr++] = value;
 	return 0;
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/message.h"
 #include "base/strings.h"
 #include "count/rows.h"
@@ -47,14 +48,10 @@ static const char *levels_name(uint32_t levels)
 
 static int add_share(struct result_row *row, const char *core_type, struct quantity value)
 {
-	struct result_share *shares;
-
-	shares = reallocarray(row->shares, row->nr_shares + 1, sizeof(*shares));
-	if (!shares)
-		return fail_no_memory();
-	row->shares = shares;
-	shares[row->nr_shares] = (struct result_share){ strdup(core_type), value };
-	return shares[row->nr_shares++].core_type ? 0 : fail_no_memory();
+	if (array_make_room(&row->shares, row->nr_shares, sizeof(*row->shares)))
+		return -ENOMEM;
+	row->shares[row->nr_shares].value = value;
+	return string_copy(&row->shares[row->nr_shares++].core_type, core_type);
 }
 
 static int read_shares(struct result_row *row, struct reading *reading, size_t index)

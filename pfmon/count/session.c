@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/affinity.h"
 #include "base/message.h"
 #include "count/session.h"
 
@@ -17,17 +18,17 @@ int session_check(int err)
 /* Lists the CPUs of pfmon's affinity mask.  The caller frees @list. */
 static int list_own_cpus(char **list)
 {
-	cpu_set_t mask[MAX_CPUS / CPU_SETSIZE];
+	struct affinity mask;
 	size_t size;
 	FILE *out;
 
-	if (sched_getaffinity(0, sizeof(mask), mask))
+	if (sched_getaffinity(0, sizeof(mask), mask.set))
 		return fail_errno("cannot read the affinity mask");
 	out = open_memstream(list, &size);
 	if (!out)
 		return fail_no_memory();
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
-		if (CPU_ISSET_S(cpu, sizeof(mask), mask))
+		if (CPU_ISSET_S(cpu, sizeof(mask), mask.set))
 			fprintf(out, "%s%d", ftell(out) ? "," : "", cpu);
 	return fclose(out) ? fail_no_memory() : 0;
 }

@@ -5,9 +5,6 @@
 
 #include "count/config.h"
 
-/* The largest that a kernel can be configured for. */
-#define MAX_CPUS 8192
-
 /* The list to count; NULL if there are only metrics. */
 const char *session_events(const struct count_config *config);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "format/number.h"
 
 static struct number punctuate(struct number plain, enum number_style style)
@@ -57,7 +58,7 @@ struct number number_spell_time(uint64_t ns)
 	struct number number;
 	size_t unit = 0;
 
-	for (; time >= 1000 && unit + 1 < sizeof(units) / sizeof(*units); unit++)
+	for (; time >= 1000 && unit + 1 < ARRAY_SIZE(units); unit++)
 		time /= 1000;
 	snprintf(number.text, sizeof(number.text), "%.3f %s", time, units[unit]);
 	return number;

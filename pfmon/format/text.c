@@ -183,15 +183,6 @@ static void print_times(FILE *out, const struct result *result)
 	fputc('\n', out);
 }
 
-static void print_note(FILE *out, const char *note)
-{
-	for (char *rest = strdupa(note); rest;) {
-		fputs("# ", out);
-		utf8_print_safely(out, strsep(&rest, "\n"));
-		fputc('\n', out);
-	}
-}
-
 static void print_result(FILE *out, const struct result *result, const struct style *style)
 {
 	struct widths widths = find_widths(result, style->numbers);
@@ -209,7 +200,7 @@ static void print_result(FILE *out, const struct result *result, const struct st
 	if (style->show_time && !result->is_ongoing)
 		print_times(out, result);
 	if (result->note)
-		print_note(out, result->note);
+		utf8_print_comments(out, result->note);
 }
 
 const struct format format_text = {

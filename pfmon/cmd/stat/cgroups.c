@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/message.h"
 #include "base/strings.h"
 #include "cmd/event_list.h"
@@ -13,12 +14,9 @@
 
 static int add_name(struct stat_cgroups *cgroups, const char *name)
 {
-	char **names = reallocarray(cgroups->names, cgroups->nr + 1, sizeof(*names));
-
-	if (!names)
-		return fail_no_memory();
-	cgroups->names = names;
-	return string_copy(&names[cgroups->nr++], name);
+	if (array_make_room(&cgroups->names, cgroups->nr, sizeof(*cgroups->names)))
+		return -ENOMEM;
+	return string_copy(&cgroups->names[cgroups->nr++], name);
 }
 
 int stat_cgroups_add(struct stat_cgroups *cgroups, const char *list, const char *events)

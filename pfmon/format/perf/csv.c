@@ -96,5 +96,5 @@ void perf_csv_print(FILE *out, const struct perf_table *table, const char *separ
 	for (size_t i = 0; i < table->nr_lines; i++)
 		if (needs_comment(&table->lines[i].count))
 			print_comment(out, table, &table->lines[i]);
-	perf_print_note(out, table);
+	utf8_print_comments(out, table->note);
 }

@@ -37,12 +37,3 @@ void perf_print_status(FILE *out, enum pmu_status status, const char *detail)
 	fprintf(out, "%s%s", pmu_status_name(status), detail ? ": " : "");
 	utf8_print_safely(out, detail ?: "");
 }
-
-void perf_print_note(FILE *out, const struct perf_table *table)
-{
-	for (char *rest = table->note ? strdupa(table->note) : NULL; rest;) {
-		fputs("# ", out);
-		utf8_print_safely(out, strsep(&rest, "\n"));
-		fputc('\n', out);
-	}
-}

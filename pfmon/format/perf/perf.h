@@ -80,7 +80,6 @@ struct perf_label perf_ratio_title(const struct perf_ratio *ratio);
 
 /* Prints "STATUS: DETAIL". */
 void perf_print_status(FILE *out, enum pmu_status status, const char *detail);
-void perf_print_note(FILE *out, const struct perf_table *table);
 
 /* @target is for the heading.  With @big_numbers, digits are grouped as the locale has it. */
 void perf_text_print(FILE *out, const struct perf_table *table, const char *target,

@@ -194,7 +194,7 @@ void perf_text_print(FILE *out, const struct perf_table *table, const char *targ
 		print_line(out, table, &table->lines[i]);
 	if (!table->result->is_interval)
 		print_times(out, table);
-	perf_print_note(out, table);
+	utf8_print_comments(out, table->note);
 
 	uselocale(previous);
 	if (locale)

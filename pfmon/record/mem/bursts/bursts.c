@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/compare.h"
 #include "base/message.h"
+#include "base/sysfs.h"
 #include "decode/foresee.h"
 #include "record/mem/bursts/threads.h"
 #include "record/mem/bursts/tracee.h"
@@ -25,8 +26,6 @@
 
 /* A burst that lasts longer than so many times its CPU time has waited for other programs. */
 #define MAX_STRETCH 2
-
-#define YAMA_SCOPE "/proc/sys/kernel/yama/ptrace_scope"
 
 struct bursts {
 	struct watch *watch;
@@ -197,7 +196,7 @@ static void *pace(void *data)
 
 static char *excuse(const struct capture *capture)
 {
-	g_autofree char *scope = NULL;
+	long scope = sysctl_read("yama/ptrace_scope", 0);
 	struct decoder *decoder;
 	int err = tracee_check_timer();
 
@@ -207,8 +206,7 @@ static char *excuse(const struct capture *capture)
 		return g_strdup_printf("its timer needs perf_event_open, which fails (%s); "
 				       "pfmon --self-test says why",
 				       g_strerror(-err));
-	if (g_file_get_contents(YAMA_SCOPE, &scope, NULL, NULL) &&
-	    (*scope == '3' || (*scope == '2' && geteuid())))
+	if (scope == 3 || (scope == 2 && geteuid()))
 		return g_strdup("it needs ptrace; set kernel.yama.ptrace_scope to 1 or less");
 	if (decoder_new_native(&decoder))
 		return g_strdup(
