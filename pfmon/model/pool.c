@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include "base/hash.h"
 #include "model/communicator.h"
-#include "model/hash.h"
 #include "model/pool.h"
 
 /* An object's key is its members from @first on, which have no padding among them. */

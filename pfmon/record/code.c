@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/hash.h"
 #include "debuginfo/demangle.h"
 #include "record/code.h"
 
@@ -22,9 +23,8 @@ struct definition {
 static guint hash_definition(const void *key)
 {
 	const struct definition *definition = key;
-	const uint64_t golden = 0x9e3779b97f4a7c15;
 
-	return ((definition->what * golden + definition->where + definition->kind) * golden) >> 32;
+	return hash_number(hash_scramble(definition->what) + definition->where + definition->kind);
 }
 
 static gboolean are_same(const void *one, const void *other)

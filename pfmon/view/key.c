@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 
-#include "model/hash.h"
+#include "base/hash.h"
 #include "view/key.h"
 
 guint key_hash(const void *key)

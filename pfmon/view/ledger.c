@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "base/compare.h"
-#include "model/hash.h"
+#include "base/hash.h"
 #include "view/ledger.h"
 
 static guint hash_key(const void *key)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Each distinct chain of functions, as one text with semicolons. */
-#include "model/hash.h"
+#include "base/hash.h"
 #include "view/samples.h"
 #include "view/stacks.h"
 

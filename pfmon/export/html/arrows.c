@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "base/compare.h"
+#include "base/hash.h"
 #include "export/html/arrows.h"
 
 struct arrow {
@@ -15,7 +16,7 @@ struct arrow {
 /* Every nth message might always go to the same neighbour, so thinning goes by a hash. */
 static uint64_t scatter(uint64_t id)
 {
-	return id * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+	return hash_number(id);
 }
 
 void arrows_init(struct sieve *arrows)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include "base/hash.h"
 #include "export/html/places.h"
-#include "model/hash.h"
 #include "view/heap_site.h"
 
 #define NR_RECENT 251

@@ -3,6 +3,7 @@
  * Most blocks are allocated and freed between two sampled accesses.  So each free is paired
  * with its allocation, and when both are due at once, neither has to touch a tree.
  */
+#include "base/hash.h"
 #include "record/areas/changes.h"
 
 #define FIRST_ROOM  1024
@@ -66,8 +67,7 @@ static void grow(struct changes *changes)
 
 static void pair(struct changes *changes, const struct change *change)
 {
-	uint64_t hash = change->range.start * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS);
-	uint64_t *recent = &changes->recent[hash];
+	uint64_t *recent = &changes->recent[hash_index(change->range.start, RECENT_BITS)];
 	struct entry *allocation = entry_at(changes, *recent);
 
 	if (change->range.origin) {

@@ -2,6 +2,7 @@
 #include <glib.h>
 #include <sys/mman.h>
 
+#include "base/hash.h"
 #include "record/heap/blocks.h"
 
 #define FIRST_NR_SLOTS 1024
@@ -32,9 +33,7 @@ void blocks_release(struct blocks *blocks)
 /* Close neighbours stay together, so that a large heap misses the cache less. */
 static size_t home_of(const struct blocks *blocks, uint64_t address)
 {
-	uint64_t piece = (address >> 9) * UINT64_C(0x9e3779b97f4a7c15);
-
-	return ((piece >> 32) + (address >> 4)) & (blocks->nr_slots - 1);
+	return (hash_number(address >> 9) + (address >> 4)) & (blocks->nr_slots - 1);
 }
 
 static size_t next_after(const struct blocks *blocks, size_t place)

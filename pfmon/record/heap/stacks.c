@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "protocol/heap.h"
+#include "base/hash.h"
 #include "record/heap/stacks.h"
 
 /* Past this, all are forgotten, and looked up again as they come. */
@@ -18,7 +19,7 @@ static guint hash_stack(const void *key)
 
 	for (size_t i = 0; i < stack->nr; i++)
 		hash = (hash << 7 | hash >> 57) + stack->instructions[i];
-	return (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+	return hash_number(hash ^ hash >> 32);
 }
 
 static gboolean are_same(const void *one, const void *other)

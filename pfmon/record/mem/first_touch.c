@@ -2,6 +2,7 @@
 /* Who touched each page first, from the page faults that perf_event reports. */
 #include <unistd.h>
 
+#include "base/hash.h"
 #include "base/message.h"
 #include "record/mem/homes.h"
 #include "record/mem/probe.h"
@@ -31,7 +32,7 @@ static guint hash_touched(gconstpointer key)
 	const struct touched *touched = key;
 	uint64_t owner = touched->area * 31 + touched->pid;
 
-	return (touched->index + (owner << 36)) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+	return hash_number(touched->index + (owner << 36));
 }
 
 static gboolean is_same_touched(gconstpointer a, gconstpointer b)

@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "follow/maps.h"
 #include "follow/proc.h"
 #include "record/mem/homes.h"
 
-#define RUN_PAGES    16
-#define BATCH_RUNS   256
-#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+#define RUN_PAGES  16
+#define BATCH_RUNS 256
 
 /* A process's last accesses are on record well within this time. */
 #define ROLL_CALL_NS UINT64_C(2000000000)
@@ -71,7 +71,7 @@ static guint hash_run(gconstpointer key)
 {
 	const struct run *run = key;
 
-	return (run->index + ((uint64_t)run->pid << 40)) * GOLDEN_RATIO >> 32;
+	return hash_number(run->index + ((uint64_t)run->pid << 40));
 }
 
 static gboolean is_same_run(gconstpointer a, gconstpointer b)
@@ -85,7 +85,7 @@ static guint hash_huge_page(gconstpointer key)
 {
 	const struct huge_page *page = key;
 
-	return (page->start + page->pid) * GOLDEN_RATIO >> 32;
+	return hash_number(page->start + page->pid);
 }
 
 static gboolean is_same_huge_page(gconstpointer a, gconstpointer b)

@@ -7,6 +7,7 @@
 #ifndef PFMON_RUNTIME_SYNC_BOARD_H
 #define PFMON_RUNTIME_SYNC_BOARD_H
 
+#include "base/hash.h"
 #include "runtime/sync/wait.h"
 
 #define BOARD_BITS 10
@@ -20,14 +21,9 @@ struct notice {
 
 extern struct notice board[1 << BOARD_BITS] __attribute__((visibility("hidden")));
 
-static inline size_t hash_address(uintptr_t address, int nr_bits)
-{
-	return address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - nr_bits);
-}
-
 static inline struct notice *board_notice(uintptr_t key)
 {
-	return &board[hash_address(key, BOARD_BITS)];
+	return &board[hash_index(key, BOARD_BITS)];
 }
 
 /* All that an uncontended release pays for. */

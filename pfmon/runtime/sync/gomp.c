@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/hash.h"
 #include "runtime/sync/board.h"
 #include "runtime/sync/gomp.h"
 
@@ -118,7 +119,7 @@ static void search(struct gomp *gomp, struct caller *caller, uintptr_t address)
 
 void gomp_find(struct gomp *gomp, uintptr_t address)
 {
-	struct caller *caller = &callers[hash_address(address, CALLER_BITS)];
+	struct caller *caller = &callers[hash_index(address, CALLER_BITS)];
 	const struct gomp *known = caller->address == address ?
 					   caller->gomp :
 					   __atomic_load_n(&global, __ATOMIC_ACQUIRE);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The calls that GCC makes for OpenMP's regions, barriers and tasks. */
+#include "base/hash.h"
 #include "runtime/base/problem.h"
 #include "runtime/sync/board.h"
 #include "runtime/sync/next.h"
@@ -110,7 +111,7 @@ static gomp_body *const runners[NR_RUNNERS] = { FOR_EACH_RUNNER(RUNNER_NAME) };
 
 static gomp_body *runner_for(gomp_body *body)
 {
-	size_t first = hash_address((uintptr_t)body, RUNNER_BITS);
+	size_t first = hash_index((uintptr_t)body, RUNNER_BITS);
 	static bool has_told;
 
 	for (size_t i = first; i < first + NR_RUNNERS; i++) {

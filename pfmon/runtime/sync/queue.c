@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/hash.h"
 #include "runtime/sync/board.h"
 #include "runtime/sync/next.h"
 #include "runtime/sync/queue.h"
@@ -21,7 +22,7 @@ static struct queue queues[1 << QUEUE_BITS];
 
 static struct queue *queue_of(const void *object)
 {
-	return &queues[hash_address((uintptr_t)object, QUEUE_BITS)];
+	return &queues[hash_index((uintptr_t)object, QUEUE_BITS)];
 }
 
 static struct queue *lock_queue(const void *object)

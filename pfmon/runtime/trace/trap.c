@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include "base/hash.h"
 #include "runtime/trace/signals.h"
 #include "runtime/trace/trap.h"
 
@@ -39,7 +40,7 @@ static size_t capacity(const struct table *table)
 /* The slot of @address, or the empty one where it belongs. */
 static struct trap *find(struct table *table, uintptr_t address)
 {
-	size_t i = address * 0x9e3779b97f4a7c15 >> (64 - table->bits);
+	size_t i = hash_index(address, table->bits);
 
 	for (;; i = (i + 1) % capacity(table)) {
 		uintptr_t held = __atomic_load_n(&table->traps[i].address, __ATOMIC_ACQUIRE);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "base/compare.h"
-#include "model/hash.h"
+#include "base/hash.h"
 #include "view/heap_site.h"
 #include "view/mem/histogram.h"
 

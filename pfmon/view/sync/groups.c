@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "base/hash.h"
 #include "view/sync/groups.h"
 
 static guint hash_key(const void *data)
@@ -8,7 +9,7 @@ static guint hash_key(const void *data)
 
 	hash = hash * 31 + ((uintptr_t)key->waker_function ^ (uintptr_t)key->waker_region);
 	hash = (hash * 31 + key->waker_tid) * 31 + key->number;
-	return hash * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+	return hash_number(hash);
 }
 
 static gboolean keys_equal(const void *one, const void *other)

@@ -4,8 +4,8 @@
  * the thread that allocated it.  A call that returns hands its account to its caller.
  */
 #include "base/compare.h"
+#include "base/hash.h"
 #include "base/search.h"
-#include "model/hash.h"
 #include "model/sources.h"
 #include "view/heap_site.h"
 #include "view/traced/label.h"

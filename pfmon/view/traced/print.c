@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 
+#include "base/hash.h"
 #include "format/number.h"
-#include "model/hash.h"
 #include "model/reading.h"
 #include "view/traced/label.h"
 #include "view/traced/lines.h"

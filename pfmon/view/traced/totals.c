@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/compare.h"
-#include "model/hash.h"
+#include "base/hash.h"
 #include "model/reading.h"
 #include "view/traced/totals.h"
 

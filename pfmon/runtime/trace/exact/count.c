@@ -7,6 +7,7 @@
 #include <sys/rseq.h>
 #include <unistd.h>
 
+#include "base/hash.h"
 #include "runtime/base/areas.h"
 #include "runtime/trace/areas/keys.h"
 #include "runtime/trace/areas/log.h"
@@ -14,8 +15,6 @@
 
 /* Once in so many accesses to hashed sums, one is tried for the direct half again. */
 #define PATIENCE 251
-
-#define HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
 
 /* arm64 ignores a pointer's top byte. */
 #define ADDRESS_MASK (UINTPTR_MAX >> 8)
@@ -85,9 +84,9 @@ static void grow_if_crowded(struct counter *counter)
 /* A sum may be in either of two rows, so that two busy ones seldom push each other out. */
 static void hash_rows(uint64_t rows[2], const struct counter *counter, uint64_t tag, uint64_t key)
 {
-	uint64_t hash = (tag * HASH_FACTOR ^ key) * HASH_FACTOR;
+	uint64_t hash = hash_scramble(hash_scramble(tag) ^ key);
 
-	hash = (hash ^ hash >> 32) * HASH_FACTOR;
+	hash = hash_scramble(hash ^ hash >> 32);
 	rows[0] = hash >> 44 & counter->gate.row_mask;
 	rows[1] = hash >> 24 & counter->gate.row_mask;
 }

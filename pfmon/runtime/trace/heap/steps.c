@@ -3,6 +3,7 @@
 #include <link.h>
 
 #include "protocol/heap.h"
+#include "base/hash.h"
 #include "runtime/trace/heap/log.h"
 #include "runtime/trace/heap/steps.h"
 
@@ -15,7 +16,7 @@ static const struct link_map *modules[MAX_MODULES];
 
 static void forget_steps(void)
 {
-	__atomic_add_fetch(&steps.epoch, steps_scramble(1), __ATOMIC_SEQ_CST);
+	__atomic_add_fetch(&steps.epoch, hash_scramble(1), __ATOMIC_SEQ_CST);
 }
 
 static bool replace_module(const void *old, const struct link_map *new)

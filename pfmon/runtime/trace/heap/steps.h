@@ -3,6 +3,7 @@
 #ifndef PFMON_RUNTIME_TRACE_HEAP_STEPS_H
 #define PFMON_RUNTIME_TRACE_HEAP_STEPS_H
 
+#include "base/hash.h"
 #include "runtime/base/thread.h"
 #include "runtime/trace/heap/cfi.h"
 
@@ -24,19 +25,14 @@ struct steps {
 
 extern struct steps steps __attribute__((visibility("hidden")));
 
-static inline uint64_t steps_scramble(uint64_t value)
-{
-	return value * UINT64_C(0x9e3779b97f4a7c15);
-}
-
 static inline struct known_step *steps_slot(uintptr_t instruction)
 {
-	return &steps.known[steps_scramble(instruction) >> (64 - STEPS_BITS)];
+	return &steps.known[hash_index(instruction, STEPS_BITS)];
 }
 
 static inline uint64_t steps_check(uintptr_t instruction, uint64_t bits)
 {
-	return steps_scramble(bits ^ __atomic_load_n(&steps.epoch, __ATOMIC_RELAXED)) ^ instruction;
+	return hash_scramble(bits ^ __atomic_load_n(&steps.epoch, __ATOMIC_RELAXED)) ^ instruction;
 }
 
 union step steps_learn(struct runtime_thread *thread, uintptr_t instruction);
