@@ -7,7 +7,7 @@
 #include <semaphore.h>
 #include <threads.h>
 
-#define EXPORT __attribute__((visibility("default")))
+#include "runtime/base/export.h"
 
 /* clang-format off */
 #define FOR_EACH_NEXT(X)                                                                       \

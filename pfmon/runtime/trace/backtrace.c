@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 
+#include "runtime/base/export.h"
 #include "runtime/trace/returns.h"
 
 /* Up to this, there is room for a stub after each frame.  A longer one may come out cut. */
@@ -16,7 +17,7 @@ __attribute__((constructor)) static void find_backtrace(void)
 	real_backtrace = dlsym(RTLD_NEXT, "backtrace");
 }
 
-__attribute__((visibility("default"))) int backtrace(void **array, int size)
+EXPORT int backtrace(void **array, int size)
 {
 	bool is_copied = size > 0 && size <= MAX_COPIED;
 	int room = is_copied ? 2 * size + 3 : size, nr_found, nr = 0;

@@ -5,11 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/base/export.h"
 #include "runtime/trace/ask.h"
 #include "runtime/trace/farewell.h"
 #include "runtime/trace/heap/hooks.h"
-
-#define EXPORT __attribute__((visibility("default")))
 
 /* glibc gives smaller blocks no mapping of their own, so their pages mostly stay. */
 #define MIN_LENGTH (128 << 10)
@@ -28,7 +27,7 @@ static struct {
 } next;
 
 /* Ahead of time, since all of them may be called from a signal handler. */
-static void find_next(void)
+static void find_wrapped(void)
 {
 	next.execv = dlsym(RTLD_NEXT, "execv");
 	next.execvp = dlsym(RTLD_NEXT, "execvp");
@@ -37,7 +36,7 @@ static void find_next(void)
 	next._exit = dlsym(RTLD_NEXT, "_exit");
 }
 
-#define NEXT(function) (next.function ?: (find_next(), next.function))
+#define NEXT(function) (next.function ?: (find_wrapped(), next.function))
 
 static void wait_for_look(uintptr_t start, uint64_t length)
 {
@@ -125,7 +124,7 @@ static __attribute__((constructor)) void start(void)
 {
 	int saved_errno = errno;
 
-	find_next();
+	find_wrapped();
 	settings_read();
 	if (farewells_are_wanted()) {
 		started_ns = runtime_now();

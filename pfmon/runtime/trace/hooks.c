@@ -5,6 +5,7 @@
  */
 #include <sys/mman.h>
 
+#include "runtime/base/export.h"
 #include "runtime/trace/frames.h"
 #include "runtime/trace/hooks.h"
 #include "runtime/trace/modules.h"
@@ -12,7 +13,6 @@
 
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define HOT		    inline __attribute__((always_inline))
-#define EXPORTED	    __attribute__((visibility("default")))
 
 #define MAX_DEFERRED  (1 << 14)
 #define DEFERRED_SIZE (MAX_DEFERRED * sizeof(struct trace_event))
@@ -284,8 +284,8 @@ static HOT void hook_instrumented(enum trace_event_kind kind, void *address, voi
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): -finstrument-functions calls these. */
-EXPORTED void __cyg_profile_func_enter(void *address, void *site);
-EXPORTED void __cyg_profile_func_exit(void *address, void *site);
+EXPORT void __cyg_profile_func_enter(void *address, void *site);
+EXPORT void __cyg_profile_func_exit(void *address, void *site);
 
 void __cyg_profile_func_enter(void *address, void *site)
 {

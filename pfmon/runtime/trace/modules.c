@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+#include "runtime/base/export.h"
 #include "runtime/trace/apply.h"
 #include "runtime/trace/areas/log.h"
 #include "runtime/trace/modules.h"
@@ -173,7 +174,7 @@ static void scan_modules(uint32_t flags)
  * before its constructors.  So a library is patched before any of it runs, and dlopen() needs
  * no wrapper, which would change whose RUNPATH it searches.
  */
-__attribute__((visibility("default"))) void modules_hear_of_load(void) __asm__("__gmon_start__");
+EXPORT void modules_hear_of_load(void) __asm__("__gmon_start__");
 
 __attribute__((constructor)) void modules_hear_of_load(void)
 {

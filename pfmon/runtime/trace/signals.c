@@ -20,11 +20,10 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "runtime/base/export.h"
 #include "runtime/trace/signals.h"
 
 #define STAND_IN SIGSTKFLT
-
-#define EXPORT __attribute__((visibility("default")))
 
 int __ppoll_chk(struct pollfd *fds, nfds_t nfds, const struct timespec *timeout, const sigset_t *ss,
 		size_t fdslen);
@@ -40,7 +39,6 @@ int __ppoll_chk(struct pollfd *fds, nfds_t nfds, const struct timespec *timeout,
 #define DECLARE_NEXT(function) static void *next_##function;
 FOR_EACH_WRAPPED(DECLARE_NEXT)
 
-/* Another library's constructor may call it before ours has run. */
 #define NEXT(function) ((typeof(function) *)find_next(&next_##function, #function))
 
 static signals_handler *our_handler;
@@ -50,13 +48,6 @@ static bool was_ever_blocked;
 /* The rest of the program's action is the stand-in's, in the kernel. */
 static sighandler_t plain_handler;
 static signals_handler *detailed_handler;
-
-static void *find_next(void **known, const char *name)
-{
-	if (!*known)
-		*known = dlsym(RTLD_NEXT, name);
-	return *known;
-}
 
 /* dlsym() is not safe in a handler, where these may be called first. */
 __attribute__((constructor)) static void find_wrapped(void)

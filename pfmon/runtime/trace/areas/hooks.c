@@ -9,6 +9,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "runtime/base/export.h"
 #include "runtime/trace/areas/keys.h"
 #include "runtime/trace/areas/log.h"
 #include "runtime/trace/farewell.h"
@@ -17,18 +18,9 @@
 #include "runtime/trace/heap/log.h"
 #include "runtime/trace/returns.h"
 
-#define EXPORT __attribute__((visibility("default")))
 #define CALLER real_return_address((uintptr_t)__builtin_return_address(0))
 
 static void *next_mmap, *next_munmap, *next_mremap, *next_pthread_create;
-
-/* A library's constructor may get here before ours. */
-static void *find_next(void **function, const char *name)
-{
-	if (!__atomic_load_n(function, __ATOMIC_RELAXED))
-		__atomic_store_n(function, dlsym(RTLD_NEXT, name), __ATOMIC_RELAXED);
-	return __atomic_load_n(function, __ATOMIC_RELAXED);
-}
 
 #define NEXT(function) ((__typeof__(function) *)find_next(&next_##function, #function))
 

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "runtime/base/export.h"
 #include "runtime/trace/areas/keys.h"
 #include "runtime/trace/areas/log.h"
 #include "runtime/trace/areas/statics.h"
@@ -152,7 +153,7 @@ void areas_log_birth(struct runtime_thread *thread)
 }
 
 /* libpmu has told the collector itself.  It looks for this by PMUI_AREA_NAMED_HOOK. */
-__attribute__((visibility("default"))) pmui_area_named pfmon_area_named;
+EXPORT pmui_area_named pfmon_area_named;
 
 void pfmon_area_named(uintptr_t start, size_t length, uint64_t key)
 {

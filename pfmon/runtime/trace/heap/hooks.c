@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/base/export.h"
 #include "runtime/trace/areas/log.h"
 #include "runtime/trace/farewell.h"
 #include "runtime/trace/heap/allocator.h"
@@ -17,7 +18,6 @@
 #include "runtime/trace/returns.h"
 #include "runtime/trace/settings.h"
 
-#define EXPORT __attribute__((visibility("default")))
 #define CALLER real_return_address((uintptr_t)__builtin_return_address(0))
 
 #define MAX_LATE 256
