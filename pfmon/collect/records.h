@@ -6,6 +6,7 @@
 #include <errno.h>
 
 #include "collect/rings.h"
+#include "tally/tally.h"
 
 /* Room for any text of a record. */
 #define RECORD_TEXT_SIZE (PMU_REGION_NAME_MAX + 1)
@@ -30,6 +31,12 @@ static inline int record_nr_counts(struct pmui_record header)
 	size_t size = header.nr_words * 8, least = sizeof(struct pmui_point_record);
 
 	return size < least ? -EBADMSG : (int)((size - least) / sizeof(struct pmui_ring_count));
+}
+
+static inline struct tally record_tally(const struct pmui_ring_count *count)
+{
+	return (struct tally){ count->raw, count->enabled_ns, count->running_ns, count->status,
+			       count->reason };
 }
 
 #endif /* PFMON_COLLECT_RECORDS_H */

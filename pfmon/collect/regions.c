@@ -111,9 +111,7 @@ static int add_point(struct stream *stream, struct pmui_record header,
 	for (size_t i = 0; i < stream->nr_events; i++) {
 		const struct pmui_ring_count *count = &point->counts[i];
 
-		stream->reading[i + 1] = (struct tally){ count->raw, count->enabled_ns,
-							 count->running_ns, count->status,
-							 count->reason };
+		stream->reading[i + 1] = record_tally(count);
 	}
 	if (header.kind == PMUI_RECORD_BEGIN)
 		return region_thread_begin(stream->thread, header.id, stream->reading);

@@ -259,8 +259,7 @@ static int read_reading(struct stream *stream, struct pmui_record header, const 
 	for (size_t i = 0; i < nr_events; i++) {
 		const struct pmui_ring_count *count = &reading->counts[i];
 
-		state->after[i] = (struct tally){ count->raw, count->enabled_ns, count->running_ns,
-						  count->status, count->reason };
+		state->after[i] = record_tally(count);
 	}
 	return 0;
 }
@@ -274,11 +273,7 @@ static size_t put_counts(uint64_t *values, const struct mpi_stream *state, size_
 		struct tally tally = { 0 };
 
 		tally_add_stretch(&tally, &state->before[i], &state->after[i]);
-		values[PMU_READING_RAW] = tally.raw;
-		values[PMU_READING_ENABLED_NS] = tally.enabled_ns;
-		values[PMU_READING_RUNNING_NS] = tally.running_ns;
-		values[PMU_READING_STATUS] = tally.status;
-		values[PMU_READING_REASON] = tally.reason;
+		stream_put_reading(values, tally);
 	}
 	return nr_events * PMU_READING_SIZE;
 }

@@ -8,15 +8,6 @@ static const enum pmu_record_kind kinds[] = {
 	[PMUI_RECORD_MARK] = PMU_RECORD_MARK,
 };
 
-static void put_reading(uint64_t *values, const struct pmui_ring_count *count)
-{
-	values[PMU_READING_RAW] = count->raw;
-	values[PMU_READING_ENABLED_NS] = count->enabled_ns;
-	values[PMU_READING_RUNNING_NS] = count->running_ns;
-	values[PMU_READING_STATUS] = count->status;
-	values[PMU_READING_REASON] = count->reason;
-}
-
 static int read_point(struct stream *stream, struct pmui_record header, const void *record)
 {
 	const struct pmui_point_record *point = record;
@@ -33,7 +24,7 @@ static int read_point(struct stream *stream, struct pmui_record header, const vo
 	else if (point->value)
 		location = stream_locate(stream, point->value, point->time_ns);
 	for (size_t i = 0; i < nr_events; i++)
-		put_reading(&values[i * PMU_READING_SIZE], &point->counts[i]);
+		stream_put_reading(&values[i * PMU_READING_SIZE], record_tally(&point->counts[i]));
 	stream_add(stream, (struct pmu_record){
 				   kinds[header.kind],
 				   .time_ns = point->time_ns,

@@ -35,6 +35,16 @@ uint32_t stream_name(const struct stream *stream, uint32_t id);
 /* The id of the location of a call that the thread made, which returns to @caller. */
 uint32_t stream_locate(struct stream *stream, uint64_t caller, uint64_t time_ns);
 
+/* Fills the PMU_READING_SIZE values that a record has for one event. */
+static inline void stream_put_reading(uint64_t *values, struct tally tally)
+{
+	values[PMU_READING_RAW] = tally.raw;
+	values[PMU_READING_ENABLED_NS] = tally.enabled_ns;
+	values[PMU_READING_RUNNING_NS] = tally.running_ns;
+	values[PMU_READING_STATUS] = tally.status;
+	values[PMU_READING_REASON] = tally.reason;
+}
+
 /* Gives the thread a track, unless it has one. */
 void stream_open_track(struct stream *stream);
 

@@ -49,12 +49,6 @@ static void grow(struct call_stream *state)
 	state->readings = g_renew(struct tally, state->readings, state->room * state->nr_events);
 }
 
-static struct tally tally_of(const struct pmui_ring_count *count)
-{
-	return (struct tally){ count->raw, count->enabled_ns, count->running_ns, count->status,
-			       count->reason };
-}
-
 static void parse_fetched(struct fetched *fetched, const struct call_stream *state,
 			  const struct pmui_call_record *record, size_t size)
 {
@@ -92,7 +86,7 @@ static int read_call(struct stream *stream, struct call_stream *state, struct pm
 		grow(state);
 	for (size_t i = 0; i < state->nr_events; i++)
 		state->readings[state->nr_open * state->nr_events + i] =
-			tally_of(&record->counts[i]);
+			record_tally(&record->counts[i]);
 	state->open[state->nr_open++] = (struct open_call){ function };
 
 	parse_fetched(&fetched, state, record, header.nr_words * 8);
@@ -113,14 +107,10 @@ static void put_counts(uint64_t *values, const struct tally *before,
 		       const struct pmui_ring_count *counts, size_t nr_events)
 {
 	for (size_t i = 0; i < nr_events; i++, values += PMU_READING_SIZE) {
-		struct tally after = tally_of(&counts[i]), tally = { 0 };
+		struct tally after = record_tally(&counts[i]), tally = { 0 };
 
 		tally_add_stretch(&tally, &before[i], &after);
-		values[PMU_READING_RAW] = tally.raw;
-		values[PMU_READING_ENABLED_NS] = tally.enabled_ns;
-		values[PMU_READING_RUNNING_NS] = tally.running_ns;
-		values[PMU_READING_STATUS] = tally.status;
-		values[PMU_READING_REASON] = tally.reason;
+		stream_put_reading(values, tally);
 	}
 }
 
