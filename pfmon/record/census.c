@@ -159,12 +159,10 @@ static void warn_of(struct journal *journal, struct roll *roll, const char *what
 		    const char *advice)
 {
 	g_autofree char *names = g_strjoinv(", ", roll->names);
-	g_autofree char *warning = g_strdup_printf("%u %s %s (%s); %s", roll->nr,
-						   roll->nr == 1 ? "process" : "processes", what,
-						   names, advice);
 
 	if (roll->nr)
-		journal_warn(journal, warning);
+		journal_warn(journal, "%u %s %s (%s); %s", roll->nr,
+			     roll->nr == 1 ? "process" : "processes", what, names, advice);
 }
 
 static void conclude(struct capture *capture)

@@ -100,7 +100,7 @@ int facts_record_beginning(struct capture *capture, const struct pmu_machine *ma
 	record_host(capture);
 	record_core_types(capture->journal, machine);
 	record_command(capture->journal, capture->count.command);
-	journal_warn(capture->journal, pmu_session_notice(capture->session));
+	journal_warn_lines(capture->journal, pmu_session_notice(capture->session));
 	return record_each_event(capture, record_event);
 }
 

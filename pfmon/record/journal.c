@@ -192,7 +192,18 @@ void journal_note(struct journal *journal, const char *format, ...)
 				  "there were more notes than a recording keeps");
 }
 
-void journal_warn(struct journal *journal, const char *lines)
+void journal_warn(struct journal *journal, const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = g_strdup_vprintf(format, args);
+	va_end(args);
+	journal_warn_lines(journal, text);
+}
+
+void journal_warn_lines(struct journal *journal, const char *lines)
 {
 	g_auto(GStrv) all = g_strsplit(lines ?: "", "\n", 0);
 

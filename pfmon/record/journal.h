@@ -76,8 +76,11 @@ uint32_t journal_name(struct journal *journal, const char *text);
 /* For whoever reads a report.  What has been said is not repeated. */
 void journal_note(struct journal *journal, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Each line is a note, and is also for whoever is recording.  NULL has none. */
-void journal_warn(struct journal *journal, const char *lines);
+/* A note that is also for whoever is recording. */
+void journal_warn(struct journal *journal, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Each line is a warning.  NULL has none. */
+void journal_warn_lines(struct journal *journal, const char *lines);
 
 /* All of those, one a line; or NULL. */
 const char *journal_warnings(const struct journal *journal);

@@ -194,8 +194,8 @@ static int conclude(void *data, struct result *result)
 	err = drain(recorder, true);
 	if (err)
 		return err;
-	journal_warn(journal, recorder->rings ? rings_trouble(recorder->rings) : NULL);
-	journal_warn(journal, result->note);
+	journal_warn_lines(journal, recorder->rings ? rings_trouble(recorder->rings) : NULL);
+	journal_warn_lines(journal, result->note);
 	free(result->note);
 	if (string_copy(&result->note, journal_warnings(journal)) ||
 	    facts_record_end(&recorder->capture, result) || journal_finish(journal))

@@ -90,14 +90,15 @@ static int read_event(struct stream *stream, struct pmui_record header, const vo
 
 static int read_problem(struct stream *stream, struct pmui_record header, const void *record)
 {
-	g_autofree char *warning = NULL;
 	char text[RECORD_TEXT_SIZE];
 
 	if (record_read_text(text, header, record))
 		return -EBADMSG;
 	if (header.id == PMUI_PROBLEM_NO_COUNTS)
-		warning = g_strconcat("a thread's regions have times but no counts: ", text, NULL);
-	journal_warn(stream->capture->journal, warning ?: text);
+		journal_warn(stream->capture->journal,
+			     "a thread's regions have times but no counts: %s", text);
+	else
+		journal_warn_lines(stream->capture->journal, text);
 	return 0;
 }
 

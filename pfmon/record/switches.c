@@ -6,8 +6,6 @@
 #include "record/source.h"
 #include "record/tap.h"
 
-#define NO_SWITCHES "time off the CPU is not recorded: "
-
 struct runner {
 	pid_t pid;
 	pid_t tid;
@@ -40,10 +38,10 @@ static void begin(struct capture *capture)
 	struct switches *switches = capture->states[SOURCE_SWITCHES] = g_new0(struct switches, 1);
 	int err = tap_open(&switches->tap, &attr, 1, capture->pid);
 	g_autofree char *reason = err ? tap_explain(err, "tell of context switches") : NULL;
-	g_autofree char *warning = err ? g_strconcat(NO_SWITCHES, reason, NULL) : NULL;
 
 	switches->runners = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	journal_warn(capture->journal, warning);
+	if (err)
+		journal_warn(capture->journal, "time off the CPU is not recorded: %s", reason);
 }
 
 static int poll_fd(const struct capture *capture)

@@ -71,17 +71,6 @@ static struct journal *journal_of(const struct planner *planner)
 	return planner->calls->capture->journal;
 }
 
-static G_GNUC_PRINTF(2, 3) void warn(const struct planner *planner, const char *format, ...)
-{
-	g_autofree char *text = NULL;
-	va_list arguments;
-
-	va_start(arguments, format);
-	text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	journal_warn(journal_of(planner), text);
-}
-
 static void list_engines(GString *line, const size_t *nr_by_engine, size_t nr_left_out)
 {
 	const char *comma = "";
@@ -113,25 +102,26 @@ static void announce(struct planner *planner, const struct traced_module *module
 		planner->nr_by_engine[i] += choice->nr_by_engine[i];
 	planner->nr_left_out += choice->nr_left_out;
 	if (choice->has_no_patcher)
-		warn(planner, "this pfmon cannot patch functions; build it where pkg-config finds "
-			      "capstone, or build the program with -finstrument-functions");
+		journal_warn(journal_of(planner),
+			     "this pfmon cannot patch functions; build it where pkg-config finds "
+			     "capstone, or build the program with -finstrument-functions");
 	if (!choice->dwarf_problem)
 		return;
 	lack = g_strdup_printf("no instances or arguments in %s: %s", path, choice->dwarf_problem);
 	if (module->is_program || config->arguments || config->results || config->filters)
-		journal_warn(journal_of(planner), lack);
+		journal_warn(journal_of(planner), "%s", lack);
 	else
 		journal_note(journal_of(planner), "%s", lack);
 }
 
 static void warn_of_stripped(const struct planner *planner, const char *path)
 {
-	warn(planner,
-	     "%s is stripped, and no debug file was found, so %s; "
-	     "use a build that has its symbols, or install its debug package",
-	     path,
-	     planner->is_default ? "none of its functions is traced" :
-				   "only what it exports can be traced");
+	journal_warn(journal_of(planner),
+		     "%s is stripped, and no debug file was found, so %s; "
+		     "use a build that has its symbols, or install its debug package",
+		     path,
+		     planner->is_default ? "none of its functions is traced" :
+					   "only what it exports can be traced");
 }
 
 /* Shells and launchers are stripped too, and nobody wants their exports unless they say so. */
@@ -143,8 +133,8 @@ static bool has_symbols_to_offer(struct planner *planner, const struct traced_mo
 	int err = binary_functions(binary, &symtab);
 
 	if (err && err != -ENODATA) {
-		warn(planner, "%s is not traced: %s", binary->path,
-		     binary->problem ?: elf_file_explain(err));
+		journal_warn(journal_of(planner), "%s is not traced: %s", binary->path,
+			     binary->problem ?: elf_file_explain(err));
 		return false;
 	}
 	if (err && !module->is_program)
@@ -241,10 +231,10 @@ size_t planner_meet(struct planner *planner, pid_t pid, struct binary *binary,
 		return module->room_size;
 	if (!module->choice)
 		return 0;
-	warn(planner,
-	     "%s was not traced, since it gave no sign of being loaded; "
-	     "link it without -nostartfiles, and the program without -pg",
-	     binary->path);
+	journal_warn(journal_of(planner),
+		     "%s was not traced, since it gave no sign of being loaded; "
+		     "link it without -nostartfiles, and the program without -pg",
+		     binary->path);
 	return 0;
 }
 
@@ -256,8 +246,9 @@ GByteArray *planner_make(struct planner *planner, struct binary *binary,
 
 	if (plan && plan->len <= request->room_size)
 		return g_steal_pointer(&plan);
-	warn(planner, "%s is not traced: it is too large for a jump to reach its stubs",
-	     binary->path);
+	journal_warn(journal_of(planner),
+		     "%s is not traced: it is too large for a jump to reach its stubs",
+		     binary->path);
 	return NULL;
 }
 
@@ -280,10 +271,11 @@ static bool explain_programs(const struct planner *planner)
 	bool is_script = planner->command_path && loadable_is_script(planner->command_path);
 
 	if (is_script)
-		warn(planner,
-		     "'%s' is a script, which has no native functions: only the compiled programs "
-		     "that it starts are traced; give pfmon trace one of those, or its interpreter",
-		     planner->command);
+		journal_warn(
+			journal_of(planner),
+			"'%s' is a script, which has no native functions: only the compiled programs "
+			"that it starts are traced; give pfmon trace one of those, or its interpreter",
+			planner->command);
 	if (has_chosen_in_another_program(planner))
 		return false;
 	if (planner->is_command_stripped)
@@ -301,13 +293,14 @@ void planner_conclude(struct planner *planner)
 	bool is_explained = explain_programs(planner);
 
 	if (!g_hash_table_size(planner->modules))
-		warn(planner,
-		     "the tracer never started in '%s'; it must be dynamically linked with the GNU C "
-		     "library, and keep LD_PRELOAD",
-		     planner->command);
+		journal_warn(
+			journal_of(planner),
+			"the tracer never started in '%s'; it must be dynamically linked with the GNU C "
+			"library, and keep LD_PRELOAD",
+			planner->command);
 	else if (!is_explained || !planner->is_default)
 		for (char **miss = misses; *miss; miss++)
-			journal_warn(journal_of(planner), *miss);
+			journal_warn(journal_of(planner), "%s", *miss);
 }
 
 void planner_summarize(const struct planner *planner, GString *line)

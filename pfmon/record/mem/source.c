@@ -107,7 +107,7 @@ static int attach(struct capture *capture)
 		return err;
 	if (mem->nr_intakes > 1 && begin_probe(mem, &mem->intakes[1]))
 		give_up_touches(mem);
-	journal_warn(capture->journal, mem->apology);
+	journal_warn_lines(capture->journal, mem->apology);
 	if (mem->touch_excuse)
 		journal_note(capture->journal, NO_TOUCHES ": %s", mem->touch_excuse);
 	return 0;
@@ -180,13 +180,13 @@ static void warn_of_losses(struct intake *intake)
 {
 	const struct probe_row *row = &probes[intake->kind];
 	uint64_t nr_lost = backlog_losses(&intake->backlog);
-	g_autofree char *warning = g_strdup_printf(
-		"the source '%s' lost %" PRIu64 " %s and kept %" PRIu64
-		", as they came faster than pfmon could take them; its counts are too low",
-		row->name, nr_lost, row->unit, intake->total);
 
 	if (nr_lost)
-		journal_warn(intake->watch.capture->journal, warning);
+		journal_warn(
+			intake->watch.capture->journal,
+			"the source '%s' lost %" PRIu64 " %s and kept %" PRIu64
+			", as they came faster than pfmon could take them; its counts are too low",
+			row->name, nr_lost, row->unit, intake->total);
 }
 
 static void conclude(struct capture *capture)

@@ -63,7 +63,7 @@ static void begin(struct capture *capture)
 {
 	struct sampler *sampler = sampler_of(capture);
 
-	journal_warn(capture->journal, sampler->excuse);
+	journal_warn_lines(capture->journal, sampler->excuse);
 	if (!capture->config->stacks)
 		return;
 	sampler->unwinder = unwinder_new();

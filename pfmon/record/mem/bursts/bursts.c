@@ -273,8 +273,7 @@ static void warn_of_gaps(const struct bursts *bursts, struct journal *journal)
 				       " stepped instructions are missing: they are gathers, "
 				       "scatters, or unknown to the decoder\n",
 				       bursts->nr_unclear, bursts->nr_steps);
-	if (lines->len)
-		journal_warn(journal, g_strchomp(lines->str));
+	journal_warn_lines(journal, lines->str);
 }
 
 static int drain(struct watch *watch, bool is_last_time)
