@@ -5,6 +5,7 @@
 
 #include <sched.h>
 
+/* The most that a kernel can be configured for. */
 #define MAX_CPUS 8192
 
 /* The affinity calls take this in place of a cpu_set_t, which is too small for some machines. */

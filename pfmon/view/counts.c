@@ -10,6 +10,12 @@ void table_add_judged_columns(struct table *table, const struct event *event, bo
 	table_add_named_column(table, event->name, "_reason", NULL, COLUMN_TEXT);
 }
 
+void table_add_self_columns(struct table *table, const struct event *event)
+{
+	table_add_named_column(table, event->name, "_self", "Self", count_column_type(event));
+	table_add_named_column(table, event->name, "_self_status", NULL, COLUMN_TEXT);
+}
+
 void table_put_judged_count(struct table *table, const struct event *event, struct pmu_count count)
 {
 	const char *status = pmu_status_name(count.status);

@@ -22,6 +22,9 @@ static inline void table_put_count(struct table *table, const struct event *even
 /* The count, its status and its reason.  People see the status unless every row @is_exact. */
 void table_add_judged_columns(struct table *table, const struct event *event, bool is_exact);
 
+/* The count that leaves out what is nested, and its status. */
+void table_add_self_columns(struct table *table, const struct event *event);
+
 /* The count and its status, with a note on why it is not exact. */
 void table_put_judged_count(struct table *table, const struct event *event, struct pmu_count count);
 

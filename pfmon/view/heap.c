@@ -109,16 +109,6 @@ static void put_stack(struct table *table, const struct key *key)
 	table_put_text(table, key->what);
 }
 
-static void put_thread(struct table *table, const struct key *key)
-{
-	const struct thread *thread = key->what;
-
-	table_put_rank(table, thread->part->rank);
-	table_put_id(table, thread->pid);
-	table_put_id(table, thread->tid);
-	table_put_text(table, thread->name);
-}
-
 static const char *const grouping_names[] = { "function", "line", "library", "stack",
 					      "thread",	  "rank", NULL };
 
@@ -140,7 +130,7 @@ static const struct grouping groupings[] = {
 	{ false, key_of_stack, put_stack, { { "stack", "Stack", COLUMN_TEXT } } },
 	{ true,
 	  key_of_subject,
-	  put_thread,
+	  key_put_thread,
 	  { { "rank", "Rank", COLUMN_ID },
 	    { "pid", "PID", COLUMN_ID },
 	    { "tid", "TID", COLUMN_ID },

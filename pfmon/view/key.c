@@ -55,6 +55,16 @@ void key_put_line(struct table *table, const struct key *key)
 	key_put_function(table, key);
 }
 
+void key_put_thread(struct table *table, const struct key *key)
+{
+	const struct thread *thread = key->what;
+
+	table_put_rank(table, thread->part->rank);
+	table_put_id(table, thread->pid);
+	table_put_id(table, thread->tid);
+	table_put_text(table, thread->name);
+}
+
 void key_put_rank(struct table *table, const struct key *key)
 {
 	table_put_rank(table, (int64_t)key->number);

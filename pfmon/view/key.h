@@ -30,6 +30,9 @@ void key_put_function(struct table *table, const struct key *key);
 /* Of a function, a file or NULL, and a line: the file, the line, both in brief, and the function. */
 void key_put_line(struct table *table, const struct key *key);
 
+/* The rank, the pid, the tid and the name. */
+void key_put_thread(struct table *table, const struct key *key);
+
 void key_put_rank(struct table *table, const struct key *key);
 
 #endif /* PFMON_VIEW_KEY_H */

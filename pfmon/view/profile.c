@@ -41,10 +41,7 @@ static void put_thread(struct table *table, const struct key *key)
 {
 	const struct thread *thread = key->what;
 
-	table_put_rank(table, thread->part->rank);
-	table_put_id(table, thread->pid);
-	table_put_id(table, thread->tid);
-	table_put_text(table, thread->name);
+	key_put_thread(table, key);
 	table_put_text(table, thread->part->host[PMU_HOST_NAME]);
 }
 

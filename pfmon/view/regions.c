@@ -76,8 +76,7 @@ static void add_event_columns(struct table *table, const struct points *points, 
 		is_exact &= region_count(region, region->total, nth).status == PMU_STATUS_EXACT;
 	}
 	table_add_judged_columns(table, event, is_exact);
-	table_add_named_column(table, event->name, "_self", "Self", count_column_type(event));
-	table_add_named_column(table, event->name, "_self_status", NULL, COLUMN_TEXT);
+	table_add_self_columns(table, event);
 }
 
 static void note_misuse(struct notes *notes, const struct region *region)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/compare.h"
+#include "base/percent.h"
 #include "base/utf8.h"
 #include "format/number.h"
 #include "verb/smpl/print.h"
@@ -128,11 +129,6 @@ static int compare_buckets(const void *a, const void *b, void *data)
 	return COMPARE(one->address, other->address);
 }
 
-static double percent(uint64_t part, uint64_t whole)
-{
-	return whole ? 100.0 * (double)part / (double)whole : 0;
-}
-
 static void print_bucket(const struct histograms *histograms, const struct histogram *histogram,
 			 const struct bucket *bucket, uint64_t *so_far)
 {
@@ -146,8 +142,8 @@ static void print_bucket(const struct histograms *histograms, const struct histo
 		if (is_sampled(histograms, i))
 			fprintf(out, " %*s %6.2f%% %6.2f%%", COUNT_WIDTH,
 				number_spell(count, request->style.numbers).text,
-				percent(bucket->counts[i], histogram->totals[i]),
-				percent(so_far[i], histogram->totals[i]));
+				percent_of(bucket->counts[i], histogram->totals[i]),
+				percent_of(so_far[i], histogram->totals[i]));
 	}
 	fprintf(out, " 0x%016" PRIx64, bucket->address);
 	if (request->smpl.resolves)
@@ -165,7 +161,7 @@ static bool has_reached_threshold(const struct histograms *histograms,
 	while (!histogram->totals[event])
 		event++;
 	return threshold > 0 && threshold < 100 &&
-	       percent(so_far[event], histogram->totals[event]) >= threshold;
+	       percent_of(so_far[event], histogram->totals[event]) >= threshold;
 }
 
 static void print_buckets(struct histograms *histograms, const struct histogram *histogram)

@@ -3,6 +3,7 @@
 #ifndef PFMON_VIEW_FINDINGS_INQUIRY_H
 #define PFMON_VIEW_FINDINGS_INQUIRY_H
 
+#include "base/percent.h"
 #include "format/number.h"
 #include "view/findings/findings.h"
 
@@ -65,11 +66,6 @@ static inline void *thread_key(struct cursor thread, const char *tid_key)
 {
 	return GSIZE_TO_POINTER((uint64_t)cursor_id(thread, "rank") << 32 |
 				(uint32_t)cursor_id(thread, tid_key));
-}
-
-static inline double percent_of(uint64_t part, uint64_t whole)
-{
-	return whole ? 100 * (double)part / (double)whole : 0;
 }
 
 static inline bool is_slow(uint64_t own_ns, uint64_t usual_ns)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "base/compare.h"
+#include "base/percent.h"
 #include "view/mem/placement.h"
 
 /* Advice is for a region that matters, is well enough known, and would gain much. */
@@ -96,17 +97,13 @@ struct placement placement_of(const struct mem_region *region, const struct touc
 	return placement;
 }
 
-static double share(uint64_t part, uint64_t whole)
-{
-	return whole ? (double)part / (double)whole : 0;
-}
-
 /* Whether it is worth making @local of the region's accesses local. */
 static bool gains(const struct mem_region *region, uint64_t local)
 {
 	const struct access_sum *sum = &region->sum;
 
-	return share(local, sum_total(sum)) - share(sum->located - sum->remote, sum->located) >=
+	return fraction_of(local, sum_total(sum)) -
+		       fraction_of(sum->located - sum->remote, sum->located) >=
 	       LEAST_GAIN;
 }
 
@@ -121,7 +118,7 @@ static void advise_move(GString *text, const struct mem_region *region,
 	else
 		g_string_append(text, "it is");
 	g_string_append_printf(text, " used from node %d (%.0f%%); ", user,
-			       100 * share(placement->user.count, sum_total(&region->sum)));
+			       percent_of(placement->user.count, sum_total(&region->sum)));
 	if (first != user && region->key.kind != PMU_AREA_FILE)
 		g_string_append_printf(text, "initialise it on node %d, or move it there", user);
 	else
@@ -142,13 +139,13 @@ char *placement_advise(const struct histogram *histogram, const struct mem_regio
 		       const struct placement *placement)
 {
 	const struct access_sum *sum = &region->sum;
-	bool has_one_user = share(placement->user.count, sum_total(sum)) >= MOSTLY;
+	bool has_one_user = fraction_of(placement->user.count, sum_total(sum)) >= MOSTLY;
 	bool can_move = gains(region, placement->user.count);
 	bool can_split = gains(region, region->lead);
 	GString *text;
 
 	if (histogram->unit->counts_pages || sum->located < LEAST_SAMPLES ||
-	    share(sum_total(sum), sum_total(&histogram->sum)) < LEAST_SHARE)
+	    fraction_of(sum_total(sum), sum_total(&histogram->sum)) < LEAST_SHARE)
 		return NULL;
 	/* A page that has been sampled once seems to have one user, whatever the truth. */
 	if (histogram->unit->is_sampled && sum_total(sum) < SAMPLES_PER_PAGE * region->nr_pages)
@@ -157,7 +154,7 @@ char *placement_advise(const struct histogram *histogram, const struct mem_regio
 		return NULL;
 	text = g_string_new(NULL);
 	g_string_printf(text, "%.0f%% of the accesses to %s are remote: ",
-			100 * share(sum->remote, sum->located), region->key.name);
+			percent_of(sum->remote, sum->located), region->key.name);
 	if (can_move && (has_one_user || !can_split))
 		advise_move(text, region, placement);
 	else
