@@ -21,7 +21,7 @@ static int read_point(struct stream *stream, struct pmui_record header, const vo
 		return -EBADMSG;
 	if (header.kind == PMUI_RECORD_MARK)
 		value = point->value;
-	else if (point->value)
+	else
 		location = stream_locate(stream, point->value, point->time_ns);
 	for (size_t i = 0; i < nr_events; i++)
 		stream_put_reading(&values[i * PMU_READING_SIZE], record_tally(&point->counts[i]));

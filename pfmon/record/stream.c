@@ -38,15 +38,25 @@ uint32_t stream_name(const struct stream *stream, uint32_t id)
 	return id < stream->name_ids->len ? g_array_index(stream->name_ids, uint32_t, id) : 0;
 }
 
+/* The process may be about to exit, so a library that it has just loaded cannot wait a round. */
+static uint32_t look_up(struct tasks *tasks, pid_t pid, uint64_t address)
+{
+	struct process *process = tasks_process(tasks, pid);
+
+	if (!space_find(&process->space, address))
+		space_load(&process->space, true);
+	return tasks_locate(tasks, process, address);
+}
+
 uint32_t stream_locate(struct stream *stream, uint64_t caller, uint64_t time_ns)
 {
 	struct known_caller *site = &stream->callers[caller % NR_CALLERS];
-	struct tasks *tasks = stream->capture->tasks;
 
+	if (!caller)
+		return 0;
 	if (site->address != caller || time_ns - site->found_ns > SITE_LIFE_NS)
 		*site = (struct known_caller){
-			caller, time_ns,
-			tasks_locate(tasks, tasks_process(tasks, stream->pid), caller - 1)
+			caller, time_ns, look_up(stream->capture->tasks, stream->pid, caller - 1)
 		};
 	return site->location;
 }

@@ -32,7 +32,7 @@ struct ring_reader stream_reader(struct capture *capture);
 /* The recording's id for one of the ring's names; 0 if there is none. */
 uint32_t stream_name(const struct stream *stream, uint32_t id);
 
-/* The id of the location of a call that the thread made, which returns to @caller. */
+/* The id of the location of a call that the thread made, which returns to @caller; 0 for 0. */
 uint32_t stream_locate(struct stream *stream, uint64_t caller, uint64_t time_ns);
 
 /* Fills the PMU_READING_SIZE values that a record has for one event. */

@@ -6,16 +6,6 @@
 #include "record/preload.h"
 #include "record/source.h"
 
-/* A site is looked up again after so long, as other code may have been mapped there. */
-#define SITE_LIFE_NS RINGS_DRAIN_NS
-#define NR_SITES     31
-
-struct site {
-	uint64_t caller;
-	uint64_t found_ns;
-	uint32_t location;
-};
-
 /* A wait that has begun, unless its time is 0. */
 struct wait {
 	uint64_t begin_ns;
@@ -33,7 +23,6 @@ struct waiter {
 	uint64_t closed_ns; /* 0 while it has its ring */
 	struct journal_track track;
 	struct wait wait;
-	struct site sites[NR_SITES];
 	GList link; /* in team_waiters(), while it waits at the end of a region */
 };
 
@@ -82,28 +71,6 @@ static void free_waiter(struct waiter *waiter)
 {
 	journal_close_track(waiter->capture->journal, &waiter->track);
 	g_free(waiter);
-}
-
-/* The process may be about to exit, so a library that it has just loaded cannot wait a round. */
-static uint32_t look_up(struct tasks *tasks, pid_t pid, uint64_t address)
-{
-	struct process *process = tasks_process(tasks, pid);
-
-	if (!space_find(&process->space, address))
-		space_load(&process->space, true);
-	return tasks_locate(tasks, process, address);
-}
-
-static uint32_t locate(struct waiter *waiter, uint64_t caller, uint64_t time_ns)
-{
-	struct site *site = &waiter->sites[caller % NR_SITES];
-
-	if (!caller)
-		return 0;
-	if (site->caller != caller || time_ns - site->found_ns > SITE_LIFE_NS)
-		*site = (struct site){ caller, time_ns,
-				       look_up(waiter->capture->tasks, waiter->pid, caller - 1) };
-	return site->location;
 }
 
 static void forget_wait(struct waiter *waiter)
@@ -170,8 +137,9 @@ static void end_team(const struct waiter *master, const struct pmui_wait_end_rec
 	}
 }
 
-static int read_wait(struct waiter *waiter, struct pmui_record header, const void *record)
+static int read_wait(struct stream *stream, struct pmui_record header, const void *record)
 {
+	struct waiter *waiter = waiter_of(stream);
 	struct pmui_wait_record begin;
 
 	if (header.nr_words * 8 < sizeof(begin) || header.id > PMU_WAIT_SEMAPHORE)
@@ -180,14 +148,15 @@ static int read_wait(struct waiter *waiter, struct pmui_record header, const voi
 	/* A signal handler may have jumped out of the last. */
 	end_wait(waiter, begin.time_ns, NULL);
 	waiter->wait = (struct wait){ begin.time_ns, begin.object, header.id,
-				      locate(waiter, begin.site, begin.time_ns) };
+				      stream_locate(stream, begin.site, begin.time_ns) };
 	if (is_at_end_of_team(&waiter->wait))
 		g_queue_push_tail_link(team_waiters(waiter->capture), &waiter->link);
 	return 0;
 }
 
-static int read_end(struct waiter *waiter, struct pmui_record header, const void *record)
+static int read_end(struct stream *stream, struct pmui_record header, const void *record)
 {
+	struct waiter *waiter = waiter_of(stream);
 	struct pmui_wait_end_record end;
 	struct waker waker;
 
@@ -196,7 +165,7 @@ static int read_end(struct waiter *waiter, struct pmui_record header, const void
 	end = *(const struct pmui_wait_end_record *)record;
 	/* In a PID namespace, the first thread goes by the id that the collector sees. */
 	waker = (struct waker){ end.waker_tid == end.pid ? waiter->pid : end.waker_tid,
-				end.waker_ns, locate(waiter, end.waker_site, end.time_ns) };
+				end.waker_ns, stream_locate(stream, end.waker_site, end.time_ns) };
 	if (header.id == PMUI_WAIT_REFUSED)
 		forget_wait(waiter);
 	else if (header.id == PMUI_WAIT_TEAM_ENDED)
@@ -209,9 +178,9 @@ static int read_end(struct waiter *waiter, struct pmui_record header, const void
 static int read_record(struct stream *stream, struct pmui_record header, const void *record)
 {
 	if (header.kind == PMUI_RECORD_WAIT)
-		return read_wait(waiter_of(stream), header, record);
+		return read_wait(stream, header, record);
 	if (header.kind == PMUI_RECORD_WAIT_END)
-		return read_end(waiter_of(stream), header, record);
+		return read_end(stream, header, record);
 	space_load(&tasks_process(stream->capture->tasks, stream->pid)->space, false);
 	return 0;
 }
