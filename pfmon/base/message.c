@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/message.h"
 #include "base/utf8.h"
@@ -22,4 +23,10 @@ void message(const char *format, ...)
 	fputc('\n', stderr);
 	free(text);
 	errno = saved_errno;
+}
+
+void message_lines(const char *lines)
+{
+	for (char *rest = lines ? strdupa(lines) : NULL; rest;)
+		message("%s", strsep(&rest, "\n"));
 }

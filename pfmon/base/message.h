@@ -8,6 +8,9 @@
 /* Prints one line, in which users' text is safe for a terminal.  Keeps errno. */
 void message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* A message for each line.  NULL has none. */
+void message_lines(const char *lines);
+
 /* Reports a failure, and yields @err. */
 #define fail(err, ...) (message(__VA_ARGS__), (err))
 

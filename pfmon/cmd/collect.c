@@ -87,9 +87,8 @@ static int report(struct collector *collector, const struct format *format, stru
 {
 	struct result *result = &collector->result;
 
-	if (format->omits_note && result->note && !output_shares_standard_error(output))
-		for (char *rest = strdupa(result->note); rest;)
-			message("%s", strsep(&rest, "\n"));
+	if (format->omits_note && !output_shares_standard_error(output))
+		message_lines(result->note);
 	result->config = &collector->config;
 	return ranked_print(output, format, result, (struct style){ 0 }) ?: output_flush(output);
 }

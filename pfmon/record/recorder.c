@@ -245,8 +245,7 @@ const char *recorder_file(const struct recorder *recorder)
 
 void recorder_print_notes(const struct result *result)
 {
-	for (char *rest = result->note; rest;)
-		message("%s", strsep(&rest, "\n"));
+	message_lines(result->note);
 }
 
 static void list_amounts(const struct recorder *recorder, GString *line)

@@ -80,8 +80,7 @@ static int choose_best(const struct capture *capture, char **apology)
 		g_string_append_printf(excuses, "\n%s: %s", probes[kind].name, excuse);
 	}
 	g_string_prepend(excuses, "cannot watch memory with any source");
-	for (char *rest = excuses->str; rest;)
-		message("%s", strsep(&rest, "\n"));
+	message_lines(excuses->str);
 	return -EOPNOTSUPP;
 }
 
