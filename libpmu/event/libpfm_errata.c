@@ -12,22 +12,22 @@ static const struct erratum {
 	const char *tables;
 	const char *event;
 	uint16_t wrong, right;
-	const char *unit_mask; /* where that number can also be asked for rightly */
 	uint8_t config1;       /* what the front-end register must select */
+	const char *unit_mask; /* where that number can also be asked for rightly */
 } errata[] = {
-	{ "icl icx spr", "TOPDOWN", 0x0200, 0x02a4, NULL, 0 },
-	{ "icl icx spr", "TOPDOWN", 0x0400, 0x04a4, "BAD_SPEC_SLOTS", 0 },
-	{ "icl icx spr", "TOPDOWN", 0x0800, 0x08a4, NULL, 0 },
-	{ "icl icx spr", "TOPDOWN", 0x1000, 0x10a4, NULL, 0 },
-	{ "icl icx", "MEM_LOAD_MISC_RETIRED", 0x04c4, 0x04d4, NULL, 0 },
-	{ "spr", "INST_RETIRED", 0x01c0, 0x00c0, NULL, 0 },
-	{ "spr", "INT_MISC", 0x07ad, 0x40ad, "UNKNOWN_BRANCH_CYCLES", 7 },
-	{ "spr", "MEM_TRANS_RETIRED", 0x03cd, 0x02cd, NULL, 0 },
-	{ "spr", "UOPS_RETIRED", 0x08c2, 0x04c2, "MS", 8 },
-	{ "glm", "CPU_CLK_UNHALTED", 0x0000, 0x003c, NULL, 0 },
-	{ "glm", "CPU_CLK_UNHALTED", 0x0100, 0x013c, NULL, 0 },
-	{ "ivb ivb_ep", "MOVE_ELIMINATION", 0x0158, 0x0458, "INT_NOT_ELIMINATED", 0 },
-	{ "ivb ivb_ep", "MOVE_ELIMINATION", 0x0458, 0x0158, "INT_ELIMINATED", 0 },
+	{ "icl icx spr", "TOPDOWN", 0x0200, 0x02a4, 0, NULL },
+	{ "icl icx spr", "TOPDOWN", 0x0400, 0x04a4, 0, "BAD_SPEC_SLOTS" },
+	{ "icl icx spr", "TOPDOWN", 0x0800, 0x08a4, 0, NULL },
+	{ "icl icx spr", "TOPDOWN", 0x1000, 0x10a4, 0, NULL },
+	{ "icl icx", "MEM_LOAD_MISC_RETIRED", 0x04c4, 0x04d4, 0, NULL },
+	{ "spr", "INST_RETIRED", 0x01c0, 0x00c0, 0, NULL },
+	{ "spr", "INT_MISC", 0x07ad, 0x40ad, 7, "UNKNOWN_BRANCH_CYCLES" },
+	{ "spr", "MEM_TRANS_RETIRED", 0x03cd, 0x02cd, 0, NULL },
+	{ "spr", "UOPS_RETIRED", 0x08c2, 0x04c2, 8, "MS" },
+	{ "glm", "CPU_CLK_UNHALTED", 0x0000, 0x003c, 0, NULL },
+	{ "glm", "CPU_CLK_UNHALTED", 0x0100, 0x013c, 0, NULL },
+	{ "ivb ivb_ep", "MOVE_ELIMINATION", 0x0158, 0x0458, 0, "INT_NOT_ELIMINATED" },
+	{ "ivb ivb_ep", "MOVE_ELIMINATION", 0x0458, 0x0158, 0, "INT_ELIMINATED" },
 };
 /* clang-format on */
 
