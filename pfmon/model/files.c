@@ -5,12 +5,11 @@
 
 #include "base/clock.h"
 #include "base/message.h"
+#include "format/output.h"
 #include "model/files.h"
 #include "model/input.h"
 #include "model/rank_list.h"
 #include "model/survey.h"
-
-#define RANK_SUFFIX ".rank"
 
 /* How far to look for a rank in a file that gives no sign of being one's. */
 #define NR_RECORDS_TO_PEEK 4096
