@@ -303,6 +303,8 @@ static void test_a_cpu_coming_back(void **state)
 {
 	inject_under_module();
 	fail_each(hotplug_thread(), bring_a_cpu_back, 1);
+	/* A resume would leave the CPU offline. */
+	assert_int_equal(refusals, 0);
 }
 
 #define injection_test(test) cmocka_unit_test_teardown(test, stop_injecting)
