@@ -15,14 +15,15 @@
 #include <unistd.h>
 
 #include "module/context.h"
+#include "module/kmod/sw_incr.h"
 #include "module/machine.h"
 #include "plan.h"
 #include "storm.h"
 
 #define MAX_STORMS	 8
 #define MAX_INCREMENTS	 100
-#define ROUND_TRIPS	 200
-#define STAY_ROUND_TRIPS 20
+#define STAY_ROUND_TRIPS 4
+#define YIELDS		 50
 #define LITTER		 3
 #define MAX_LULL	 10
 #define POLL_US		 25000
@@ -192,9 +193,19 @@ static long own_switches(void)
 	return usage.ru_nvcsw + usage.ru_nivcsw;
 }
 
+/* The cheapest way to switch, by far, on the debug kernel. */
+static unsigned int increment_between_yields(struct storm *storm)
+{
+	storm->increments_begun += YIELDS;
+	control_counter(SW_INCR_YIELD, YIELDS);
+	storm->increments += YIELDS;
+	return YIELDS;
+}
+
 struct player {
 	struct storm *storm;
 	unsigned int seed;
+	int round_trips;
 	int in, out;
 };
 
@@ -206,12 +217,13 @@ static uint64_t play(const struct player *player)
 	char ball;
 
 	random_state = player->seed;
-	for (int trip = 0; trip < ROUND_TRIPS; trip++) {
+	for (int trip = 0; trip < player->round_trips; trip++) {
 		if (trip % STAY_ROUND_TRIPS == 0)
 			move_at_random(player->storm);
-		assert_int_equal(read(player->in, &ball, 1), 1);
+		assert_int_equal(write(player->out, "o", 1), 1);
 		total += increment_up_to(player->storm, MAX_INCREMENTS);
-		assert_int_equal(write(player->out, &ball, 1), 1);
+		assert_int_equal(read(player->in, &ball, 1), 1);
+		total += increment_between_yields(player->storm);
 	}
 	player->storm->switches += own_switches() - switches;
 	return total;
@@ -223,27 +235,62 @@ static void play_and_count(void *player)
 	uint64_t total = play(player);
 
 	assert_int_equal(read_pmd(context, (struct perfmon_pmd){ 0 }).value, total);
+	close(context);
 }
 
-/* Two processes wake each other in turn.  One of them also counts for itself. */
+static void *play_as_a_thread(void *player)
+{
+	play_and_count(player);
+	return NULL;
+}
+
+static void play_with_a_thread(struct player *self, struct player *partner)
+{
+	pthread_t thread;
+
+	assert_int_equal(pthread_create(&thread, NULL, play_as_a_thread, partner), 0);
+	play(self);
+	pthread_join(thread, NULL);
+	close(partner->out);
+}
+
+static void play_with_a_process(struct player *self, struct player *partner)
+{
+	pid_t process = spawn(play_and_count, partner);
+
+	/* So that we see it fail. */
+	close(partner->out);
+	play(self);
+	expect_success(process);
+}
+
+/*
+ * Two tasks wake and yield to each other.  One of them also counts for itself.  Most
+ * switches are between threads, since QEMU is slow to change address spaces.
+ */
 void switch_and_migrate(struct storm *storm)
 {
+	bool with_a_thread = storm->steps % 2;
 	/* With one seed they move together, and so each switches to the other. */
-	unsigned int seed = random_below(RAND_MAX);
+	struct player self = { .storm = storm,
+			       .seed = random_below(RAND_MAX),
+			       .round_trips = with_a_thread ? 60 : 8 };
+	struct player partner = self;
 	int there[2], back[2];
-	pid_t partner;
 
 	assert_return_code(pipe(there), errno);
 	assert_return_code(pipe(back), errno);
-	assert_int_equal(write(there[1], "o", 1), 1);
-	partner = spawn(play_and_count, &(struct player){ storm, seed, there[0], back[1] });
-	/* So that we see it fail. */
-	close(back[1]);
-	play(&(struct player){ storm, seed, back[0], there[1] });
-	expect_success(partner);
-	close(back[0]);
-	close(there[0]);
-	close(there[1]);
+	self.in = back[0];
+	self.out = there[1];
+	partner.in = there[0];
+	partner.out = back[1];
+	if (with_a_thread)
+		play_with_a_thread(&self, &partner);
+	else
+		play_with_a_process(&self, &partner);
+	close(self.in);
+	close(self.out);
+	close(partner.in);
 }
 
 void wander(struct storm *storm)

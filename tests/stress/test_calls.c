@@ -257,7 +257,7 @@ static void wake_up(int signal)
 /* Callers that wait for room in a ring have no reader, so only a signal frees them. */
 static void keep_waking_callers(void)
 {
-	const struct timeval period = { .tv_usec = 10000 };
+	const struct timeval period = { .tv_usec = 50000 };
 	sigset_t alarm;
 
 	sigemptyset(&alarm);
@@ -314,18 +314,11 @@ static void count_beside_callers(uid_t user)
 	assert_int_equal(read_exact(context, 0), total);
 }
 
-/* On the debug kernel, samples can leave a busy emulator no time for the calls. */
-static bool has_time_for_samples(void)
-{
-	return stress_size(access("/sys/kernel/debug/kmemleak", F_OK) != 0, true);
-}
-
 /* Only cycles give samples, but in QEMU they can spoil a bystander's count. */
 static void call_as(uid_t user)
 {
 	open_device_to_users();
-	if (has_time_for_samples())
-		expect_success(spawn(run_callers, &(struct round){ .user = user }));
+	expect_success(spawn(run_callers, &(struct round){ .user = user }));
 	count_beside_callers(user);
 }
 

@@ -74,7 +74,7 @@ static uint64_t weather(int context, unsigned long nr_switches)
 static void test_a_family_counts_exactly(void **state)
 {
 	int context = open_counting(EVENT_SW_INCR, 1);
-	uint64_t total = weather(context, stress_size(1500, 1000000));
+	uint64_t total = weather(context, stress_size(3000, 1000000));
 
 	assert_int_equal(value_of(context, 0), total);
 }

@@ -7,24 +7,39 @@
 #include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
+#include <linux/sched.h>
 #include <asm/sysreg.h>
 
 #include "sw_incr.h"
 
-static ssize_t sw_incr_write(struct file *file, const char __user *data, size_t size, loff_t *pos)
+static void increment(size_t count)
 {
-	size_t i;
-
-	for (i = 0; i < size; i++)
+	while (count--)
 		write_sysreg(GENMASK(30, 0), pmswinc_el0);
 	isb();
+}
 
+static ssize_t sw_incr_write(struct file *file, const char __user *data, size_t size, loff_t *pos)
+{
+	increment(size);
 	return size;
+}
+
+static long increment_and_yield(unsigned long count)
+{
+	while (count--) {
+		increment(1);
+		yield();
+	}
+	return 0;
 }
 
 static long sw_incr_ioctl(struct file *file, unsigned int command, unsigned long arg)
 {
 	long result = 0;
+
+	if (command == SW_INCR_YIELD)
+		return increment_and_yield(arg);
 
 	local_irq_disable();
 	switch (command) {

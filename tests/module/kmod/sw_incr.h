@@ -11,5 +11,7 @@
 #define SW_INCR_HOLD	_IO('S', 1)
 /* Lets it come, and returns 1 if it was pending. */
 #define SW_INCR_RELEASE _IO('S', 2)
+/* Increments once and yields the CPU, as many times as the argument says. */
+#define SW_INCR_YIELD	_IO('S', 3)
 
 #endif
