@@ -89,9 +89,7 @@ static void say_what_rank_did(const struct job *job)
 		message("each of the %d processes is rank 0 of 1: the launcher belongs to another "
 			"MPI than the program's",
 			self->nr_ranks);
-	if (job->is_spawned)
-		message("spawned ranks are a recording of their own: %s", job->name);
-	else if (!job->has_outer)
+	if (!job->is_spawned && !job->has_outer)
 		message("each rank writes its own file; rank 0 wrote %s",
 			recorder_file(job->recorder));
 }
@@ -120,6 +118,9 @@ static int record_rank(struct job *job)
 			  g_strdup_printf("%s" RANK_SUFFIX "%d", job->name, job->identity.rank);
 	if (open_recorder(job, file) || (!is_apart && make_way_for_rank(job, file)))
 		return STATUS_FAILED;
+	/* Now, since nobody relays a spawned rank's output once its parent has ended. */
+	if (job->is_spawned && !job->identity.rank)
+		message("spawned ranks are a recording of their own: %s", job->name);
 	stand_in_detach();
 	status = recorder_run(job->recorder, &job->result);
 	if (!status)
