@@ -14,6 +14,19 @@ FILE *proc_open(pid_t tid, const char *file)
 	return fopen(path, "re");
 }
 
+pid_t proc_thread_with_memory(pid_t pid)
+{
+	pid_t *tids = proc_status(pid).has_memory ? NULL : proc_threads(pid);
+	pid_t found = pid;
+
+	for (size_t i = 0; found == pid && tids && tids[i]; i++) {
+		if (proc_status(tids[i]).has_memory)
+			found = tids[i];
+	}
+	free(tids);
+	return found;
+}
+
 FILE *proc_open_maps(pid_t pid)
 {
 	pid_t *tids = proc_threads(pid);

@@ -26,6 +26,9 @@ struct proc_status {
 
 FILE *proc_open(pid_t tid, const char *file);
 
+/* @pid, unless that thread has exited and another has not. */
+pid_t proc_thread_with_memory(pid_t pid);
+
 /* Through any thread that shows them, as a first thread that has exited does not.  Or NULL. */
 FILE *proc_open_maps(pid_t pid);
 

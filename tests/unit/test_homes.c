@@ -6,11 +6,14 @@
  */
 #include <glib.h>
 #include <linux/mempolicy.h>
+#include <pthread.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "follow/proc.h"
 #include "record/mem/homes.h"
 #include "support/skip.h"
 
@@ -141,6 +144,36 @@ static void test_a_last_look_finds_what_is_resident(void **state)
 	homes_free(homes);
 }
 
+static void *pause_for_good(void *unused)
+{
+	_exit(pause());
+}
+
+static void test_the_last_look_needs_no_first_thread(void **state)
+{
+	char *data = map_pages(NULL, 1);
+	struct homes *homes;
+	pthread_t thread;
+	pid_t child;
+
+	put_on(0, data, 1);
+	child = fork();
+	if (!child) {
+		pthread_create(&thread, NULL, pause_for_good, NULL);
+		syscall(SYS_exit, 0);
+	}
+	assert_true(child > 0);
+	while (proc_status(child).has_memory)
+		usleep(1000);
+	homes = homes_with("node0 node1");
+	homes_ask_last(homes, child, (uintptr_t)data, page_size);
+	homes_look(homes, 0);
+	kill(child, SIGKILL);
+	waitpid(child, NULL, 0);
+	assert_int_equal(homes_find(homes, child, (uintptr_t)data, 0), 0);
+	homes_free(homes);
+}
+
 static void test_the_dead_are_forgotten_after_a_while(void **state)
 {
 	char *data = map_pages(NULL, 1);
@@ -226,6 +259,7 @@ int main(void)
 		cmocka_unit_test(test_a_kernel_without_numa_says_so),
 		cmocka_unit_test(test_a_home_outlasts_its_page),
 		cmocka_unit_test(test_a_last_look_finds_what_is_resident),
+		cmocka_unit_test(test_the_last_look_needs_no_first_thread),
 		cmocka_unit_test(test_the_dead_are_forgotten_after_a_while),
 		cmocka_unit_test(test_a_migration_falls_between_two_looks),
 		cmocka_unit_test(test_a_reused_address_is_no_migration),

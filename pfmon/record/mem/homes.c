@@ -205,12 +205,24 @@ void homes_ask(struct homes *homes, pid_t pid, pid_t tid, uint64_t address)
 		ask_for_page(homes, pid, tid, address >> homes->page_shift);
 }
 
-static void sweep(struct homes *homes, pid_t pid, int pagemap, uint64_t page, uint64_t end)
+/* A process whose resident pages are sought, through one of its threads. */
+struct sweep {
+	struct homes *homes;
+	pid_t pid, tid;
+	FILE *pagemap;
+};
+
+static void ask_for_leaving_page(const struct sweep *sweep, uint64_t page)
+{
+	ask_for_page(sweep->homes, sweep->pid, sweep->tid, page)->leaving |= 1 << page % RUN_PAGES;
+}
+
+static void sweep_pages(const struct sweep *sweep, uint64_t page, uint64_t end)
 {
 	uint64_t entries[4096];
 
 	while (page < end) {
-		ssize_t size = pread(pagemap, entries,
+		ssize_t size = pread(fileno(sweep->pagemap), entries,
 				     MIN(end - page, G_N_ELEMENTS(entries)) * sizeof(*entries),
 				     (off_t)(page * sizeof(*entries)));
 
@@ -218,21 +230,21 @@ static void sweep(struct homes *homes, pid_t pid, int pagemap, uint64_t page, ui
 			return;
 		for (size_t i = 0; i < size / sizeof(*entries); i++, page++)
 			if (entries[i] & PAGEMAP_PRESENT)
-				ask_for_page(homes, pid, pid, page)->leaving |= 1
-										<< page % RUN_PAGES;
+				ask_for_leaving_page(sweep, page);
 	}
 }
 
-static void sweep_range(struct homes *homes, pid_t pid, int pagemap, uint64_t start, uint64_t end)
+static void sweep_range(const struct sweep *sweep, uint64_t start, uint64_t end)
 {
+	unsigned int shift = sweep->homes->page_shift;
+
 	if (start < end && end - start <= MAX_SWEPT_SIZE)
-		sweep(homes, pid, pagemap, start >> homes->page_shift,
-		      ((end - 1) >> homes->page_shift) + 1);
+		sweep_pages(sweep, start >> shift, ((end - 1) >> shift) + 1);
 }
 
-static void sweep_mappings(struct homes *homes, pid_t pid, int pagemap)
+static void sweep_mappings(const struct sweep *sweep)
 {
-	FILE *maps = proc_open(pid, "maps");
+	FILE *maps = proc_open(sweep->tid, "maps");
 	g_autofree char *line = NULL;
 	struct maps_line mapping;
 	size_t size;
@@ -241,21 +253,25 @@ static void sweep_mappings(struct homes *homes, pid_t pid, int pagemap)
 		return;
 	while (getline(&line, &size, maps) > 0)
 		if (maps_line_parse(&mapping, line) && mapping.is_readable)
-			sweep_range(homes, pid, pagemap, mapping.start, mapping.end);
+			sweep_range(sweep, mapping.start, mapping.end);
 	fclose(maps);
 }
 
 void homes_ask_last(struct homes *homes, pid_t pid, uint64_t start, uint64_t length)
 {
-	FILE *pagemap = homes_differ(homes) ? proc_open(pid, "pagemap") : NULL;
+	struct sweep sweep = { .homes = homes, .pid = pid };
 
-	if (!pagemap)
+	if (!homes_differ(homes))
+		return;
+	sweep.tid = proc_thread_with_memory(pid);
+	sweep.pagemap = proc_open(sweep.tid, "pagemap");
+	if (!sweep.pagemap)
 		return;
 	if (length == HOMES_EVERYTHING)
-		sweep_mappings(homes, pid, fileno(pagemap));
+		sweep_mappings(&sweep);
 	else
-		sweep_range(homes, pid, fileno(pagemap), start, start + length);
-	fclose(pagemap);
+		sweep_range(&sweep, start, start + length);
+	fclose(sweep.pagemap);
 }
 
 /* All that is known of a move is that it came between two looks. */
