@@ -179,12 +179,14 @@ static int resolve_by_core_type(const struct pmui_libpfm *pfm, struct pmui_event
 				const char *name, struct pmui_topology *topology)
 {
 	struct answer answer;
+	int err;
 
 	for (size_t type = 0; type < topology->nr_types; type++) {
 		const char *table = pmui_model_libpfm_table(topology, type);
-		int err = table ? ask_table(pfm, event, name, table, topology->pretended, &answer) :
-				  PMUI_NOT_MINE;
 
+		if (!table)
+			continue;
+		err = ask_table(pfm, event, name, table, topology->pretended, &answer);
 		if (err < 0)
 			return err;
 		if (!err)
@@ -194,8 +196,8 @@ static int resolve_by_core_type(const struct pmui_libpfm *pfm, struct pmui_event
 		return 0;
 	if (!topology->pretended)
 		return PMUI_NOT_MINE;
-	return ask_table(pfm, event, name, "perf", NULL, &answer) ?:
-								    encode(event, &answer, topology);
+	err = ask_table(pfm, event, name, "perf", NULL, &answer);
+	return err ?: encode(event, &answer, topology);
 }
 
 static int resolve_present(struct pmui_event *event, const char *name,

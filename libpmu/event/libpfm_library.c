@@ -88,6 +88,8 @@ static bool load_with_every_model(struct copy *copy)
 
 static const struct pmui_libpfm *use(struct copy *copy, bool (*load)(struct copy *copy))
 {
+	const struct pmui_libpfm *pfm;
+
 	pmui_shared_lock();
 	if (!copy->was_tried) {
 		copy->works = load(copy);
@@ -96,11 +98,12 @@ static const struct pmui_libpfm *use(struct copy *copy, bool (*load)(struct copy
 	/* A program that loaded the same copy after us may have called pfm_terminate(). */
 	if (copy->works && !copy->private_uselocale)
 		copy->works = copy->pfm.initialize() == PFM_SUCCESS;
+	pfm = copy->works ? &copy->pfm : NULL;
 	pmui_shared_unlock();
 	/* That C library did not start this thread, so its isdigit() has no table yet. */
 	if (copy->private_uselocale)
 		copy->private_uselocale(LC_GLOBAL_LOCALE);
-	return copy->works ? &copy->pfm : NULL;
+	return pfm;
 }
 
 const struct pmui_libpfm *pmui_libpfm_for_this_machine(void)
