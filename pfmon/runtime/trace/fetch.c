@@ -5,10 +5,10 @@
 #include <stdbool.h>
 #include <sys/auxv.h>
 #include <sys/single_threaded.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
 
 #include "runtime/trace/fetch.h"
+#include "runtime/trace/system_call.h"
 
 /* The smallest that there is.  A string may end just before one that is not mapped. */
 #define PAGE_SIZE     UINT64_C(4096)
@@ -60,39 +60,6 @@ static size_t min(size_t a, size_t b)
 {
 	return a < b ? a : b;
 }
-
-#if defined(__x86_64__)
-static long system_call(long number, const long arguments[6])
-{
-	register long r10 __asm__("r10") = arguments[3];
-	register long r8 __asm__("r8") = arguments[4];
-	register long r9 __asm__("r9") = arguments[5];
-
-	__asm__ volatile("syscall"
-			 : "+a"(number)
-			 : "D"(arguments[0]), "S"(arguments[1]), "d"(arguments[2]), "r"(r10),
-			   "r"(r8), "r"(r9)
-			 : "rcx", "r11", "memory");
-	return number;
-}
-#else
-static long system_call(long number, const long arguments[6])
-{
-	register long x8 __asm__("x8") = number;
-	register long x0 __asm__("x0") = arguments[0];
-	register long x1 __asm__("x1") = arguments[1];
-	register long x2 __asm__("x2") = arguments[2];
-	register long x3 __asm__("x3") = arguments[3];
-	register long x4 __asm__("x4") = arguments[4];
-	register long x5 __asm__("x5") = arguments[5];
-
-	__asm__ volatile("svc 0"
-			 : "+r"(x0)
-			 : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5)
-			 : "memory");
-	return x0;
-}
-#endif
 
 /* These return how many bytes they have written, or FETCH_FAILED. */
 static size_t copy(uint8_t *to, const void *from, size_t size, size_t available)

@@ -9,6 +9,7 @@
 #include "runtime/trace/frames.h"
 #include "runtime/trace/instance.h"
 #include "runtime/trace/settings.h"
+#include "runtime/trace/system_call.h"
 
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define HOT		    inline __attribute__((always_inline))
@@ -252,15 +253,19 @@ static HOT void push(struct trace_frames *frames, const struct trace_event *even
 
 static bool is_on_signal_stack(void *address)
 {
-	stack_t stack;
+	stack_t stack = { .ss_flags = SS_DISABLE };
 
-	return !sigaltstack(NULL, &stack) && !(stack.ss_flags & SS_DISABLE) &&
+	system_call(SYS_sigaltstack, (long[6]){ 0, (long)&stack });
+	return !(stack.ss_flags & SS_DISABLE) &&
 	       (uintptr_t)address - (uintptr_t)stack.ss_sp < stack.ss_size;
 }
 
+/* A hook asks this to learn whether it is nested, so it calls nothing that may be traced. */
 bool frames_is_on_signal_stack(uintptr_t stack)
 {
-	return trace_call_out(is_on_signal_stack, (void *)stack);
+	if (trace_system_calls_spoil_vectors())
+		return trace_call_keeping_vectors(is_on_signal_stack, (void *)stack);
+	return is_on_signal_stack((void *)stack);
 }
 
 /* It takes a system call, so it is for when frames seem to be dead. */

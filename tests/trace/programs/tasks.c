@@ -298,17 +298,27 @@ static TRACED void overflow(long depth)
 	room[1] = room[0];
 }
 
+static __attribute__((noinline)) void overflow_below(size_t padding)
+{
+	volatile char room[padding];
+
+	room[0] = 0;
+	overflow(room[0]);
+	stay();
+}
+
 /* As an interpreter recovers from runaway recursion.  Where the stack ends is not for it to say. */
 static void stack_overflow(void)
 {
 	static char spare[1 << 16];
 
-	setrlimit(RLIMIT_STACK, &(struct rlimit){ 1 << 20, 1 << 20 });
+	setrlimit(RLIMIT_STACK, &(struct rlimit){ 1 << 18, 1 << 18 });
 	sigaltstack(&(stack_t){ .ss_sp = spare, .ss_size = sizeof(spare) }, NULL);
 	handle(SIGSEGV, jump_out, SA_ONSTACK);
-	for (volatile int i = 0; i < 3; i++)
+	/* So that the stack ends in the program, and in each part of the tracer. */
+	for (volatile int padding = 64; padding <= 1024; padding += 64)
 		if (!sigsetjmp(way_out, 1))
-			overflow(0);
+			overflow_below(padding);
 	brief();
 }
 
