@@ -65,11 +65,13 @@ static int check_fields(const struct pmu_options *options)
 
 int pmui_options_import(struct pmu_options *options, const struct pmu_options *given)
 {
+	int err;
+
 	*options = (struct pmu_options){ .size = sizeof(*options) };
 	if (!given)
 		return 0;
-	return import(options, sizeof(*options), MIN_SIZE, given, "options") ?:
-									       check_fields(options);
+	err = import(options, sizeof(*options), MIN_SIZE, given, "options");
+	return err ?: check_fields(options);
 }
 
 int pmui_sampling_import(struct pmu_sampling *sampling, const struct pmu_sampling *given)

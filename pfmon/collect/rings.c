@@ -274,11 +274,12 @@ static int drain_all(struct rings *rings, bool is_last_time)
 	find_what_is_due(rings, is_last_time);
 	err = rings->reader.stamp ? read_in_order(rings, is_last_time) : read_in_turn(rings);
 	for (struct ring **link = &rings->first; !err && *link;)
-		if ((*link)->is_finished)
-			err = ring_read_last_call(*link, &rings->reader) ?:
-									   remove_ring(rings, link);
-		else
+		if ((*link)->is_finished) {
+			err = ring_read_last_call(*link, &rings->reader);
+			err = err ?: remove_ring(rings, link);
+		} else {
 			link = &(*link)->next;
+		}
 	return err;
 }
 

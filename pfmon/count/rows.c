@@ -156,8 +156,8 @@ static int leave_out(struct result *result, struct reading *reading, struct pmu_
 			first = i;
 			err = string_copy(&result->note, "left out");
 		}
-		err = err   ?:
-			      string_append(&result->note, i == first ? " " : ", ",
+		if (!err)
+			err = string_append(&result->note, i == first ? " " : ", ",
 					    pmu_session_event(reading->session, i)->name);
 	}
 	if (err || !result->note)
@@ -226,8 +226,8 @@ int rows_read(struct result *result, const struct source *source, struct pmu_sna
 
 	while (pmu_session_metric(source->session, reading.nr_metrics))
 		reading.nr_metrics++;
-	err = parts_find(&parts, source, snapshot) ?:
-						     read_parts(result, &reading, &parts, snapshot);
+	err = parts_find(&parts, source, snapshot);
+	err = err ?: read_parts(result, &reading, &parts, snapshot);
 	parts_free(&parts);
 	free(reading.left_out);
 	return err ?: result_add_note(result, pmu_session_notice(source->session));

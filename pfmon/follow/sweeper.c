@@ -74,9 +74,10 @@ static int meet_stranger(struct sweeper *sweeper, pid_t tid)
 	} else if (now - sweeper->stranger_since_ns > PATIENCE_NS) {
 		err = tracer_adopt(sweeper->tracer, tid);
 	}
-	return err   ?:
-		       schedule(sweeper, (sweeper->tracer->family.nr_threads + FEW_THREADS * 10UL) *
-						 PAUSE_PER_THREAD_NS);
+	if (err)
+		return err;
+	return schedule(sweeper, (sweeper->tracer->family.nr_threads + FEW_THREADS * 10UL) *
+					 PAUSE_PER_THREAD_NS);
 }
 
 /* News of the family that is still there afterwards is fresh, and has a signal of its own. */

@@ -109,11 +109,13 @@ static int on_birth(struct tracer *tracer, struct thread *creator, unsigned int 
 
 static int on_first_stop(struct tracer *tracer, struct thread *thread)
 {
+	int err;
+
 	thread->is_new = false;
 	if (tracer->is_leaving)
 		return 0;
-	return family_open_row(&tracer->family, thread) ?:
-							  trigger_arm(&thread->trigger, thread->tid);
+	err = family_open_row(&tracer->family, thread);
+	return err ?: trigger_arm(&thread->trigger, thread->tid);
 }
 
 static int bury(struct tracer *tracer, struct thread *thread)
@@ -222,8 +224,8 @@ static int on_stop(struct tracer *tracer, struct thread *thread, int status, pid
 		break;
 	default:
 		signal = WSTOPSIG(status);
-		err = err   ?:
-			      trigger_on_signal(&tracer->triggers, &thread->trigger, thread->tid,
+		if (!err)
+			err = trigger_on_signal(&tracer->triggers, &thread->trigger, thread->tid,
 						&signal);
 	}
 	err = err ?: obey_triggers(tracer, thread);

@@ -27,9 +27,10 @@ int triggers_init(struct triggers *triggers, const struct follow_config *config)
 	*triggers = (struct triggers){ .config = config };
 	err = write_note(&triggers->never_started, "start", config->start_trigger,
 			 "nothing was counted");
-	return err   ?:
-		       write_note(&triggers->never_stopped, "stop", config->stop_trigger,
-				  "counting went on to the end");
+	if (err)
+		return err;
+	return write_note(&triggers->never_stopped, "stop", config->stop_trigger,
+			  "counting went on to the end");
 }
 
 void triggers_free(struct triggers *triggers)

@@ -33,19 +33,20 @@ struct matching {
 
 static int compare_channels(const struct posting *a, const struct posting *b)
 {
-	return COMPARE(a->sender, b->sender)			 ?:
-		       COMPARE(a->receiver, b->receiver)	 ?:
-		       COMPARE(a->communicator, b->communicator) ?:
-								   COMPARE(a->tag, b->tag);
+	int order = COMPARE(a->sender, b->sender);
+
+	order = order ?: COMPARE(a->receiver, b->receiver);
+	order = order ?: COMPARE(a->communicator, b->communicator);
+	return order ?: COMPARE(a->tag, b->tag);
 }
 
 static int compare_postings(const void *one, const void *other)
 {
 	const struct posting *a = one, *b = other;
+	int order = compare_channels(a, b);
 
-	return compare_channels(a, b)			     ?:
-		       COMPARE(a->is_receive, b->is_receive) ?:
-							       COMPARE(a->order, b->order);
+	order = order ?: COMPARE(a->is_receive, b->is_receive);
+	return order ?: COMPARE(a->order, b->order);
 }
 
 static int compare_orders(const void *a, const void *b)

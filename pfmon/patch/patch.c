@@ -225,14 +225,13 @@ static const char *check_boundaries(const struct trial *trial)
 static const char *try_method(struct trial *trial, enum patch_method method)
 {
 	const struct machine *machine = trial->code->machine;
+	const char *refusal;
 
 	trial->site->method = method;
 	trial->patch_end = trial->site->address +
 			   (method == PATCH_JUMP ? machine->jump_size : machine->trap_size);
-	return cover_patch(trial)	    ?:
-		       cover_loops(trial)   ?:
-		       check_ways_in(trial) ?:
-					      check_boundaries(trial);
+	refusal = cover_patch(trial) ?: cover_loops(trial);
+	return refusal ?: check_ways_in(trial) ?: check_boundaries(trial);
 }
 
 int patch_choose(struct patcher *patcher, const struct patch_symbol *function,

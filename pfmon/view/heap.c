@@ -278,18 +278,13 @@ static void hear_heap(void *state, const struct track *track, const struct pmu_r
 		hear_free(heap, record);
 }
 
-static int descending(uint64_t a, uint64_t b)
-{
-	return COMPARE(b, a);
-}
-
 static int worst_first(const void *one, const void *other)
 {
 	const struct account *a = one, *b = other;
+	int order = COMPARE(b->leaked, a->leaked);
 
-	return descending(a->leaked, b->leaked)		      ?:
-		       descending(a->allocated, b->allocated) ?:
-								descending(b->order, a->order);
+	order = order ?: COMPARE(b->allocated, a->allocated);
+	return order ?: COMPARE(a->order, b->order);
 }
 
 static void put_account(struct table *table, const struct heap *heap, const struct account *account)

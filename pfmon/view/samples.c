@@ -126,6 +126,7 @@ void samples_hear(void *data, const struct track *track, const struct pmu_record
 	struct sample_tree *tree;
 	struct weight weight;
 	struct node *node;
+	uint64_t period;
 
 	if (record->kind != PMU_RECORD_SAMPLE)
 		return;
@@ -133,9 +134,8 @@ void samples_hear(void *data, const struct track *track, const struct pmu_record
 	if (!tree)
 		return;
 	node = place_sample(tree, samples->subject, track->thread, record->fields);
-	weight = (struct weight){ 1, record->fields[PMU_SAMPLE_PERIOD] ?:
-					     tree->event->period       ?:
-									 1 };
+	period = record->fields[PMU_SAMPLE_PERIOD] ?: tree->event->period;
+	weight = (struct weight){ 1, period ?: 1 };
 	weight_add(&node->self, weight);
 	weight_add(&tree->all, weight);
 	for (guint i = 0; i < MIN(track->nr_events, record->nr_values); i++) {

@@ -232,20 +232,15 @@ static void extend_to_lifetimes(struct lanes *lanes)
 	}
 }
 
-static int compare(int64_t a, int64_t b)
-{
-	return COMPARE(a, b);
-}
-
 static int by_rank_and_thread(const void *one, const void *other)
 {
 	const struct thread *a = (*(struct lane *const *)one)->thread;
 	const struct thread *b = (*(struct lane *const *)other)->thread;
+	int order = COMPARE(a->part->rank, b->part->rank);
 
-	return compare(a->part->rank, b->part->rank)	       ?:
-		       compare(a->part->index, b->part->index) ?:
-		       compare(a->pid, b->pid)		       ?:
-								 compare(a->tid, b->tid);
+	order = order ?: COMPARE(a->part->index, b->part->index);
+	order = order ?: COMPARE(a->pid, b->pid);
+	return order ?: COMPARE(a->tid, b->tid);
 }
 
 static void put_lane(const struct packing *packing, struct lanes *lanes, const struct lane *lane)

@@ -291,20 +291,23 @@ static void leave(const struct script *script, OTF2_EvtWriter *out, const struct
 /* Outer scenes first. */
 static int by_nesting(const struct scene *a, const struct scene *b)
 {
-	return COMPARE(a->begin_ns, b->begin_ns)     ?:
-		       COMPARE(b->end_ns, a->end_ns) ?:
-		       COMPARE(a->depth, b->depth)   ?:
-						       COMPARE(a, b);
+	int order = COMPARE(a->begin_ns, b->begin_ns);
+
+	order = order ?: COMPARE(b->end_ns, a->end_ns);
+	order = order ?: COMPARE(a->depth, b->depth);
+	return order ?: COMPARE(a, b);
 }
 
 static int by_time(const void *one, const void *other)
 {
 	const struct cue *a = one, *b = other;
+	int order = COMPARE(a->time_ns, b->time_ns);
 
-	return COMPARE(a->time_ns, b->time_ns)	 ?:
-		       COMPARE(a->kind, b->kind) ?:
-		       a->kind == CUE_LEAVE	 ? by_nesting(b->scene, a->scene) :
-						   by_nesting(a->scene, b->scene);
+	order = order ?: COMPARE(a->kind, b->kind);
+	if (order)
+		return order;
+	return a->kind == CUE_LEAVE ? by_nesting(b->scene, a->scene) :
+				      by_nesting(a->scene, b->scene);
 }
 
 static GArray *list_cues(const GArray *scenes)

@@ -223,10 +223,10 @@ static struct traced_module *add_module(struct planner *planner, struct binary *
 size_t planner_meet(struct planner *planner, pid_t pid, struct binary *binary,
 		    const struct plan_request *request)
 {
-	struct traced_module *module = g_hash_table_lookup(planner->modules, binary) ?:
-					       add_module(planner, binary,
-							  request->flags & PLAN_IS_PROGRAM);
+	struct traced_module *module = g_hash_table_lookup(planner->modules, binary);
 
+	if (!module)
+		module = add_module(planner, binary, request->flags & PLAN_IS_PROGRAM);
 	if (!(request->flags & PLAN_IS_LATE))
 		return module->room_size;
 	if (!module->choice)

@@ -242,10 +242,12 @@ void communicator_copy(struct communicator *parent, MPI_Comm child)
 
 static uint64_t next_meeting(uint64_t occasion)
 {
-	struct meetings *past = handles_take(&meetings, occasion, HANDLES_NOW) ?:
-					calloc(1, sizeof(*past));
-	uint64_t count = past ? ++past->count : 0;
+	struct meetings *past = handles_take(&meetings, occasion, HANDLES_NOW);
+	uint64_t count;
 
+	if (!past)
+		past = calloc(1, sizeof(*past));
+	count = past ? ++past->count : 0;
 	if (past && !handles_add(&meetings, &past->handle, occasion))
 		free(past);
 	return mix(occasion, count);

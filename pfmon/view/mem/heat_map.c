@@ -40,9 +40,9 @@ static double length_in_pages(const struct stretch *stretch)
 static int by_region(const void *one, const void *other)
 {
 	const struct page *a = *(void *const *)one, *b = *(void *const *)other;
-	int order = page_compare_spaces(a, b) ?:
-						COMPARE(a->key.region->order, b->key.region->order);
+	int order = page_compare_spaces(a, b);
 
+	order = order ?: COMPARE(a->key.region->order, b->key.region->order);
 	return order ?: COMPARE(a->key.number, b->key.number);
 }
 
