@@ -10,7 +10,9 @@ trap 'find "$shared_jobs" -name "*.lock" -exec flock {} true \; ; rm -rf "$share
 begin_job() (
 	job=$shared_jobs/$1
 	shift
-	mkdir "$job" 2>/dev/null && cd "$job" || exit 0
+	mkdir "$job" "$job.tmp" 2>/dev/null && cd "$job" || exit 0
+	# Open MPI launchers that start together race to make their one directory.
+	export OMPI_MCA_orte_tmpdir_base="$job.tmp"
 	exec 9>"$job.lock"
 	flock 9
 	{
