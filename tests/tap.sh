@@ -18,6 +18,12 @@
 # Each test_* function runs in a subshell, in an empty directory of its own.
 # It fails at its first unmet expectation, or if it returns non-zero.
 
+# Debian's jq takes seven times as long to start, which would be most of a test's time in a guest.
+# gojq sorts the keys of objects, so a test of their order needs "command jq".
+jq() {
+	gojq "$@"
+}
+
 # fail MESSAGE
 fail() {
 	# A file, so that a failure inside a pipeline or $(...) is not lost.

@@ -22,7 +22,7 @@ image_base_entry() {
 }
 
 image_base_packages() {
-	local package names=(busybox-static jq libstdc++6)
+	local package names=(busybox-static gojq jq libstdc++6)
 
 	for package in "${image_libraries[@]}"; do
 		names+=("$(debian_library_of "$package")")
@@ -40,6 +40,7 @@ image_base_make() {
 	mkdir -p root/{bin,dev,etc,lib/modules,proc,root,run,sbin,sys,tmp,usr/bin,usr/sbin}
 	image_add_program bin/busybox
 	ln -s busybox root/bin/sh
+	image_add_program usr/bin/gojq
 	image_add_program usr/bin/jq
 	install -D "$(find lib -type f -name "${dynamic_loader##*/}")" "root/$dynamic_loader"
 	for library in "${!image_libraries[@]}"; do

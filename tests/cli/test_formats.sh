@@ -62,7 +62,7 @@ test_csv_has_the_plain_fields_of_json() {
 	pfmon -e page-faults:u --format=json -o counts.json true
 	run pfmon -e page-faults:u,task-clock:u --format=csv true
 	expect_eq "$(head -n 1 stderr)" \
-		"$(jq -r '.counts[0] | map_values(scalars) | keys_unsorted | join(",")' counts.json)"
+		"$(command jq -r '.counts[0] | map_values(scalars) | keys_unsorted | join(",")' counts.json)"
 	expect_match stderr '^page-faults:u,[0-9]+,,[0-9]+,u,exact,,,[0-9]+,[0-9]+,1,+$'
 	expect_eq "$(awk -F, '{ print NF }' stderr | uniq -c | xargs)" "3 20" "lines and columns"
 }

@@ -20,8 +20,8 @@ test_text_is_count_then_event() {
 test_json_has_every_field() {
 	run env PMI_RANK=3 pfmon --format=json -e page-faults:u true
 	expect_status 0
-	expect_json stderr 'keys_unsorted == ["version", "backend", "host", "cpu_model", "rank",
-		"exit_status", "signal", "elapsed_ns", "passes", "counts", "metrics", "plans", "note"]'
+	expect_eq "$(command jq -r 'keys_unsorted | join(" ")' stderr)" \
+		"version backend host cpu_model rank exit_status signal elapsed_ns passes counts metrics plans note"
 	expect_json stderr ".host == \"$(uname -n)\" and .rank == 3 and .version == 1"
 	expect_json stderr '.exit_status == 0 and .signal == null and .metrics == []'
 	expect_json stderr '.counts[0] | .value > 0 and .raw == .value and .running_ns > 0'

@@ -168,7 +168,7 @@ test_text_is_aligned() {
 test_csv_has_the_keys_of_json() {
 	describe_samples
 	expect_eq "$(pfmon report --format=csv | head -n 1)" \
-		"$(pfmon report --format=json | jq -r '.rows[0] | keys_unsorted | join(",")')"
+		"$(pfmon report --format=json | command jq -r '.rows[0] | keys_unsorted | join(",")')"
 }
 
 test_folded_stacks() {

@@ -113,7 +113,8 @@ test_a_wait_leads_to_its_waker() {
 	expect_data '[.timeline.lanes[] | [.tid, .end]]' '[[7,8000],[8,1800]]'
 	expect_data ".timeline.lanes[0] | [.waits, .offCpu | $spans]" \
 		'[["mutex wait 1000-1900, barrier wait 3000-3005"],["asleep 1100-1800"]]'
-	expect_data '[.timeline.lanes[0].waits[][] | [.caller, .isUnfinished, .wait[]]]' \
+	expect_data '[.timeline.lanes[0].waits[][] | [.caller, .isUnfinished,
+		(.wait | .object, .waker, .wakerTid, .wakerRunning, .wokenAt)]]' \
 		'[["take",false,"mutex 0x7f1234567890",1,8,"give",1800],["take",true,"barrier",null,null,null,null]]'
 }
 
