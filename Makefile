@@ -5,7 +5,8 @@
 #   make install   under PREFIX, and the module too if KDIR is given; "make uninstall" undoes it
 #   make deb       Debian packages, in build/deb
 #   make demo      count a sample workload
-#   make test      every test, on this machine and on the stock kernels
+#   make test      the tests, on this machine and on the stock kernels
+#   make test-rest the same on more machines, and those that need a build of their own
 #   make stress    storms and abuse on every kernel, and the tests on the debug one; STRESS=full for more
 #   make bench     costs, beside perf_event's
 #   make fuzz      spoiled input, for FUZZ_SECONDS on each fuzzer
@@ -114,7 +115,7 @@ install uninstall:
 
 # Commands that set up whatever they need
 
-.PHONY: deb demo test stress bench fuzz mutate coverage lint format clean
+.PHONY: deb demo test test-rest stress bench fuzz mutate coverage lint format clean
 deb:
 	$(Q)scripts/setup build deb
 	$(Q)scripts/packaging/deb $(VERSION)
@@ -123,8 +124,12 @@ demo:
 	$(Q)scripts/demo
 
 test:
+	$(Q)scripts/setup build test guest
+	$(Q)tests/run --part first
+
+test-rest:
 	$(Q)scripts/setup build deb test guest guest-x86_64
-	$(Q)tests/run
+	$(Q)tests/run --part rest
 
 stress:
 	$(Q)scripts/setup build test guest debug-kernel

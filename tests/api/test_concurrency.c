@@ -2,7 +2,7 @@
 /*
  * Threads, signal handlers, cancellation and fork().
  *
- * Machines: host smp
+ * Machines: host (smp)
  */
 #include <fcntl.h>
 #include <pthread.h>

@@ -3,7 +3,7 @@
  * A thread reads its own hardware events.  Where the module has user_reads=1,
  * perf_event is allowed the same; elsewhere all this must hold by system call.
  *
- * Machines: exact exact-fast smp-fast mixed-fast
+ * Machines: exact-fast (exact smp-fast mixed-fast)
  */
 #include <linux/perf_event.h>
 #include <pthread.h>

@@ -2,7 +2,7 @@
 /*
  * A thread reads its own session without the lock, whatever else is done to it.
  *
- * Machines: host smp-fast
+ * Machines: host (smp-fast)
  */
 #include <pthread.h>
 #include <signal.h>

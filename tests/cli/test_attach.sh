@@ -3,7 +3,7 @@
 #
 # Counting a process that is already running.
 #
-# Machines: host exact
+# Machines: host (exact)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

@@ -3,7 +3,7 @@
 #
 # Breakpoints, tracepoints and the PMUs outside the cores.
 #
-# Machines: host exact
+# Machines: host (exact)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

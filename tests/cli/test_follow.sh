@@ -3,7 +3,7 @@
 #
 # Rows per thread, process and exec, and what tracing must not disturb.
 #
-# Machines: host exact
+# Machines: host (exact)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

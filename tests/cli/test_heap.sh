@@ -3,7 +3,7 @@
 #
 # pfmon record --heap and its view, on a program whose blocks are known.
 #
-# Machines: host bare
+# Machines: host (bare)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

@@ -4,7 +4,7 @@
 # The manual is true: each of its commands runs, and pfmon(1) has every option.
 # A block of examples runs as one script, and each pfmon command in it is a test.
 #
-# Machines: host exact
+# Machines: host (exact)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

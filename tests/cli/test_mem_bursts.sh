@@ -4,7 +4,7 @@
 # Bursts of steps: what they find, and that the program does not notice them.
 # A run's length is set by the steps that it has taken, so load does not matter.
 #
-# Machines: host bare
+# Machines: host (bare)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

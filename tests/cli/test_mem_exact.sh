@@ -3,7 +3,7 @@
 #
 # Exact memory histograms, of a program whose accesses are known.
 #
-# Machines: host bare
+# Machines: host (bare)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

@@ -4,7 +4,7 @@
 # Which region an address is put down to. Exact sums go by the map in the process, and
 # first touches by the collector's, as of their time. The two must agree.
 #
-# Machines: host bare
+# Machines: host (bare)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

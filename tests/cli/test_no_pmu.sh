@@ -3,7 +3,7 @@
 #
 # The module on a machine with no PMU.
 #
-# Machines: x86_64
+# Machines: (x86_64)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

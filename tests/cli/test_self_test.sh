@@ -3,7 +3,7 @@
 #
 # pfmon --self-test: its findings, their fixes, and its exit status.
 #
-# Machines: host exact bare mixed
+# Machines: host exact (bare mixed)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

@@ -3,7 +3,7 @@
 #
 # Signals and time-outs, and what is left after them.
 #
-# Machines: host exact smp
+# Machines: host (exact smp)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

@@ -7,7 +7,7 @@
 # Its cycle counter is punctual, and counts one for each instruction. So these sample
 # cycles, or have samples of cycles bring those of instructions on time.
 #
-# Machines: exact exact-hosted
+# Machines: exact (exact-hosted)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

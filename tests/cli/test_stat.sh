@@ -3,7 +3,7 @@
 #
 # pfmon stat by itself: perf's rules, our additions, and bad input.
 #
-# Machines: host exact
+# Machines: host (exact)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

@@ -3,7 +3,7 @@
 #
 # The same command line through perf stat and pfmon stat.
 #
-# Machines: host exact
+# Machines: host (exact)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

@@ -3,7 +3,7 @@
 #
 # Names, lines and stacks, however a program was built and whatever became of it.
 #
-# Machines: host exact
+# Machines: host (exact)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

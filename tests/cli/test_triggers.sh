@@ -3,7 +3,7 @@
 #
 # Counting starts and stops at the program's functions.
 #
-# Machines: host exact
+# Machines: host (exact)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

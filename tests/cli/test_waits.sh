@@ -3,7 +3,7 @@
 #
 # pfmon record --sync, on a program whose waits are known.
 #
-# Machines: host bare
+# Machines: host (bare)
 
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"

@@ -3,7 +3,7 @@
  * Loops of known length, to the instruction.  Each is run at two lengths, and
  * the difference cancels everything else that its thread does.
  *
- * Machines: exact exact-max exact-hosted
+ * Machines: exact exact-hosted (exact-max)
  */
 #include <errno.h>
 #include <pthread.h>

@@ -2,7 +2,7 @@
 /*
  * Contexts live through a CPU going away and coming back, and through the machine's sleep.
  *
- * Machines: smp smp-hosted
+ * Machines: smp (smp-hosted)
  */
 #include <fcntl.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
  * Contexts come and go on threads in any state, and either side may die at any
  * moment.  The fixture checks that nothing is left behind.
  *
- * Machines: smp exact smp-hosted exact-hosted
+ * Machines: smp (exact smp-hosted exact-hosted)
  */
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 /*
  * Exact counts while threads move, are read from elsewhere, and share the PMU.
  *
- * Machines: smp smp-hosted
+ * Machines: smp (smp-hosted)
  */
 #include <errno.h>
 #include <pthread.h>

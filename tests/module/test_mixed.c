@@ -3,7 +3,7 @@
  * Core types that really differ.  The little ones, CPUs 0 and 1, are made to
  * have 4 general counters and no instruction event.
  *
- * Machines: mixed mixed-hosted
+ * Machines: mixed (mixed-hosted)
  */
 #include <errno.h>
 #include <sched.h>

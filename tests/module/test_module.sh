@@ -3,7 +3,7 @@
 #
 # The module as an administrator meets it.
 #
-# Machines: smp smp-hosted
+# Machines: smp (smp-hosted)
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/../tap.sh"
 

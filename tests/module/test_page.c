@@ -2,7 +2,7 @@
 /*
  * The mapped page, through all that can happen to its thread and its context.
  *
- * Machines: smp mixed
+ * Machines: smp (mixed)
  */
 #include <errno.h>
 #include <linux/perf_event.h>

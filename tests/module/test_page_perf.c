@@ -3,7 +3,7 @@
  * The mapped page while perf has the PMU too: its interrupts, and the thread's
  * own calls to it.  A read that traps ends the test with SIGILL.
  *
- * Machines: exact exact-max
+ * Machines: exact (exact-max)
  */
 #include <errno.h>
 #include <linux/perf_event.h>

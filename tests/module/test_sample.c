@@ -6,7 +6,7 @@
  * not until something else happens.  So most tests sample the cycle counter,
  * which here counts one for each instruction.
  *
- * Machines: exact exact-max exact-hosted exact-fast
+ * Machines: exact exact-hosted exact-fast (exact-max)
  */
 #include <errno.h>
 #include <linux/perf_event.h>

@@ -2,7 +2,7 @@
 /*
  * Periods go with their threads from CPU to CPU, while the rings are read.
  *
- * Machines: smp smp-hosted
+ * Machines: smp (smp-hosted)
  */
 #include <sys/wait.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 /*
  * The short cuts for a thread that counts itself, which need no opt-in.
  *
- * Machines: smp smp-hosted mixed
+ * Machines: smp (smp-hosted mixed)
  */
 #include <errno.h>
 #include <sys/mman.h>

@@ -2,7 +2,7 @@
 /*
  * Counters are shared with perf, and the masks tell the truth about it.
  *
- * Machines: smp smp-hosted
+ * Machines: smp (smp-hosted)
  */
 #include <errno.h>
 #include <linux/perf_event.h>

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# Machines: host smp
+# Machines: host (smp)
 #
 # What the hooks make of calls: their nesting, times and counts, and those that are dropped.
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# Machines: host smp
+# Machines: host (smp)
 #
 # A traced program behaves as if alone, and each of its calls is counted once.
 

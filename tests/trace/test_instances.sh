@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# Machines: host smp
+# Machines: host (smp)
 #
 # Which object each call runs on, and which calls a filter shows.
 

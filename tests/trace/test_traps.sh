@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# Machines: host smp
+# Machines: host (smp)
 #
 # A program whose functions are trapped still has SIGTRAP to itself.
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# Machines: host smp
+# Machines: host (smp)
 #
 # Arguments and results, as a trace shows them.
 

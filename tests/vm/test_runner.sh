@@ -16,7 +16,8 @@ run_made_up() {
 	(cd "$top/tests" && cp --parents run run-files report.awk machines tap.sh \
 		support/skip.h "$OLDPWD/tests")
 	cat >"tests/module/$1"
-	run env PERFMON_BUILD="$PWD/build" tests/run --no-pfmon --timeout "${seconds:-60}"
+	run env PERFMON_BUILD="$PWD/build" tests/run --no-pfmon --timeout "${seconds:-60}" \
+		${part:+--part "$part"}
 }
 
 # run_script LINE...
@@ -113,6 +114,20 @@ test_a_file_must_name_known_machines() {
 	run_made_up test_script.sh <script
 	expect_status 1
 	expect_match stderr "test_script.sh: unknown machine 'moon'"
+}
+
+test_a_machine_belongs_to_just_one_part() {
+	for machines in host:first '(host):rest'; do
+		printf '%s\n' "# Machines: ${machines%:*}" 'echo 1..1; echo ok 1 - ran' >script
+		for part in first rest; do
+			run_made_up test_script.sh <script
+			if [ $part = "${machines#*:}" ]; then
+				expect_totals 1 0 0
+			else
+				expect_match stderr 'none of these tests runs'
+			fi
+		done
+	done
 }
 
 run_tests "$@"
