@@ -17,6 +17,7 @@ debian_apt() {
 		-o Debug::NoLocking=1 \
 		-o Dir::Cache="$state" \
 		-o Dir::Cache::pkgcache=pkgcache.bin \
+		-o Dir::Etc::sourcelist="$state/sources.list" \
 		-o Dir::State::Lists="$state/lists" \
 		-o Dir::State::status="$state/status" \
 		"${@:2}"
@@ -26,12 +27,26 @@ debian_update() {
 	with_lock "$cache/apt-$arch.lock" debian_update_if_stale "$cache/apt-$arch"
 }
 
+# Linux 6.12 is only in the security suite, which debootstrap leaves out. Mirrors keep it next door.
+debian_source_list() {
+	local list suites
+
+	eval "$(apt-config shell list Dir::Etc::sourcelist/f)"
+	[[ ! -e $list ]] || awk 1 "$list"
+	# shellcheck disable=SC2016 # These variables are apt's.
+	suites=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' | sort -u)
+	[[ $suites == *'-security '* ]] ||
+		sed -n 's|^bookworm \(.*/debian\)/$|deb \1-security bookworm-security main|p' <<<"$suites"
+}
+
 # Superseded versions leave the archive, so old lists name files that are gone.
 debian_update_if_stale() {
 	local state=$1 output
 
-	[[ -z $(find "$state/updated" -mmin -60 2>/dev/null) ]] || return 0
 	mkdir -p "$state/lists/partial" "$state/archives/partial"
+	debian_source_list >"$state/sources.list.new"
+	mv "$state/sources.list"{.new,}
+	[[ -z $(find "$state/updated" -mmin -60 2>/dev/null) ]] || return 0
 	touch "$state/status"
 	if output=$(debian_apt get update --error-on=any 2>&1); then
 		touch "$state/updated"
