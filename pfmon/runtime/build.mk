@@ -23,7 +23,8 @@ link_runtime = $(call link,-shared -Xlinker --version-script=$(filter %.map,$^) 
 
 $(O)/obj/pfmon/runtime/%: DIR_CFLAGS := $(RUNTIME_CFLAGS)
 
-MACHINE := $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine))
+# Quietly, since "make demo" reads this before it has installed a compiler.
+MACHINE := $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine 2>/dev/null))
 
 # The tracer, for calls and the heap. It is bound at once, so that no hook calls the loader.
 
@@ -31,7 +32,8 @@ TRACE_OBJECTS := $(call objects,$(call sources_under,pfmon/runtime/trace)) \
 		 $(patsubst %.S,$(O)/obj/%.o,$(wildcard pfmon/runtime/trace/*.S))
 
 # GCC must not turn a hook's loop into a call of memset(). Clang, and so the lint, lacks the flag.
-KEEP_LOOPS := $(if $(findstring clang,$(shell $(CC) --version)),,-fno-tree-loop-distribute-patterns)
+KEEP_LOOPS := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),, \
+		   -fno-tree-loop-distribute-patterns)
 
 $(O)/obj/pfmon/runtime/trace/%: private DIR_CFLAGS = $(RUNTIME_CFLAGS) -fvisibility=hidden \
 						      -ftls-model=initial-exec -fno-lto \

@@ -5,7 +5,7 @@
 TRACE_BUILDS := plain hardened patchable instrumented
 TRACE_FILES := values clones accounts jumps tasks registers exceptions traps plugin.so structs
 TRACE_CXX = $(if $(filter %gcc,$(CC)),$(CC:gcc=g++),$(CXX))
-TRACE_IS_ARM64 = $(filter aarch64-%,$(shell $(CC) -dumpmachine))
+TRACE_IS_ARM64 = $(filter aarch64-%,$(MACHINE))
 
 TRACE_FLAGS_hardened = $(if $(TRACE_IS_ARM64),-mbranch-protection=standard,-fcf-protection) \
 		       -fstack-protector-all -fno-omit-frame-pointer -Wl,-z,now
