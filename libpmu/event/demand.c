@@ -101,6 +101,15 @@ static int demand_number(struct pmui_encoding *encoding, const struct pmui_core_
 	return 0;
 }
 
+static bool is_known_generic(uint32_t perf_type, uint32_t id)
+{
+	if (perf_type == PERF_TYPE_HARDWARE)
+		return id < PERF_COUNT_HW_MAX;
+	return (id & 0xff) < PERF_COUNT_HW_CACHE_MAX &&
+	       (id >> 8 & 0xff) < PERF_COUNT_HW_CACHE_OP_MAX &&
+	       id >> 16 < PERF_COUNT_HW_CACHE_RESULT_MAX;
+}
+
 /* These two return false if the model's driver in Linux 6.12 has no such event. */
 static bool demand_generic(struct pmui_demand *demand, const struct pmui_core_model *model,
 			   uint32_t id)
@@ -137,12 +146,15 @@ static int fill_one(struct pmui_encoding *encoding, const struct pmui_core_type 
 	bool exists;
 
 	encoding->demand.counters = PMUI_GENERAL_COUNTERS;
+	if (encoding->perf_type != PERF_TYPE_HARDWARE && encoding->perf_type != PERF_TYPE_HW_CACHE)
+		return demand_number(encoding, type);
+
+	if (!is_known_generic(encoding->perf_type, id))
+		return pmui_fail(-EINVAL, "there is no generic event %#x", id);
 	if (encoding->perf_type == PERF_TYPE_HARDWARE)
 		exists = demand_generic(&encoding->demand, type->model, id);
-	else if (encoding->perf_type == PERF_TYPE_HW_CACHE)
-		exists = demand_cache(&encoding->demand, type->model, id);
 	else
-		return demand_number(encoding, type);
+		exists = demand_cache(&encoding->demand, type->model, id);
 
 	/* A running kernel has the last word on its own events. */
 	encoding->valid = exists || !is_pretended;

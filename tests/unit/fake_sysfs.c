@@ -124,6 +124,11 @@ void fake_add_devices(void)
 	put(PMUS "cpu/events/lines.unit", "Bytes");
 }
 
+void fake_renumber_cpu(const char *perf_type)
+{
+	put(PMUS "cpu/type", perf_type);
+}
+
 void fake_add_tracefs(void)
 {
 	put("kernel/tracing/available_events", "sched:sched_switch");

@@ -15,6 +15,7 @@ int fake_remove(void **state);
 /* Additions to the current fixture. */
 void fake_add_devices(void); /* power, two uncore_cha, and a core event with a unit */
 void fake_add_tracefs(void);
+void fake_renumber_cpu(const char *perf_type);
 
 #define fake_test(test, machine) cmocka_unit_test_setup_teardown(test, machine, fake_remove)
 

@@ -170,6 +170,18 @@ static void a_generic_event_can_be_kept_to_one_core_type(void **state)
 	assert_true(event.encodings[1].valid);
 }
 
+static void a_number_is_no_index_of_generic_events(void **state)
+{
+	fake_renumber_cpu("0");
+	assert_fails(resolve(state, "cpu/mem-loads/"), -EINVAL, "no generic event 0x1cd");
+}
+
+static void a_number_is_no_index_of_cache_events(void **state)
+{
+	fake_renumber_cpu("3");
+	assert_fails(resolve(state, "cpu/mem-loads/"), -EINVAL, "no generic event 0x1cd");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -185,6 +197,8 @@ int main(void)
 		fake_test(modifiers_are_honoured_or_refused, fake_server),
 		fake_test(any_event_can_be_renamed, fake_server),
 		fake_test(a_generic_event_can_be_kept_to_one_core_type, fake_hybrid),
+		fake_test(a_number_is_no_index_of_generic_events, fake_server),
+		fake_test(a_number_is_no_index_of_cache_events, fake_server),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
