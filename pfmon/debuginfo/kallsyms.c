@@ -36,7 +36,7 @@ static bool parse_line(char *line, struct symtab_entry *entry)
 	*entry = (struct symtab_entry){
 		.symbol = { .address = address, .name = name },
 		.limit = address + MIN(MAX_FUNCTION_SIZE, UINT64_MAX - address),
-		.module = g_intern_string(module),
+		.module = module,
 		.binding = is_section_mark(name) ? BINDING_OBSOLETE : BINDING_EXPORTED,
 	};
 	if (is_end_of_text(name)) {

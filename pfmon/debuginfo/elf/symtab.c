@@ -38,6 +38,8 @@ void symtab_add(struct symtab *symtab, const struct symtab_entry *entry)
 	struct symtab_entry copy = *entry;
 
 	copy.symbol.name = g_string_chunk_insert(symtab->names, entry->symbol.name);
+	if (entry->module)
+		copy.module = g_string_chunk_insert_const(symtab->names, entry->module);
 	g_array_append_val(symtab->entries, copy);
 }
 

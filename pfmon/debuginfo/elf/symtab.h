@@ -24,7 +24,7 @@ struct symtab_entry {
 	struct symbol symbol;
 	/* If it has no size, it reaches to the next symbol, but not beyond this. */
 	uint64_t limit;
-	const char *module; /* of the kernel; the caller's string */
+	const char *module; /* of the kernel; or NULL */
 	enum binding binding;
 	bool is_function; /* by its own word, and with a size: no mere label, nor a resolver */
 	uint32_t outer;	  /* the table's own: 1 + the index of an entry that encloses it */
@@ -33,7 +33,7 @@ struct symtab_entry {
 struct symtab *symtab_new(void);
 void symtab_free(struct symtab *symtab);
 
-/* Copies the name. */
+/* Copies the strings. */
 void symtab_add(struct symtab *symtab, const struct symtab_entry *entry);
 
 /* Must come between an addition and a look-up.  Either moves the entries. */
