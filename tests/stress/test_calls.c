@@ -10,10 +10,10 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +32,6 @@
 struct caller {
 	pthread_t thread;
 	struct request request;
-	unsigned long calls; /* of ioctl(), mmap() and close() */
 	char *mapping;
 	size_t length;
 	bool is_rings;
@@ -44,9 +43,15 @@ struct round {
 	bool avoids_cycles;
 };
 
+/* Of one round, and shared with its processes. */
+static struct tally {
+	_Atomic unsigned long calls; /* of ioctl(), mmap() and close() */
+	_Atomic unsigned long accepted[NR_COMMANDS];
+	_Atomic unsigned long mapped_rings;
+} * tally;
+
 /* The callers, and then the latest child. */
 static _Atomic pid_t targets[NR_TARGETS];
-static _Atomic unsigned long accepted[NR_COMMANDS], mapped_rings;
 
 static void expect_documented(int error)
 {
@@ -85,12 +90,12 @@ static void call_ioctl(struct caller *caller, int fd, unsigned int number)
 	struct request *request = &caller->request;
 
 	request_make(request, number);
-	caller->calls++;
+	tally->calls++;
 	if (ioctl(fd, request->command, request->arg)) {
 		expect_documented(errno);
 		return;
 	}
-	accepted[number]++;
+	tally->accepted[number]++;
 	check_accepted(request);
 }
 
@@ -119,7 +124,7 @@ static void call_mmap(struct caller *caller, int fd)
 	if (one_in(request, 8))
 		protection = (int)below(request, 8);
 
-	caller->calls++;
+	tally->calls++;
 	mapping = mmap(NULL, pages * getpagesize(), protection, flags, fd, offset);
 	if (mapping == MAP_FAILED) {
 		/* MAP_LOCKED has a limit of its own. */
@@ -131,7 +136,7 @@ static void call_mmap(struct caller *caller, int fd)
 	caller->mapping = mapping;
 	caller->length = pages * getpagesize();
 	caller->is_rings = is_rings;
-	mapped_rings += is_rings;
+	tally->mapped_rings += is_rings;
 }
 
 /* The kernel may trust nothing in a ring. */
@@ -178,7 +183,7 @@ static void reopen(struct caller *caller, int fd)
 	int context = open(PERFMON_DEVICE, one_in(&caller->request, 8) ? O_RDONLY : O_RDWR);
 
 	assert_return_code(context, errno);
-	caller->calls++;
+	tally->calls++;
 	close(fd);
 	assert_int_equal(dup2(context, fd), fd);
 	close(context);
@@ -190,7 +195,8 @@ static void reopen(struct caller *caller, int fd)
 /* It inherits descriptors, mappings and perhaps contexts, and is a target until it dies. */
 static void make_a_short_life(struct caller *caller, int fd)
 {
-	pid_t child = fork();
+	/* fork() takes locks, which a caller that waits for a reader would keep. */
+	pid_t child = _Fork();
 
 	assert_return_code(child, errno);
 	if (!child) {
@@ -236,46 +242,65 @@ static unsigned long nr_calls(void)
 static void *make_calls(void *arg)
 {
 	struct caller *caller = arg;
-	unsigned long share = nr_calls() / NR_CALLERS;
-	sigset_t none;
 
-	sigemptyset(&none);
-	pthread_sigmask(SIG_SETMASK, &none, NULL);
 	targets[caller->index] = gettid();
 	reopen(caller, FIRST_FD + (int)caller->index % NR_FDS);
-	while (caller->calls < share)
+	while (tally->calls < nr_calls())
 		do_something(caller);
 
 	unmap(caller);
 	return NULL;
 }
 
+/* It has neither ended, nor is it waiting for room in a ring. */
+static bool is_busy(pid_t tid)
+{
+	char path[64], where[64] = "";
+	int fd;
+
+	if (!tid)
+		return true;
+	snprintf(path, sizeof(path), "/proc/self/task/%d/wchan", tid);
+	fd = open(path, O_RDONLY);
+	if (fd < 0)
+		return false;
+	(void)!read(fd, where, sizeof(where) - 1);
+	close(fd);
+	return !strstr(where, "wait_for_room");
+}
+
 static void wake_up(int signal)
 {
 }
 
-/* Callers that wait for room in a ring have no reader, so only a signal frees them. */
+/*
+ * The rings have no reader.  A signal frees a caller that waits for one, but not if it
+ * has come to wait in the handler.  So this returns once no caller does anything else.
+ */
 static void keep_waking_callers(void)
 {
-	const struct timeval period = { .tv_usec = 50000 };
-	sigset_t alarm;
+	unsigned int nr_busy;
 
-	sigemptyset(&alarm);
-	sigaddset(&alarm, SIGALRM);
-	pthread_sigmask(SIG_BLOCK, &alarm, NULL);
 	signal(SIGALRM, wake_up);
-	setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, NULL);
+	do {
+		usleep(50000);
+		nr_busy = 0;
+		for (unsigned int i = 0; i < NR_CALLERS; i++) {
+			nr_busy += is_busy(targets[i]);
+			tgkill(getpid(), targets[i], SIGALRM);
+		}
+	} while (nr_busy);
 }
 
 static void run_callers(void *arg)
 {
+	static struct caller callers[NR_CALLERS];
 	const struct round *round = arg;
-	struct caller callers[NR_CALLERS] = { 0 };
-	unsigned int seed = stress_seed() + round->user + round->avoids_cycles;
+	unsigned int seed = stress_seed() + round->user + round->avoids_cycles + tally->calls;
 
+	setpgid(0, 0);
 	if (round->user)
 		become_user(round->user);
-	keep_waking_callers();
 	for (unsigned int i = 0; i < NR_CALLERS; i++) {
 		callers[i].index = i;
 		callers[i].request.seed = rand_r(&seed);
@@ -285,24 +310,12 @@ static void run_callers(void *arg)
 		assert_int_equal(pthread_create(&callers[i].thread, NULL, make_calls, &callers[i]),
 				 0);
 	}
-	for (unsigned int i = 0; i < NR_CALLERS; i++)
-		pthread_join(callers[i].thread, NULL);
-	close_range(FIRST_FD, ~0U, 0);
-
-	/* Calls that are all refused at the door would prove little. */
-	print_message("# of %lu calls, these succeeded: %lu mappings of rings, and by ioctl number",
-		      nr_calls(), mapped_rings);
-	for (unsigned int i = 0; i < NR_COMMANDS; i++)
-		print_message(" %lu", accepted[i]);
-	print_message("\n");
-	assert_int_not_equal(accepted[_IOC_NR(PERFMON_IOC_LOAD)], 0);
-	assert_int_equal(accepted[NR_COMMANDS - 1], 0);
+	keep_waking_callers();
 }
 
-static void count_beside_callers(uid_t user)
+/* Until @callers ends.  Returns our increments. */
+static uint64_t stand_by(pid_t callers)
 {
-	int context = start_counting(EVENT_SW_INCR, PERFMON_TARGET_THREAD, 0, 0);
-	pid_t callers = spawn(run_callers, &(struct round){ .user = user, .avoids_cycles = true });
 	uint64_t total = 0;
 	int status;
 
@@ -310,16 +323,52 @@ static void count_beside_callers(uid_t user)
 		increment(7);
 		usleep(20000);
 	}
+	/* A caller that was left waiting may have had a child. */
+	while (!kill(-callers, SIGKILL))
+		usleep(20000);
 	assert_int_equal(status, 0);
-	assert_int_equal(read_exact(context, 0), total);
+	return total;
+}
+
+/* Calls that are all refused at the door would prove little. */
+static void check_tally(void)
+{
+	print_message("# of %lu calls, these succeeded: %lu mappings of rings, and by ioctl number",
+		      tally->calls, tally->mapped_rings);
+	for (unsigned int i = 0; i < NR_COMMANDS; i++)
+		print_message(" %lu", tally->accepted[i]);
+	print_message("\n");
+	assert_int_not_equal(tally->accepted[_IOC_NR(PERFMON_IOC_LOAD)], 0);
+	assert_int_equal(tally->accepted[NR_COMMANDS - 1], 0);
+}
+
+/* Returns our increments. */
+static uint64_t play_round(struct round round)
+{
+	uint64_t total = 0;
+
+	tally = mmap(NULL, sizeof(*tally), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+		     0);
+	assert_ptr_not_equal(tally, MAP_FAILED);
+	while (tally->calls < nr_calls())
+		total += stand_by(spawn(run_callers, &round));
+	check_tally();
+	munmap(tally, sizeof(*tally));
+	return total;
 }
 
 /* Only cycles give samples, but in QEMU they can spoil a bystander's count. */
 static void call_as(uid_t user)
 {
+	uint64_t total;
+	int context;
+
 	open_device_to_users();
-	expect_success(spawn(run_callers, &(struct round){ .user = user }));
-	count_beside_callers(user);
+	play_round((struct round){ .user = user });
+
+	context = start_counting(EVENT_SW_INCR, PERFMON_TARGET_THREAD, 0, 0);
+	total = play_round((struct round){ .user = user, .avoids_cycles = true });
+	assert_int_equal(read_exact(context, 0), total);
 }
 
 static void test_random_calls_by_root(void **state)
