@@ -84,7 +84,8 @@ static int verify(const struct pmui_lane *lane, const struct pmui_target *target
 
 	if (!lane->core || !lane->group.nr)
 		return 0;
-	ret = pmui_perf_trial(lane->core, target->cpu, lane->members, lane->group.nr);
+	ret = pmui_perf_trial(lane->core, target->cpu, lane->members, lane->group.nr,
+			      PMUI_TRIAL_RUNS);
 	if (ret < 0)
 		return ret;
 	return ret == PMUI_TRIAL_RUNS ? 0 : fail_crowded(lane);

@@ -12,6 +12,7 @@ struct trial {
 	struct pmui_target target;
 	const struct perf_event_attr *events;
 	size_t nr;
+	enum pmui_trial_result enough;
 	int result;
 };
 
@@ -20,7 +21,10 @@ static bool is_in_place(const struct trial *trial)
 	return trial->target.cpu >= 0 || pmui_cpus_has(&trial->type->cpus, sched_getcpu());
 }
 
-/* The group is not pinned, so it takes no counter from a session that is running. */
+/*
+ * The group is not pinned, so it takes no counter from a session that is running.  But should
+ * perf rotate just while it starves, that session loses a turn: so it runs only if it must.
+ */
 static int run_group(const struct trial *trial, struct pmui_perf_group *group)
 {
 	int err = 0;
@@ -29,6 +33,8 @@ static int run_group(const struct trial *trial, struct pmui_perf_group *group)
 		err = pmui_perf_group_add(group, &trial->events[i]);
 	if (pmui_perf_is_unsupported(err))
 		return PMUI_TRIAL_TOO_LARGE;
+	if (!err && trial->enough == PMUI_TRIAL_STARVED)
+		return PMUI_TRIAL_STARVED;
 	if (!err)
 		err = pmui_perf_group_enable(group, true);
 	if (!err)
@@ -74,7 +80,7 @@ static bool run_elsewhere(struct trial *trial)
 }
 
 int pmui_perf_trial(const struct pmui_core_type *type, int cpu,
-		    const struct perf_event_attr *events, size_t nr)
+		    const struct perf_event_attr *events, size_t nr, enum pmui_trial_result enough)
 {
 	/* Arm's driver leaves a disabled leader out of its check, unless it starts on exec. */
 	struct trial trial = {
@@ -82,6 +88,7 @@ int pmui_perf_trial(const struct pmui_core_type *type, int cpu,
 		.target = { .cpu = cpu, .flags = PMU_SESSION_START_ON_EXEC },
 		.events = events,
 		.nr = nr,
+		.enough = enough,
 	};
 
 	if (is_in_place(&trial) || !run_elsewhere(&trial))
@@ -98,7 +105,7 @@ static int count_fitting(const struct pmui_core_type *type, int cpu,
 	size_t fit = 0;
 
 	for (; fit < nr; fit++) {
-		int ret = pmui_perf_trial(type, cpu, events, fit + 1);
+		int ret = pmui_perf_trial(type, cpu, events, fit + 1, result);
 
 		if (ret < 0)
 			return ret;
@@ -150,7 +157,7 @@ static int find_counters(const struct pmui_topology *topology, size_t type, int 
 
 	for (size_t probe = 1; probe < nr_probes; probe++) {
 		events[nr_general] = probe_event(topology, type, probe);
-		if (pmui_perf_trial(core, cpu, events, nr_general + 1) >= (int)result)
+		if (pmui_perf_trial(core, cpu, events, nr_general + 1, result) >= (int)result)
 			*mask |= PMUI_FIXED_COUNTER(probe - 1);
 	}
 	/* No generic event can try the rest, so the model is believed. */

@@ -17,10 +17,11 @@ enum pmui_trial_result {
 
 /*
  * Runs @events as a group for a moment, on @cpu or, if that is -1, on a thread
- * on one of @type's CPUs.  Returns an enum pmui_trial_result, or -errno.
+ * on one of @type's CPUs.  Returns an enum pmui_trial_result, which is no better
+ * than @enough, or -errno.
  */
 int pmui_perf_trial(const struct pmui_core_type *type, int cpu,
-		    const struct perf_event_attr *events, size_t nr);
+		    const struct perf_event_attr *events, size_t nr, enum pmui_trial_result enough);
 
 int pmui_perf_target_counters(const struct pmui_topology *topology, size_t type,
 			      const struct pmui_target *target, struct pmui_counters *counters);
