@@ -47,8 +47,22 @@ test_regions_never_take_counters_from_sampling() {
 		run pfmon record --backend="$backend" -e "cycles,$(repeated 5 instructions)" -c 1000000 \
 			named-work times=100 +r loop=1000000 -r
 		expect_status 0
-		expect_match stderr 'wrote 10[01] samples, 100 regions'
+		# Now and then their trial of the free counters costs it one turn, of 4 ms.
+		if [ "$backend" = perf_event ] && grep -Eq 'sampled for only 9[5-9]%' stderr; then
+			expect_match stderr 'wrote (9[5-9]|100) samples, 100 regions'
+		else
+			expect_match stderr 'wrote 10[01] samples, 100 regions'
+		fi
 	done
+}
+
+test_time_without_a_counter_is_told() {
+	run pfmon record --backend=perf_event -e cycles,instructions -c 1000000 \
+		perf stat -e "{$(repeated 6 instructions)}" known-work instructions 200000000
+	expect_status 0
+	expect_match stderr '^pfmon: cycles was sampled for only [4-7][0-9]% of the time \(multiplexed\)$'
+	pfmon report >said 2>&1
+	expect_match said 'cycles was sampled for only'
 }
 
 test_too_many_events() {
