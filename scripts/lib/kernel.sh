@@ -80,7 +80,7 @@ stock_kernel_keep_headers() {
 # The debug kernel
 
 debug_kernel_packages() {
-	! $show_progress || say "building a kernel takes about ten minutes on two cores"
+	! $show_progress || say "building a kernel takes ten minutes or more on two cores"
 	debian_resolve linux-source-6.12
 }
 
