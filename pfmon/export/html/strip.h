@@ -27,7 +27,7 @@ struct strip {
 };
 
 struct strip *strip_new(void);
-void strip_free(void *strip);
+void strip_free(void *data);
 
 /*
  * The caller has just appended the details of @bar.  It merges with the bars
