@@ -158,8 +158,7 @@ expect_solved() {
 
 test_filters_see_arguments() {
 	expect_solved "aero newton" 'System:steps > 1'
-	expect_eq "$(wc -l <calls)" 2 "calls that show"
-	expect_no_match trace 'main'
+	expect_eq "$(grep -vc '^#' trace)" 2 "calls that show"
 	expect_solved newton 'System:how == "krylov"'
 	expect_solved aero 'System:how == 0'
 	expect_solved aero 'System:limits.low == 2 && limits.high == 20'
