@@ -83,7 +83,7 @@ test_what_clang_has_optimised_out() {
 
 test_addresses_are_shown_only_when_asked_for() {
 	trace_calls "$builds/plain/values"
-	expect_no_match calls '0x'
+	expect_no_match trace '^[^#].*0x'
 	mv calls first
 	trace_calls "$builds/plain/values"
 	diff first calls || fail "two runs differ"
