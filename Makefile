@@ -149,7 +149,7 @@ mutate:
 	$(Q)tests/mutate
 
 coverage:
-	$(Q)scripts/setup build test coverage
+	$(Q)scripts/setup build test guest debug-kernel coverage
 	$(Q)tests/coverage
 
 lint:

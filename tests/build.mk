@@ -73,8 +73,10 @@ $(filter-out $(CALL_BENCHMARKS),$(BENCHMARKS)): $(O)/%: $(O)/obj/%.o $(call help
 
 # For the one build directory that tests/coverage names. The runtime's hooks could not bear gcov.
 ifeq ($(PERFMON_COVERAGE),$(abspath $(O)))
+# On arm64 an atomic count would be a call, which spoils the registers of an inline system call.
+INLINE_ATOMICS := $(if $(filter aarch64-%,$(MACHINE)),-mno-outline-atomics)
 $(call objects,$(LIBPMU_SOURCES) $(RECORD_SOURCES) $(PFMON_SOURCES) $(VERBS_SOURCES)): \
-	private ALL_CFLAGS += -O0 --coverage -fprofile-update=atomic -fprofile-abs-path
+	private ALL_CFLAGS += -O0 --coverage -fprofile-update=atomic -fprofile-abs-path $(INLINE_ATOMICS)
 LDLIBS += -lgcov
 endif
 

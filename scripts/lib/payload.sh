@@ -13,7 +13,8 @@ payload_make() {
 		quietly "building for the guest" project_make O="$guest_build" \
 		CC="$triplet-gcc" AR="$triplet-ar" PKG_CONFIG=pkg-config ESBUILD= \
 		CPPFLAGS="-isystem $sysroot/usr/include -isystem $sysroot/usr/include/$triplet" \
-		LDFLAGS="-L$sysroot/lib -Wl,-rpath-link,$sysroot/lib" "$@"
+		LDFLAGS="-L$sysroot/lib -Wl,-rpath-link,$sysroot/lib" \
+		PERFMON_COVERAGE="${PERFMON_COVERAGE:+$guest_build}" "$@"
 }
 
 # payload_install FILE PATH-IN-GUEST
@@ -25,7 +26,8 @@ payload_install() {
 payload_add_module() {
 	local output=$guest_build/${kernel_dir##*/}
 
-	quietly "building $2" kernel_make "$kernel_dir" "$output" "$1"
+	quietly "building $2" kernel_make "$kernel_dir" "$output" "$1" \
+		${PERFMON_COVERAGE:+GCOV_PROFILE=y}
 	payload_install "$output/$2" "lib/modules/$2"
 }
 

@@ -7,6 +7,7 @@
 #   console          the kernel's log
 #   stdout, stderr   the command's
 #   report           how it went, from the guest's init
+#   gcov             for tests/coverage, an archive of the lines' counts
 
 qemu_args=()
 
@@ -50,10 +51,11 @@ qemu_add_kernel() {
 
 # Plain files, because QEMU drops what a full pipe has not taken when the guest powers off.
 qemu_add_ports() {
-	local port
+	local port ports=(stdout stderr report)
 
+	! $gcov || ports+=(gcov)
 	qemu_args+=(-device "$qemu_serial_bus")
-	for port in stdout stderr report; do
+	for port in "${ports[@]}"; do
 		: >"$run_dir/$port"
 		qemu_args+=(-chardev "file,id=$port,path=$run_dir/$port,append=on"
 			    -device "virtserialport,chardev=$port,name=$port")
