@@ -47,20 +47,39 @@ static void record_core_types(struct journal *journal, const struct pmu_machine 
 							  TEXTS(type->name, type->cpus) });
 }
 
-static void record_event(struct capture *capture, const struct pmu_snapshot *snapshot, size_t index)
+/* Zeroes for an event that is only counted. */
+static struct pmu_period period_of(const struct capture *capture, size_t index)
 {
 	const struct pmu_sampling *sampling = capture->count.sampling;
-	struct journal_event event = { pmu_session_event(capture->session, index),
-				       .detail = pmu_snapshot_count_detail(snapshot, PMU_TOTAL,
-									   index) };
-	uint64_t id;
 
-	if (sampling && index < sampling->nr_periods) {
-		event.period = sampling->periods[index].events;
-		event.random_mask = sampling->periods[index].random_mask;
-	}
-	id = journal_define_event(capture->journal, &event);
+	return sampling && index < sampling->nr_periods ? sampling->periods[index] :
+							  (struct pmu_period){ 0 };
+}
+
+static void record_event(struct capture *capture, const struct pmu_snapshot *snapshot, size_t index)
+{
+	struct pmu_period period = period_of(capture, index);
+	struct journal_event event = {
+		pmu_session_event(capture->session, index),
+		.detail = pmu_snapshot_count_detail(snapshot, PMU_TOTAL, index),
+		.period = period.events,
+		.random_mask = period.random_mask,
+	};
+	uint64_t id = journal_define_event(capture->journal, &event);
+
 	g_array_append_val(capture->event_ids, id);
+}
+
+/* The kernel reports what a throttle costs, but not the samples of an event with no counter. */
+static void warn_of_absence(struct capture *capture, size_t index, const struct pmu_count *count)
+{
+	if (count->status == PMU_STATUS_EXACT || count->reason == PMU_REASON_THROTTLED ||
+	    count->running_ns >= count->enabled_ns)
+		return;
+	journal_warn(capture->journal, "%s was sampled for only %d%% of the time (%s)",
+		     pmu_session_event(capture->session, index)->name,
+		     (int)(100.0 * (double)count->running_ns / (double)count->enabled_ns),
+		     pmu_reason_name(count->reason));
 }
 
 static void record_total(struct capture *capture, const struct pmu_snapshot *snapshot, size_t index)
@@ -70,6 +89,8 @@ static void record_total(struct capture *capture, const struct pmu_snapshot *sna
 
 	if (pmu_snapshot_count(snapshot, PMU_TOTAL, index, PMU_TOTAL, &count))
 		return;
+	if (period_of(capture, index).events)
+		warn_of_absence(capture, index, &count);
 	journal_add(capture->journal,
 		    (struct pmu_record){
 			    .kind = PMU_RECORD_TOTAL,

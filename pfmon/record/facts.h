@@ -9,7 +9,7 @@
 /* The host, its core types, the command and the events, whose ids it leaves in @capture. */
 int facts_record_beginning(struct capture *capture, const struct pmu_machine *machine);
 
-/* The totals, and how the command ended. */
+/* The totals, with a warning for each event that missed samples, and how the command ended. */
 int facts_record_end(struct capture *capture, const struct result *result);
 
 #endif /* PFMON_RECORD_FACTS_H */

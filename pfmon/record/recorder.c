@@ -196,9 +196,10 @@ static int conclude(void *data, struct result *result)
 		return err;
 	journal_warn_lines(journal, recorder->rings ? rings_trouble(recorder->rings) : NULL);
 	journal_warn_lines(journal, result->note);
+	if (facts_record_end(&recorder->capture, result))
+		return -EIO;
 	free(result->note);
-	if (string_copy(&result->note, journal_warnings(journal)) ||
-	    facts_record_end(&recorder->capture, result) || journal_finish(journal))
+	if (string_copy(&result->note, journal_warnings(journal)) || journal_finish(journal))
 		return -EIO;
 	return destination_close(&recorder->destination);
 }

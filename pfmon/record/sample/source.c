@@ -162,36 +162,6 @@ static int drain(struct capture *capture, bool is_last_time)
 					       is_last_time ? PMU_DRAIN_ALL : 0));
 }
 
-/* The kernel reports what a throttle costs, but not the samples of an event with no counter. */
-static void warn_of_absence(struct capture *capture, const struct pmu_snapshot *snapshot,
-			    size_t event)
-{
-	struct pmu_count count;
-
-	if (pmu_snapshot_count(snapshot, PMU_TOTAL, event, PMU_TOTAL, &count) ||
-	    count.status == PMU_STATUS_EXACT || count.reason == PMU_REASON_THROTTLED ||
-	    count.running_ns >= count.enabled_ns)
-		return;
-	journal_warn(capture->journal, "%s was sampled for only %d%% of the time (%s)",
-		     pmu_session_event(capture->session, event)->name,
-		     (int)(100.0 * (double)count.running_ns / (double)count.enabled_ns),
-		     pmu_reason_name(count.reason));
-}
-
-static void conclude(struct capture *capture)
-{
-	const struct pmu_sampling *sampling = &sampler_of(capture)->sampling;
-	struct pmu_snapshot *snapshot;
-
-	/* The totals will fail too, and say why. */
-	if (pmu_snapshot_take(&snapshot, capture->session))
-		return;
-	for (size_t i = 0; i < sampling->nr_periods; i++)
-		if (sampling->periods[i].events)
-			warn_of_absence(capture, snapshot, i);
-	pmu_snapshot_free(snapshot);
-}
-
 static void summarize(const struct capture *capture, GString *line)
 {
 	const struct pmu_loss *loss = &sampler_of(capture)->loss;
@@ -217,7 +187,6 @@ const struct record_source sample_source = {
 	.prepare = prepare,
 	.begin = begin,
 	.drain = drain,
-	.conclude = conclude,
 	.summarize = summarize,
 	.release = release,
 };
