@@ -64,19 +64,37 @@ static const char *field_value(const char *line, const char *key)
 	return *line == ':' ? line + 1 + strspn(line + 1, " \t") : NULL;
 }
 
+/* Callers take a failure for the field's absence, so this avoids stdio, which needs memory. */
 int pmui_file_read_field(const char *path, const char *key, char *value, size_t size)
 {
-	FILE *file = fopen(path, "re");
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	const char *found = NULL;
-	char line[PMUI_FILE_SIZE];
+	char text[PMUI_FILE_SIZE];
+	size_t len = 0;
 
-	if (!file)
+	if (fd < 0)
 		return -errno;
-	while (!found && fgets(line, sizeof(line), file))
-		found = field_value(line, key);
-	fclose(file);
+	for (;;) {
+		char *end = memchr(text, '\n', len);
+		ssize_t more = end ? 0 : read(fd, text + len, sizeof(text) - 1 - len);
+
+		if (more > 0) {
+			len += more;
+			continue;
+		}
+		if (more < 0 || !len)
+			break;
+		*(end ?: text + len) = '\0';
+		found = field_value(text, key);
+		if (found)
+			break;
+		len = end ? len - (end + 1 - text) : 0;
+		if (len)
+			memmove(text, end + 1, len);
+	}
+	close(fd);
 	if (!found)
 		return -ENODATA;
-	snprintf(value, size, "%.*s", (int)strcspn(found, "\n"), found);
+	snprintf(value, size, "%s", found);
 	return 0;
 }

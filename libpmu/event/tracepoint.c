@@ -43,7 +43,7 @@ static int find_mounted(char *root)
 	int err = -ENOENT;
 
 	if (!mounts)
-		return err;
+		return errno == ENOMEM ? -ENOMEM : err;
 	while (err && getmntent_r(mounts, &mount, line, sizeof(line))) {
 		if (strcmp(mount.mnt_type, "tracefs") != 0)
 			continue;
@@ -106,24 +106,26 @@ int pmui_tracepoint_check_tracefs(const char *name, const struct pmui_topology *
 	return err ? fail_tracefs(err, root) : 0;
 }
 
-/* Appends to @path its entry that is called @name, in any letter case. */
-static bool descend(char *path, const char *name)
+/* Appends to @path its entry that is called @name, in any letter case.  Sets no message. */
+static int descend(char *path, const char *name)
 {
 	size_t len = strlen(path);
 	const struct dirent *entry;
 	DIR *dir;
 
-	if (pmui_file_exists(path, name))
-		return snprintf(path + len, PATH_MAX - len, "/%s", name) > 0;
+	if (pmui_file_exists(path, name)) {
+		snprintf(path + len, PATH_MAX - len, "/%s", name);
+		return 0;
+	}
 	dir = opendir(path);
 	if (!dir)
-		return false;
+		return errno == ENOMEM ? -ENOMEM : -ENOENT;
 	while ((entry = readdir(dir)) && strcasecmp(entry->d_name, name) != 0)
 		;
 	if (entry)
 		snprintf(path + len, PATH_MAX - len, "/%s", entry->d_name);
 	closedir(dir);
-	return path[len];
+	return path[len] ? 0 : -ENOENT;
 }
 
 void pmui_tracepoint_encode(struct pmui_event *event, uint64_t id)
@@ -152,12 +154,13 @@ static int look_up(struct pmui_event *event, const char *name, const char *root,
 
 	snprintf(path, sizeof(path), "%s/events", root);
 	snprintf(subsystem, sizeof(subsystem), "%.*s", (int)strcspn(name, ":"), name);
-	if (!descend(path, subsystem))
-		return PMUI_NOT_MINE;
+	err = descend(path, subsystem);
+	if (err)
+		return err == -ENOMEM ? pmui_fail_memory() : PMUI_NOT_MINE;
 	if (strpbrk(name, "*?"))
 		return pmui_fail(-EINVAL, "'%s' is a pattern; name each event: 'pfmon -l^%s:'",
 				 name, subsystem);
-	err = descend(path, strchr(name, ':') + 1) ? pmui_file_read_int(path, "id", &id) : -ENOENT;
+	err = descend(path, strchr(name, ':') + 1) ?: pmui_file_read_int(path, "id", &id);
 	/* A subsystem can share its name with an event of libpfm4's, as "dev" does. */
 	if (err == -ENOENT || err == -ENOTDIR)
 		return is_in_usual_subsystem(name) ? pmui_fail_unknown_tracepoint(name, topology) :
@@ -186,6 +189,8 @@ static int tracepoint_resolve(struct pmui_event *event, const char *name,
 	err = find_root(topology, root);
 	if (!err)
 		return look_up(event, name, root, topology);
+	if (err == -ENOMEM)
+		return pmui_fail_memory();
 	return is_in_usual_subsystem(name) ? refuse(event, fail_tracefs(err, root)) : PMUI_NOT_MINE;
 }
 
@@ -195,10 +200,10 @@ int pmui_event_walk_tracepoints(const struct pmui_topology *topology,
 {
 	char root[ROOT_SIZE], path[PATH_MAX], name[PMUI_MAX_NAME + 2];
 	FILE *file;
-	int ret = 0;
+	int ret = find_root(topology, root);
 
-	if (find_root(topology, root))
-		return 0;
+	if (ret)
+		return ret == -ENOMEM ? pmui_fail_memory() : 0;
 	snprintf(path, sizeof(path), "%s/available_events", root);
 	file = fopen(path, "re");
 	if (!file)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "metric/group.h"
 #include "metric/search.h"
 
@@ -42,7 +43,7 @@ static int search_directory(const struct visitor *visitor, const char *base, siz
 		return 0;
 	nr = scandir(dir, &entries, is_group, alphasort);
 	if (nr < 0)
-		return 0;
+		return errno == ENOMEM ? pmui_fail_memory() : 0;
 	for (int i = 0; i < nr; i++) {
 		if (!ret)
 			ret = visit_file(visitor, dir, entries[i]->d_name);
