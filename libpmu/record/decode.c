@@ -88,12 +88,16 @@ static int make_room_for_texts(struct pmui_decoder *decoder, size_t nr)
 
 static int take_texts(struct pmui_decoder *decoder)
 {
+	const uint8_t *start = decoder->next;
 	uint64_t nr;
 
 	if (!take_number(decoder, &nr) || nr > (uint64_t)(decoder->end - decoder->next))
 		return -EBADMSG;
-	if (make_room_for_texts(decoder, nr))
+	decoder->owes_texts = make_room_for_texts(decoder, nr);
+	if (decoder->owes_texts) {
+		decoder->next = start;
 		return -ENOMEM;
+	}
 	for (size_t i = 0; i < nr; i++) {
 		const uint8_t *nul = memchr(decoder->next, '\0', decoder->end - decoder->next);
 
@@ -114,6 +118,8 @@ int pmui_decoder_next(struct pmui_decoder *decoder)
 	struct pmu_record *record = &decoder->record;
 	unsigned int shape;
 
+	if (decoder->owes_texts)
+		return take_texts(decoder);
 	if (decoder->end - decoder->next < 2)
 		return -EBADMSG;
 	record->kind = *decoder->next++;

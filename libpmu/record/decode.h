@@ -15,6 +15,7 @@ struct pmui_decoder {
 	uint64_t fields[PMU_RECORD_MAX_FIELDS];
 	const char **texts;
 	size_t max_texts;
+	bool owes_texts; /* there was no memory for those of @record, which are at @next */
 	struct pmui_previous previous;
 };
 
@@ -26,7 +27,7 @@ static inline bool pmui_decoder_is_done(const struct pmui_decoder *decoder)
 	return decoder->next == decoder->end;
 }
 
-/* Fills @decoder->record.  -EBADMSG or -ENOMEM, with no message. */
+/* Fills @decoder->record.  -EBADMSG or -ENOMEM, with no message; the latter may be retried. */
 int pmui_decoder_next(struct pmui_decoder *decoder);
 
 #endif

@@ -23,6 +23,9 @@ struct pmu_reader {
 	bool is_at_end;
 	uint64_t offset;
 	uint64_t chunk_offset;
+	uint32_t frame_size;
+	/* The step that found no memory.  It is taken up again, since a pipe cannot go back. */
+	int (*postponed)(struct pmu_reader *reader);
 	ZSTD_DCtx *zstd;
 	struct buffer packed;
 	struct buffer chunk;
@@ -129,11 +132,13 @@ static bool is_checked_frame(const uint8_t *bytes, size_t size)
 	       ZSTD_findFrameCompressedSize(bytes, size) <= size;
 }
 
-static int unpack(struct pmu_reader *reader, size_t packed_size)
+static int unpack(struct pmu_reader *reader)
 {
+	size_t packed_size = reader->frame_size;
 	unsigned long long size = ZSTD_getFrameContentSize(reader->packed.bytes, packed_size);
 	int err = make_room(&reader->chunk, size);
 
+	reader->postponed = err == -ENOMEM ? unpack : NULL;
 	if (err)
 		return err;
 	if (ZSTD_decompressDCtx(reader->zstd, reader->chunk.bytes, size, reader->packed.bytes,
@@ -143,11 +148,13 @@ static int unpack(struct pmu_reader *reader, size_t packed_size)
 	return 0;
 }
 
-static int read_frame(struct pmu_reader *reader, size_t size)
+static int read_frame(struct pmu_reader *reader)
 {
+	size_t size = reader->frame_size;
 	uint64_t start = reader->offset;
 	int err = make_room(&reader->packed, size);
 
+	reader->postponed = err == -ENOMEM ? read_frame : NULL;
 	if (!err)
 		err = read_all(reader, reader->packed.bytes, size);
 	if (err && err != -ENODATA)
@@ -155,7 +162,7 @@ static int read_frame(struct pmu_reader *reader, size_t size)
 	if (!is_checked_frame(reader->packed.bytes, reader->offset - start))
 		return err ?: -EBADMSG;
 	/* If the frame is all there, it is the size that is wrong. */
-	return err ? -EBADMSG : unpack(reader, size);
+	return err ? -EBADMSG : unpack(reader);
 }
 
 /* Of two recordings joined together, the first must not pass for the whole. */
@@ -179,8 +186,8 @@ static int read_chunk(struct pmu_reader *reader)
 	err = read_all(reader, &size, sizeof(size));
 	if (err)
 		return err;
-	size = le32toh(size);
-	return size == PMUI_CHUNK_END ? read_end(reader) : read_frame(reader, size);
+	reader->frame_size = le32toh(size);
+	return reader->frame_size == PMUI_CHUNK_END ? read_end(reader) : read_frame(reader);
 }
 
 /* The file may have grown, so this goes back to the chunk that was cut short.  A pipe has not. */
@@ -199,6 +206,10 @@ int pmu_reader_next(struct pmu_reader *reader, const struct pmu_record **record)
 	*record = NULL;
 	if (reader->failure == -ENODATA)
 		resume(reader);
+	else if (reader->failure && reader->postponed)
+		reader->failure = reader->postponed(reader);
+	else if (reader->failure && reader->decoder.owes_texts)
+		reader->failure = 0;
 	if (pmui_decoder_is_done(&reader->decoder) && !reader->failure && !reader->is_at_end)
 		reader->failure = read_chunk(reader);
 	if (!reader->failure && !reader->is_at_end)

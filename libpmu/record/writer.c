@@ -100,7 +100,7 @@ int pmu_writer_flush(struct pmu_writer *writer)
 			      sizeof(writer->packed) - sizeof(prefix), writer->chunk,
 			      writer->end - writer->chunk);
 	if (ZSTD_isError(size))
-		return writer->failure = pmui_record_fail_memory();
+		return pmui_record_fail_memory();
 	prefix = htole32(size);
 	memcpy(writer->packed, &prefix, sizeof(prefix));
 	writer->end = writer->chunk;
@@ -193,8 +193,11 @@ int pmu_writer_add(struct pmu_writer *writer, const struct pmu_record *record)
 
 	if (!err)
 		err = check_record(record);
+	if (!err && is_full(writer))
+		err = pmu_writer_flush(writer);
 	if (err)
 		return err;
 	writer->end = put_record(writer->end, &writer->previous, record);
-	return is_full(writer) ? pmu_writer_flush(writer) : 0;
+	/* The record is in, so with no memory to pack it the chunk waits for the next call. */
+	return is_full(writer) && pmu_writer_flush(writer) ? writer->failure : 0;
 }
