@@ -28,8 +28,17 @@ $(O)/obj/tests/unit/% $(O)/obj/tests/fuzz/%: DIR_CFLAGS := -Itests -Ilibpmu -Ipf
 # libpmu has a record/stream.h too.
 $(O)/obj/tests/unit/test_mem_intake.o: DIR_CFLAGS := -Itests -Ipfmon -Ilibpmu -I. $(VERBS_CFLAGS)
 
-$(UNIT_TESTS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(VERBS_ARCHIVES)
+NO_MEMORY_TEST := $(O)/tests/unit/test_no_memory
+
+$(filter-out $(NO_MEMORY_TEST),$(UNIT_TESTS)): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) \
+						$(VERBS_ARCHIVES)
 	$(call link,-lcmocka $(VERBS_LIBS))
+
+# It stands in for each function that it names in a WRAP().
+$(NO_MEMORY_TEST): private WRAPPED = \
+	$(shell sed -n 's/^WRAP([^,]*, \([^,]*\),.*)$$/\1/p' tests/unit/test_no_memory.c)
+$(NO_MEMORY_TEST): $(O)/%: $(O)/obj/%.o $(call helpers,tests/unit) $(O)/libpmu.a $(O)/libpmu-record.a
+	$(call link,$(WRAPPED:%=-Xlinker --wrap=%) -lcmocka $(VERBS_LIBS))
 
 $(FUZZERS): $(O)/%: $(O)/obj/%.o $(call helpers,tests/fuzz) $(VERBS_ARCHIVES)
 	$(call link,-fsanitize=fuzzer $(VERBS_LIBS))
