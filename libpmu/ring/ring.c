@@ -97,6 +97,9 @@ static bool wait_for_room(struct pmui_ring *ring, uint64_t end)
 	uint32_t *is_waiting = &ring->header->is_waiting;
 
 	while (end > tail_of(ring) + ring->size) {
+		/* A wild pointer has closed it, and so the collector has let go of it. */
+		if (__atomic_load_n(&ring->header->is_closed, __ATOMIC_RELAXED) == 1)
+			return false;
 		/* The collector stores the tail, and then looks at this. */
 		__atomic_store_n(is_waiting, 1, __ATOMIC_SEQ_CST);
 		if (!wake_collector(ring))

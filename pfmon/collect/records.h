@@ -33,6 +33,15 @@ static inline int record_nr_counts(struct pmui_record header)
 	return size < least ? -EBADMSG : (int)((size - least) / sizeof(struct pmui_ring_count));
 }
 
+/* A later release may have more reasons, but no more statuses. */
+static inline bool record_has_sound_counts(const struct pmui_ring_count *counts, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		if (counts[i].status > PMU_STATUS_UNAVAILABLE || counts[i].reason > UINT8_MAX)
+			return false;
+	return true;
+}
+
 static inline struct tally record_tally(const struct pmui_ring_count *count)
 {
 	return (struct tally){ count->raw, count->enabled_ns, count->running_ns, count->status,

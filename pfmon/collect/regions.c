@@ -102,7 +102,8 @@ static int add_text(struct stream *stream, struct pmui_record header, const void
 static int add_point(struct stream *stream, struct pmui_record header,
 		     const struct pmui_point_record *point)
 {
-	if (!stream->thread || record_nr_counts(header) < (int)stream->nr_events)
+	if (!stream->thread || record_nr_counts(header) < (int)stream->nr_events ||
+	    !record_has_sound_counts(point->counts, stream->nr_events))
 		return -EBADMSG;
 	if (header.kind == PMUI_RECORD_MARK)
 		return region_thread_mark(stream->thread, header.id, point->time_ns, point->value);
@@ -135,12 +136,14 @@ static int read_record(void *stream, struct pmui_record header, const void *reco
 	}
 }
 
-static int close_stream(void *data, uint64_t dropped)
+static int close_stream(void *data, uint64_t dropped, bool is_damaged)
 {
 	struct stream *stream = data;
 	int err = 0;
 
 	stream->collection->dropped += dropped;
+	if (is_damaged)
+		region_table_note_loss(&stream->collection->table);
 	if (stream->thread)
 		err = region_thread_close(stream->thread, &stream->collection->table);
 	free(stream->reading);

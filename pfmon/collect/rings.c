@@ -131,8 +131,7 @@ static int add_ring(struct rings *rings, const struct letter *letter)
 	}
 	/* Inside a PID namespace, only the program can name its threads. */
 	err = rings->reader.open(&ring->stream, rings->reader.data, ring->owner,
-				 ring->header->tid == ring->header->pid ? ring->owner :
-									  ring->header->tid);
+				 ring->tid == ring->pid ? ring->owner : ring->tid);
 	if (err) {
 		ring_unmap(ring);
 		free(ring);
@@ -201,8 +200,9 @@ static int read_letters(struct rings *rings, size_t most)
 static int remove_ring(struct rings *rings, struct ring **link)
 {
 	struct ring *ring = *link;
-	int err = rings->reader.close(ring->stream,
-				      __atomic_load_n(&ring->header->dropped, __ATOMIC_RELAXED));
+	uint64_t dropped = __atomic_load_n(&ring->header->dropped, __ATOMIC_RELAXED);
+	int err = rings->reader.close(ring->stream, ring->is_damaged ? 0 : dropped,
+				      ring->is_damaged);
 
 	if (ring->is_damaged)
 		rings->trouble = "a thread overwrote its ring, so its later records are missing";

@@ -19,8 +19,8 @@ struct ring_reader {
 	 * still write to.  -EBADMSG, unreported, gives up on this stream alone.
 	 */
 	int (*read)(void *stream, struct pmui_record header, const void *record);
-	/* @dropped calls went unrecorded. */
-	int (*close)(void *stream, uint64_t dropped);
+	/* @dropped calls went unrecorded; or, if it @is_damaged, nobody knows how many. */
+	int (*close)(void *stream, uint64_t dropped, bool is_damaged);
 	void *data;
 	/*
 	 * With this, records are read in the order of their stamps across all rings, so that

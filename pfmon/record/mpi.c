@@ -252,7 +252,8 @@ static int read_reading(struct stream *stream, struct pmui_record header, const 
 
 	/* A ring has no more events once it has a track. */
 	stream_open_track(stream);
-	if (header.nr_words * 8 < sizeof(*reading) + nr_events * sizeof(*reading->counts))
+	if (header.nr_words * 8 < sizeof(*reading) + nr_events * sizeof(*reading->counts) ||
+	    !record_has_sound_counts(reading->counts, nr_events))
 		return -EBADMSG;
 	state->before = state->after;
 	state->after = tallies ?: g_new(struct tally, nr_events);

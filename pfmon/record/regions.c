@@ -17,7 +17,8 @@ static int read_point(struct stream *stream, struct pmui_record header, const vo
 	uint32_t location = 0;
 	int64_t value = 0;
 
-	if (!name || record_nr_counts(header) < (int)nr_events)
+	if (!name || record_nr_counts(header) < (int)nr_events ||
+	    !record_has_sound_counts(point->counts, nr_events))
 		return -EBADMSG;
 	if (header.kind == PMUI_RECORD_MARK)
 		value = point->value;

@@ -145,7 +145,7 @@ static int read_record(void *stream, struct pmui_record header, const void *reco
 	}
 }
 
-static int close_stream(void *data, uint64_t dropped)
+static int close_stream(void *data, uint64_t dropped, bool is_damaged)
 {
 	struct stream *stream = data;
 	struct journal *journal = stream->capture->journal;

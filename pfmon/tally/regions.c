@@ -238,9 +238,17 @@ static int add_to_table(struct region_table *table, struct region *part)
 	if (!region)
 		return fail_no_memory();
 	*region = *part;
+	region->is_patchy |= table->has_lost_calls;
 	*part = (struct region){ 0 };
 	table->regions[table->nr++] = region;
 	return tsearch(region, &table->index, by_identity) ? 0 : fail_no_memory();
+}
+
+void region_table_note_loss(struct region_table *table)
+{
+	table->has_lost_calls = true;
+	for (size_t i = 0; i < table->nr; i++)
+		table->regions[i]->is_patchy = true;
 }
 
 static void free_frames(struct frame *frame)

@@ -25,17 +25,21 @@ struct region {
 	struct tally *total;
 	struct tally *self;
 	size_t nr_tallies;
-	bool is_patchy;		 /* some of its threads had fewer tallies */
+	bool is_patchy;		 /* some of its threads had fewer tallies, or lost calls */
 	struct frame *innermost; /* of its open calls, while it is one thread's */
 };
 
 /* Starts as all zeroes, but for @by_thread. */
 struct region_table {
 	bool by_thread;
+	bool has_lost_calls;
 	struct region **regions;
 	size_t nr;
 	void *index;
 };
+
+/* Some calls are missing, which may be of any region.  So no count is exact, now or later. */
+void region_table_note_loss(struct region_table *table);
 
 /* Puts the regions in the order of their first use. */
 void region_table_sort(struct region_table *table);
