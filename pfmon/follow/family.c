@@ -2,9 +2,14 @@
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "base/message.h"
 #include "follow/family.h"
+
+/* Enough to read a process's maps, a library and its debug file at once. */
+#define NR_SPARE_FDS 3
 
 /* A thread may be killed at any time, and its row keeps what it has. */
 static int check(int err)
@@ -117,6 +122,20 @@ static int note_loss(struct family *family, pid_t tid)
 	return fail_no_memory();
 }
 
+/* Rows must not take the last descriptors: ids, names, patterns and triggers all need /proc. */
+static int add_row(struct family *family, pid_t tid)
+{
+	int spares[NR_SPARE_FDS], err;
+
+	for (size_t i = 0; i < NR_SPARE_FDS; i++)
+		spares[i] = eventfd(0, EFD_CLOEXEC);
+	err = pmu_session_add_thread(family->session, tid, 0);
+	for (size_t i = 0; i < NR_SPARE_FDS; i++)
+		if (spares[i] >= 0)
+			close(spares[i]);
+	return err;
+}
+
 int family_open_row(struct family *family, struct thread *thread)
 {
 	size_t row = pmu_session_nr_rows(family->session);
@@ -124,7 +143,7 @@ int family_open_row(struct family *family, struct thread *thread)
 
 	if (!thread->member)
 		return 0;
-	err = pmu_session_add_thread(family->session, thread->tid, 0);
+	err = add_row(family, thread->tid);
 	if (pmu_session_nr_rows(family->session) == row)
 		return check(err);
 
