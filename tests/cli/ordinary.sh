@@ -18,6 +18,13 @@ as_user() {
 	fi
 }
 
+# copy_pfmon: with its verbs and runtimes, for as_user on the host.
+copy_pfmon() {
+	cp "$(command -v pfmon)" .
+	mkdir lib
+	cp -r "$(dirname "$(command -v pfmon)")/lib/pfmon" lib
+}
+
 # at_paranoid_level LEVEL: for the rest of the test, with a copy of pfmon at hand.
 # The host's level is never changed.
 at_paranoid_level() {

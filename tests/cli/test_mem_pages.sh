@@ -86,9 +86,8 @@ test_without_perf_event_the_default_is_the_working_set() {
 }
 
 copy_for_user() {
-	cp "$(command -v pfmon)" "$(command -v two-nodes)" .
-	mkdir lib
-	cp -r "$(dirname "$(command -v pfmon)")/lib/pfmon" lib
+	copy_pfmon
+	cp "$(command -v two-nodes)" .
 }
 
 # The files in /proc of a process that is exiting are root's, like those of one that hides.

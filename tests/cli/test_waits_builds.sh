@@ -87,6 +87,23 @@ test_openmp_barriers_are_ended_by_the_last_thread() {
 		unique | length == 1'
 }
 
+test_a_region_that_never_ends_leaves_its_workers_waiting() {
+	compile quit.c <<-'END'
+		int main(void)
+		{
+			#pragma omp parallel num_threads(2)
+			{
+				be_late_if(omp_get_thread_num() == 0);
+				if (omp_get_thread_num() == 0)
+					exit(0);
+			}
+		}
+	END
+	record_waits ./quit
+	expect_json view.json '[.rows[] | [.kind, .unfinished, .tid == .pid]] ==
+		[["OpenMP barrier", 1, false]]'
+}
+
 test_every_form_of_region_computes_the_same() {
 	compile forms.c -O2 <<-'END'
 		#define LOOP(how) _Pragma(#how) for (int i = 0; i < 100; i++) ADD(i);

@@ -384,6 +384,24 @@ static void forked(void)
 	finish(&helper);
 }
 
+/* Returns once a child's thread waits for good.  The child lives until its input ends. */
+static void orphan(void)
+{
+	struct helper helper;
+	int ready[2];
+	char byte;
+
+	check(!pipe(ready));
+	if (!fork()) {
+		start(&helper, want_post);
+		close(ready[1]);
+		check(!read(STDIN_FILENO, &byte, 1));
+		exit(0);
+	}
+	close(ready[1]);
+	check(!read(ready[0], &byte, 1));
+}
+
 static void *do_nothing(void *unused)
 {
 	return NULL;
@@ -436,7 +454,7 @@ int main(int argc, char **argv)
 		{ "signals", signals },	  { "handover", handover }, { "timeouts", time_out },
 		{ "errors", errors },	  { "robust", robust },	    { "cancel", cancel },
 		{ "deadlock", deadlock }, { "fork", forked },	    { "uncontended", uncontended },
-		{ "rounds", rounds },
+		{ "rounds", rounds },	  { "orphan", orphan },
 	};
 
 	sem_init(&semaphore, 0, 0);
