@@ -36,6 +36,20 @@ test_bad_requests_start_nothing() {
 	expect_record_refusal '--mem watches a command from its start' --mem --system-wide
 }
 
+test_mem_needs_a_command() {
+	run pfmon mem --by=page
+	expect_status 125
+	expect_match stderr '^pfmon: nothing to watch: give a command'
+	expect_refusal '--cflags and --libs take no command' mem --cflags
+}
+
+test_mem_shows_only_the_top_rows() {
+	run pfmon mem --source=first-touch --top=2 --format=json -o top.json two-nodes exit
+	expect_status 0
+	expect_json top.json '[.rows[].region] | sort == ["misplaced", "well_placed"]'
+	expect_refusal "'0' is not a number of rows" mem --top=0
+}
+
 test_a_source_that_is_lacking_is_not_replaced() {
 	echo earlier >pfmon.data
 	run pfmon record --mem-source=first-touch true

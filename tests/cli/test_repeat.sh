@@ -19,6 +19,25 @@ test_every_run_is_kept_and_the_mean_is_shown() {
 	expect_json stderr '.counts[0] | .value == (.runs | add / 3 | round) and .status == "exact"'
 }
 
+test_a_metric_is_the_mean_of_each_runs_own() {
+	echo 'inverse = 1000000 / page-faults' >mine.metrics
+	run pfmon --format=json --repeat=3 -u --metrics=./mine.metrics sh -c "$GROWING"
+	expect_status 0
+	expect_json stderr '(.counts[0].runs | map(1e6 / .) | add / 3) / .metrics[0].value |
+		. > 0.999999 and . < 1.000001'
+	expect_json stderr '.metrics[0] | .status == "exact" and .spread > 0'
+}
+
+test_runs_with_different_tasks_do_not_add_up() {
+	script='[ ! -e ran ] || (:); : >ran'
+	run pfmon --repeat=2 --follow-fork -e page-faults:u sh -c "$script"
+	expect_status 125
+	expect_match stderr 'run 2 had other tasks.*try --aggregate-results'
+	rm ran
+	run pfmon --repeat=2 --follow-fork --aggregate-results -e page-faults:u sh -c "$script"
+	expect_status 0
+}
+
 test_each_run_reads_the_whole_input() {
 	seq 7 >file
 	run pfmon --repeat=3 -e task-clock wc -l <file

@@ -134,4 +134,27 @@ test_a_live_view_comes_while_the_command_runs() {
 	[ "$(cut -d, -f1 mem.csv | uniq | wc -l)" -gt 2 ] || fail "there is one table only"
 }
 
+# on_terminal LOCALE
+on_terminal() {
+	run env SHELL=/bin/sh LC_ALL="$1" script -qec 'stty cols 200; pfmon report' /dev/null
+	expect_status 0
+}
+
+test_only_a_utf8_terminal_gets_blocks() {
+	command -v script >/dev/null || skip "script(1) is not installed"
+	[ "$(LC_ALL=C.UTF-8 locale charmap)" = UTF-8 ] || skip "there is no locale C.UTF-8"
+	describe_memory
+	on_terminal C.UTF-8
+	# A ninth of 40 columns is 4 and three eighths, and the next column stays in line.
+	expect_match stdout '90.00%  (█){40} +900 '
+	expect_match stdout '10.00%  (█){4}▍ {35} +100 '
+	expect_match stdout '^# Heat map: ▁▂▃▄▅▆▇█ '
+	for locale in C no_SUCH.UTF-8; do
+		on_terminal $locale
+		expect_match stdout '10.00%  #{4} '
+	done
+	run env LC_ALL=C.UTF-8 pfmon report
+	expect_match stdout '10.00%  #{4} '
+}
+
 run_tests "$@"

@@ -87,6 +87,15 @@ test_detailed() {
 	expect_match stdout "^entry 9 $ids STAMP:0x[0-9a-f]+ OVFL:0 LAST_VAL:100 SET:0 IIP:0x[0-9a-f]{16}\$"
 }
 
+test_detailed_with_a_name_and_a_companion() {
+	run_on_one_cpu pfmon -u -e page-faults,minor-faults --long-smpl-periods=100, \
+		--smpl-module=detailed --resolve --reset-non-smpl -o - two-shares faults 700 300
+	expect_status 0
+	grep -A1 '^entry 4 ' stdout >entry
+	expect_match entry ' IIP:0x[0-9a-f]{16} first_share\+0x'
+	expect_match entry '^	PMD1 +: 0x0{14}64$'
+}
+
 test_saturation_keeps_the_first_samples_and_the_whole_count() {
 	sample --saturate --smpl-entries=900 --smpl-print-counts
 	expect_eq "$(total_in stdout)" 900

@@ -55,6 +55,34 @@ test_verbose_traces_compare_unless_they_have_addresses() {
 	expect_eq "$(cat stdout)" "$(cat first)" "the trace of a recording"
 }
 
+test_a_report_shows_returns_and_addresses_on_request() {
+	run pfmon record --calls --arguments "$model"
+	run pfmon report --view=trace
+	expect_match stdout '^    Group#2\(aero\).System::setup$'
+	expect_no_match stdout '^ *<-- '
+	run pfmon report --view=trace --show-returns
+	expect_match stdout '^    Group#2\(aero\).System::setup$'
+	expect_match stdout '^    <-- Group#2\(aero\).System::setup = 4$'
+	run pfmon report --view=trace --ptrs
+	expect_match stdout '^    Group#2\(aero\).System::setup @0x[0-9a-f]+$'
+}
+
+test_calls_may_be_recorded_without_instances() {
+	run pfmon record --calls --no-instances --depth=2 "$model" thread
+	expect_status 3
+	run pfmon report --view=trace
+	expect_calls stdout <<-EOF
+		main
+		    Group::Group
+		    Group::Group
+		    System::setup
+		    System::setup
+		    System::setup
+		[thread 2] scratch
+		    scratch
+	EOF
+}
+
 test_memory_and_leaks() {
 	trace_model -m -l --depth=2 "$model"
 	expect_match stderr '<-- scratch \(time: [0-9.]+ .?s\) \(total: [0-9]+ B\) \(diff: \+24 B\)$'
