@@ -9,6 +9,8 @@
 . "$(dirname "$0")/common.sh"
 # shellcheck source=tests/cli/recording.sh
 . "$(dirname "$0")/recording.sh"
+# shellcheck source=tests/cli/ordinary.sh
+. "$(dirname "$0")/ordinary.sh"
 
 has_samples() {
 	pfmon report --format=folded 2>/dev/null | grep -q "$1"
@@ -83,6 +85,39 @@ test_pipes_get_none_of_the_commands_output() {
 	record_faults -o fifo placed-faults near=60
 	wait
 	expect_samples near 60 piped
+}
+
+test_a_terminal_takes_no_recording() {
+	command -v script >/dev/null || skip "script(1) is not installed"
+	for name in - /dev/tty; do
+		run env SHELL=/bin/sh script -qec "pfmon record -o $name touch started" /dev/null
+		expect_status 125
+		expect_match stdout '^pfmon: a recording is not for a terminal'
+		[ ! -e started ] || fail "the command was started"
+	done
+}
+
+test_an_earlier_recording_stays_if_its_copy_can_have_no_name() {
+	name=$(printf "%0$(getconf NAME_MAX .)d" 0)
+	echo earlier >"$name"
+	expect_refusal 'cannot keep a copy of the earlier.*too long; use -o FILE' record -o "$name"
+	expect_eq "$(cat "$name")" earlier
+}
+
+# The file may be written, but a directory that is closed or sticky does not let it be renamed.
+test_an_earlier_recording_stays_if_it_cannot_be_moved() {
+	need_root
+	copy_pfmon
+	for mode in 755 1777; do
+		mkdir -m $mode $mode
+		echo earlier >$mode/data
+		chmod 666 $mode/data
+		run as_user "./pfmon record -e page-faults:u -o $mode/data true"
+		! grep -q perf_event_paranoid stderr || skip "an ordinary user may not use perf_event"
+		expect_status 125
+		expect_match stderr "^pfmon: cannot keep a copy of the earlier '$mode/data'"
+		expect_eq "$(ls $mode) $(cat $mode/data)" "data earlier"
+	done
 }
 
 test_a_killed_program() {

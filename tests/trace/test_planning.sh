@@ -6,6 +6,8 @@
 
 # shellcheck source=tests/trace/alone.sh
 . "$(dirname "$0")/alone.sh"
+# shellcheck source=tests/cli/ordinary.sh
+. "$(dirname "$0")/../cli/ordinary.sh"
 
 # build OUTPUT FLAG...: from the C on standard input.
 build() {
@@ -184,6 +186,54 @@ test_a_setuid_program() {
 	chmod u+s id
 	[ "$(./id -u)" -ne 0 ] || skip "setuid has no effect here"
 	expect_refused 'is setuid.*copy' pfmon record --calls ./app
+}
+
+need_privileges_to_work() {
+	[ "$(id -u)" -eq 0 ] || skip "this needs root"
+	! findmnt -no OPTIONS -T . | grep -q nosuid || skip "this file system is nosuid"
+	! grep -q '^NoNewPrivs:.1' /proc/self/status || skip "no privileges can be gained here"
+}
+
+test_a_setgid_program_unless_it_gains_nothing() {
+	need_privileges_to_work
+	build_app -g
+	chgrp 65534 app
+	chmod g+s app
+	for source in --calls --heap --sync; do
+		expect_refused 'is setgid.*copy' pfmon record $source ./app
+	done
+	run setpriv --no-new-privs pfmon record --calls ./app
+	expect_calls leaf=7
+	chgrp "$(id -g)" app
+	chmod g+s app
+	record ./app
+	expect_calls leaf=7
+}
+
+test_file_capabilities_matter_unless_to_root() {
+	need_privileges_to_work
+	build_app -g
+	cap_net_bind_service=10
+	set-capabilities app $cap_net_bind_service || skip "this file system has no capabilities"
+	copy_pfmon
+	expect_refused 'has file capabilities.*copy' as_user './pfmon record --calls ./app'
+	record ./app
+	expect_calls leaf=7
+}
+
+test_a_program_for_another_machine() {
+	build_app
+	# e_machine becomes EM_RISCV.
+	printf '\363' | dd of=app bs=1 seek=18 conv=notrunc status=none
+	for source in --calls --heap --sync; do
+		expect_refused 'not a 64-bit program for this machine' pfmon record $source ./app
+	done
+}
+
+test_a_32_bit_program() {
+	echo 'void _start(void) {}' | gcc -m32 -nostdlib -pie -x c - -o app ||
+		skip "gcc makes no 32-bit programs here"
+	expect_refused 'not a 64-bit program for this machine' pfmon record --calls ./app
 }
 
 test_a_script() {
