@@ -140,6 +140,7 @@ enum pmu_loss_field {
 	PMU_LOSS_THROTTLES, /* times that the kernel paused sampling */
 	PMU_LOSS_RECORDS,   /* of a source inside the program */
 	PMU_LOSS_MISSED,    /* periods that ended in such a pause, or before a late interrupt */
+	PMU_LOSS_TRACKS,    /* lack their last records, since the program overwrote their rings */
 };
 
 /* As in struct pmu_count. */

@@ -110,7 +110,7 @@ static int note_troubles(const struct regions *regions, struct result *result)
 	const struct region_collection *collection = &regions->collection;
 	int err = result_add_note(result, rings_trouble(regions->rings));
 
-	if (!err && !collection->table.nr)
+	if (!err && !collection->table.nr && !collection->table.has_lost_calls)
 		err = result_add_note(result, NOTHING_SEEN);
 	if (!err && collection->problem)
 		err = result_add_notef(result, "a thread's regions have times but no counts: %s",

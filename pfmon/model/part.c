@@ -236,7 +236,8 @@ static void learn_loss(struct part *part, const struct pmu_record *record)
 	losses_add(&part->losses, &(struct losses){ record->fields[PMU_LOSS_SAMPLES],
 						    record->fields[PMU_LOSS_THROTTLES],
 						    record->fields[PMU_LOSS_RECORDS],
-						    record->fields[PMU_LOSS_MISSED] });
+						    record->fields[PMU_LOSS_MISSED],
+						    record->fields[PMU_LOSS_TRACKS] });
 }
 
 static void learn_total(struct part *part, const struct pmu_record *record)

@@ -26,6 +26,7 @@ struct losses {
 	uint64_t throttles;
 	uint64_t records;
 	uint64_t missed; /* periods that ended without a sample */
+	uint64_t tracks; /* that lack an unknown number of records */
 };
 
 /* Saturates, so that a loss never wraps round to none. */
@@ -35,6 +36,7 @@ static inline void losses_add(struct losses *sum, const struct losses *more)
 	sum->missed += MIN(more->missed, UINT64_MAX - sum->missed);
 	sum->throttles += MIN(more->throttles, UINT64_MAX - sum->throttles);
 	sum->records += MIN(more->records, UINT64_MAX - sum->records);
+	sum->tracks += MIN(more->tracks, UINT64_MAX - sum->tracks);
 }
 
 struct core_type {

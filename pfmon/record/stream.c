@@ -157,9 +157,12 @@ static int close_stream(void *data, uint64_t dropped, bool is_damaged)
 			source->close(stream);
 	}
 	stream->capture->nr_dropped += dropped;
-	if (dropped)
-		journal_add(journal, (struct pmu_record){ .kind = PMU_RECORD_LOSS,
-							  FIELDS([PMU_LOSS_RECORDS] = dropped) });
+	if (dropped || is_damaged)
+		journal_add(journal,
+			    (struct pmu_record){
+				    .kind = PMU_RECORD_LOSS,
+				    FIELDS([PMU_LOSS_RECORDS] = dropped, [PMU_LOSS_TRACKS] =
+										 is_damaged) });
 	journal_close_track(journal, &stream->track);
 	g_array_unref(stream->name_ids);
 	g_array_unref(stream->event_ids);

@@ -138,8 +138,8 @@ static int exit_status(const struct recording *recording, bool is_strict)
 
 	if (recording->integrity == INTEGRITY_DAMAGED)
 		return STATUS_FAILED;
-	if (is_strict &&
-	    (recording->integrity || losses->samples || losses->throttles || losses->records))
+	if (is_strict && (recording->integrity || losses->samples || losses->throttles ||
+			  losses->records || losses->tracks))
 		return fail(STATUS_INEXACT, "--strict: the recording lacks part of the run");
 	return 0;
 }

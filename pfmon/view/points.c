@@ -143,6 +143,10 @@ void points_hear(void *data, const struct track *track, const struct pmu_record 
 			*slot = open_feed(points, track);
 		check(add_point(*slot, track, record));
 		break;
+	case PMU_RECORD_LOSS:
+		if (record->fields[PMU_LOSS_TRACKS])
+			region_table_note_loss(&points->table);
+		break;
 	case PMU_RECORD_TRACK_END:
 		close_feed(points, g_steal_pointer(track_slot(points->feeds, track)));
 		break;

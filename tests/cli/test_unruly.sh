@@ -32,7 +32,7 @@ expect_counts_doubted() {
 	count_regions unruly-work "$@"
 	expect_status 7
 	expect_empty stdout
-	expect_json stderr "(.note | test(\"$DAMAGED\") and (test(\"calls on regions failed\") | not))
+	expect_json stderr "(.note | test(\"$DAMAGED\") and (test(\"failed|used no region\") | not))
 		and all(.regions[] | .counts[], .self_counts[]; .status != \"exact\")"
 }
 
@@ -83,7 +83,9 @@ test_a_malformed_record_is_damage_to_a_recording() {
 		expect_recording_doubted --sample calls=2 "$damage"
 	done
 	view regions
-	expect_json view.json '.rows[0].calls == 2'
+	expect_json view.json '.rows[0] | .calls == 2 and .["page-faults:u_status"] == "partial"'
+	run pfmon report --view=regions --strict
+	expect_status 123
 }
 
 test_malformed_waits() {

@@ -164,12 +164,14 @@ uint64_t calls_stamp(struct pmui_record header, const void *record)
 int calls_read(struct stream *stream, struct pmui_record header, const void *record)
 {
 	struct call_stream *state = stream->states[SOURCE_CALLS] ?: open_state(stream);
+	const struct pmui_call_record *call = record;
 
-	if (header.nr_words * 8 < state->fixed_size)
+	if (header.nr_words * 8 < state->fixed_size ||
+	    !record_has_sound_counts(call->counts, state->nr_events))
 		return -EBADMSG;
 	if (header.kind == PMUI_RECORD_CALL)
-		return read_call(stream, state, header, record);
-	read_return(stream, state, header, record);
+		return read_call(stream, state, header, call);
+	read_return(stream, state, header, call);
 	return 0;
 }
 
