@@ -40,4 +40,5 @@ gcov_sum_archives() {
 		rm -r "$part"
 	done
 	[[ ! -d $sum ]] || cp -r "$sum/." "$1"
+	rm -rf "$sum"
 }
