@@ -8,6 +8,7 @@
 #include <linux/capability.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -144,6 +145,29 @@ static void whole_cpus_are_sampled(void **state)
 	assert_every_cpu_is_sampled((struct pmu_options){ .flags = PMU_SESSION_SYSTEM_WIDE });
 }
 
+static void a_cpu_that_comes_back_is_sampled_again(void **state)
+{
+	const struct pmu_options cpu = { .flags = PMU_SESSION_SYSTEM_WIDE, .cpus = "1" };
+	struct pmu_session *session;
+	struct harvest harvest;
+
+	if (nr_cpus() < 2)
+		skip_because("this needs a second CPU");
+	session = start("cycles", M, PLAIN, cpu);
+	move_to_cpu(1);
+	first_loop(10 * M);
+	move_to_cpu(0);
+	set_cpu_online(1, false);
+	set_cpu_online(1, true);
+	/* perf_event's counters come back at the next read. */
+	assert_inexact(session, 0, PMU_STATUS_PARTIAL, PMU_REASON_HOTPLUG, "offline");
+	move_to_cpu(1);
+	first_loop(30 * M);
+	harvest = stop_and_reap(session);
+	assert_int_equal(harvest.cpus, 1 << 1);
+	assert_in_range(harvest.samples[0], 38, read_count(session, 0).value / M);
+}
+
 static void a_closed_row_keeps_its_samples_and_losses(void **state)
 {
 	struct pmu_session *session;
@@ -236,6 +260,21 @@ static void the_module_samples_without_perf_event(void **state)
 	assert_true(stop_and_reap(session).samples[0] >= 3);
 }
 
+static void a_low_limit_shrinks_the_modules_rings(void **state)
+{
+	struct pmu_session *session;
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_MEMLOCK, &limit);
+	setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ 1 << 20, limit.rlim_max });
+	assert_int_equal(use_capabilities(false), 0);
+	session = start("cycles", M, (struct pmu_sampling){ .ring_size = 16 << 20 }, SELF);
+	setrlimit(RLIMIT_MEMLOCK, &limit);
+	assert_contains(pmu_session_notice(session), "shrunk each ring from 16384 to 512");
+	first_loop(3 * M);
+	assert_true(stop_and_reap(session).samples[0] >= 3);
+}
+
 static int regain_capabilities(void **state)
 {
 	return use_capabilities(true) || fixture_tear_down(state);
@@ -257,11 +296,15 @@ int main(void)
 		on_both_backends(companions_add_up),
 		on_both_backends(children_are_sampled_on_every_core_type),
 		on_both_backends(whole_cpus_are_sampled),
+		on_both_backends(a_cpu_that_comes_back_is_sampled_again),
 		on_both_backends(a_closed_row_keeps_its_samples_and_losses),
 		on_both_backends(each_sample_signals),
 		on_backend(periods_vary_at_random, "perfmon"),
 		on_both_backends(a_throttled_count_says_so),
 		cmocka_unit_test_prestate_setup_teardown(the_module_samples_without_perf_event,
+							 fixture_set_up, regain_capabilities,
+							 "perfmon"),
+		cmocka_unit_test_prestate_setup_teardown(a_low_limit_shrinks_the_modules_rings,
 							 fixture_set_up, regain_capabilities,
 							 "perfmon"),
 		on_both_backends(the_impossible_is_refused),

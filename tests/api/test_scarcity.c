@@ -4,6 +4,7 @@
  *
  * Machines: exact
  */
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -161,6 +162,36 @@ static void a_counter_taken_later_is_not_a_zero(void **state)
 	assert_inexact(session, 0, PMU_STATUS_UNAVAILABLE, PMU_REASON_NEVER_RAN, "never came");
 }
 
+/* perf prefers the older of two pinned events, so the holder's return pushes ours off. */
+static void a_counter_taken_meanwhile_is_partial(void **state)
+{
+	struct pmu_session *session;
+	int nr_partial = 0;
+
+	hold_a_counter();
+	ioctl(holder, PERF_EVENT_IOC_DISABLE, 0);
+	session = open_session(SIX);
+	assert_ok(pmu_session_start(session));
+	loop_instructions(N);
+	ioctl(holder, PERF_EVENT_IOC_ENABLE, 0);
+	loop_instructions(N);
+	assert_ok(pmu_session_stop(session));
+	close(holder);
+
+	for (size_t i = 0; i < 6; i++) {
+		struct pmu_count count = read_count(session, i);
+
+		if (count.status == PMU_STATUS_EXACT) {
+			assert_in_range(count.value, 2 * N, 2 * N + N / 100);
+			continue;
+		}
+		assert_inexact(session, i, PMU_STATUS_PARTIAL, PMU_REASON_EVICTED, "another user");
+		assert_in_range(count.value, N, N + N / 100);
+		nr_partial++;
+	}
+	assert_int_equal(nr_partial, 1);
+}
+
 static void sessions_that_take_turns_are_estimated(void **state)
 {
 	struct pmu_session *first = open_session(FIVE), *second = open_session(FIVE);
@@ -200,6 +231,7 @@ int main(void)
 		on_backend(a_running_session_keeps_its_counters, "perfmon"),
 		on_both_backends(a_held_counter_is_noticed_before_the_run),
 		on_backend(a_counter_taken_later_is_not_a_zero, "perf_event"),
+		on_backend(a_counter_taken_meanwhile_is_partial, "perfmon"),
 		on_backend(sessions_that_take_turns_are_estimated, "perf_event"),
 	};
 

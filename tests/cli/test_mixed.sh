@@ -55,6 +55,15 @@ test_an_event_of_one_type_is_not_scaled() {
 	done
 }
 
+test_a_mean_has_the_worst_status_of_its_runs() {
+	# shellcheck disable=SC2016 # For the inner shell.
+	run taskset -c 2 pfmon --format=json --repeat=2 -e instructions,armv8_cortex_a72/inst_retired/ \
+		sh -c '[ -e ran ] && cpu=0 || cpu=2; : >ran; exec work-on-cpus $cpu 40000000'
+	expect_status 0
+	expect_json stderr '.counts[0] | .status == "exact" and [.core_types[] / 1e7 | floor] == [2, 2]'
+	expect_json stderr '.counts[1] | .status == "partial" and (.detail | contains("a53"))'
+}
+
 test_a_plan_lists_each_event_once() {
 	run pfmon --check-events-only --format=json \
 		-e instructions,instructions,armv8_cortex_a72/cpu_cycles/

@@ -62,11 +62,28 @@ test_control_commands_as_people_type_them() {
 	expect_match stderr "unknown control command 'bogus'"
 }
 
+# A descriptor at its end is always readable, so pfmon would spin if it went on watching it.
+test_a_controller_that_leaves_is_left_alone() {
+	mkfifo ack
+	: <ack &
+	exec 8>ack
+	wait
+	echo enable >commands
+	# shellcheck disable=SC2016 # For the inner shell.
+	run pfmon --dont-start --control=fd:7,8 -e task-clock \
+		sh -c 'sleep 0.3; grep ^syscr /proc/$PPID/io; exit 7' 7<commands
+	expect_status 7
+	expect_match stderr 'cannot acknowledge a control command'
+	[ -e /proc/self/io ] || skip "this kernel does not count a process's reads"
+	expect_between "$(cut -d' ' -f2 stdout)" 7 1000 "pfmon's reads"
+}
+
 test_bad_control_channels() {
 	touch file
 	expect_refusal "cannot open the control FIFO 'none'.*mkfifo" --control=fifo:none
 	expect_refusal "'file' is not a FIFO" --control=fifo:file
 	expect_refusal 'descriptor 99 .* not open' --control=fd:99
+	expect_refusal "'7x' .* not a descriptor's number" --control=fd:7x
 	expect_refusal 'fifo:CTL' --control=pipe:x
 }
 

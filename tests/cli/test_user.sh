@@ -37,6 +37,14 @@ test_each_refusal_has_its_cause_and_fix() {
 	expect_status 125
 }
 
+test_a_missing_device_is_not_a_missing_module() {
+	mv /dev/perfmon /dev/elsewhere
+	run pfmon --backend=perfmon -e instructions true
+	mv /dev/elsewhere /dev/perfmon
+	expect_status 125
+	expect_match stderr 'module is loaded, but /dev/perfmon is missing'
+}
+
 test_what_the_module_refuses_goes_through_perf_event() {
 	paranoid=$(cat /proc/sys/kernel/perf_event_paranoid)
 	echo 2 >/proc/sys/kernel/perf_event_paranoid
